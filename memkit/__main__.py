@@ -1,0 +1,3 @@
+from memkit.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""The memory folder: its files, cache, journal and settings, and who may see what."""

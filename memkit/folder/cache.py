@@ -1,0 +1,97 @@
+"""The SQLite cache. Everything in it can be rebuilt from notes, summaries and the journal."""
+
+from __future__ import annotations
+
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
+else:
+    import _sqlite3 as sqlite3  # the `sqlite3` package adds only date adapters, and costs a hook 4 ms
+
+FILE = "index-1.db"  # another schema, or another way to derive its rows, takes another number
+Error = sqlite3.DatabaseError
+
+_SCHEMA = """
+PRAGMA journal_mode = WAL;
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS meta (key TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS events (kind TEXT, time TEXT, key TEXT, data TEXT);
+CREATE INDEX IF NOT EXISTS events_kind ON events (kind, key);
+CREATE TABLE IF NOT EXISTS cursors (source TEXT PRIMARY KEY, host TEXT, signature TEXT, modified REAL,
+    understood INTEGER, state TEXT);
+CREATE TABLE IF NOT EXISTS sessions (id INTEGER PRIMARY KEY, path TEXT UNIQUE, signature TEXT, host TEXT, session TEXT,
+    project TEXT, cwd TEXT, branch TEXT, started TEXT, ended TEXT, size INTEGER DEFAULT 0);
+CREATE TABLE IF NOT EXISTS items (id INTEGER PRIMARY KEY AUTOINCREMENT, ref TEXT UNIQUE, session INTEGER, kind TEXT,
+    time TEXT, text TEXT, extra TEXT);
+CREATE INDEX IF NOT EXISTS items_session ON items (session);
+CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5 (text, content='',
+    tokenize='porter unicode61 remove_diacritics 2');
+CREATE TABLE IF NOT EXISTS ranks (item INTEGER PRIMARY KEY, normal TEXT, key TEXT, score REAL);
+CREATE INDEX IF NOT EXISTS ranks_score ON ranks (score);
+CREATE TABLE IF NOT EXISTS steps (item INTEGER PRIMARY KEY, steps TEXT);
+CREATE TABLE IF NOT EXISTS claims (ref TEXT PRIMARY KEY, session TEXT, time TEXT);
+CREATE TABLE IF NOT EXISTS notes (row INTEGER PRIMARY KEY, path TEXT UNIQUE, signature TEXT, id TEXT, type TEXT,
+    class TEXT, title TEXT, scope TEXT, status TEXT, maturity TEXT, origin TEXT, weight REAL, label TEXT, topic TEXT,
+    changed REAL, problem TEXT, unverified INTEGER);
+CREATE INDEX IF NOT EXISTS notes_id ON notes (id);
+CREATE INDEX IF NOT EXISTS notes_changed ON notes (changed);
+CREATE INDEX IF NOT EXISTS notes_scope ON notes (scope);
+CREATE TABLE IF NOT EXISTS contents (row INTEGER PRIMARY KEY, meta TEXT, body TEXT, phrases TEXT);
+CREATE TABLE IF NOT EXISTS triggers (row INTEGER, kind TEXT, key TEXT, value TEXT);
+CREATE INDEX IF NOT EXISTS triggers_key ON triggers (kind, key);
+CREATE INDEX IF NOT EXISTS triggers_row ON triggers (row);
+CREATE TABLE IF NOT EXISTS terms (term TEXT, row INTEGER, weight REAL, PRIMARY KEY (term, row)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS vocabulary (term TEXT PRIMARY KEY, notes INTEGER) WITHOUT ROWID;
+PRAGMA user_version = 1;
+COMMIT;
+"""
+
+
+def _open(path: str, patience: float) -> sqlite3.Connection:
+    db = sqlite3.connect(path, timeout=patience, isolation_level=None)
+    try:
+        db.execute("PRAGMA synchronous = OFF")  # a cache torn by a power cut is rebuilt
+        if not db.execute("PRAGMA user_version").fetchone()[0]:
+            db.executescript(_SCHEMA)
+    except Error:
+        db.close()
+        raise
+    db.row_factory = sqlite3.Row
+    return db
+
+
+def connect(folder: str, patience: float) -> sqlite3.Connection:
+    import time
+
+    end = time.monotonic() + patience
+    while True:
+        try:
+            return _open(os.path.join(folder, FILE), patience)
+        except Error as error:
+            # SQLite does not wait while another process switches a new file to WAL.
+            if not is_busy(error) or time.monotonic() > end:
+                raise
+            time.sleep(0.01)
+
+
+def in_memory() -> sqlite3.Connection:
+    return _open(":memory:", 0)
+
+
+def _code(error: Exception) -> str:
+    return str(getattr(error, "sqlite_errorname", ""))
+
+
+def is_busy(error: Exception) -> bool:
+    return _code(error).startswith(("SQLITE_BUSY", "SQLITE_LOCKED"))
+
+
+def is_corrupt(error: Exception) -> bool:
+    signs = ("no such table", "malformed", "Could not decode", "vtable constructor", "unsupported file format")
+    return _code(error).startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or any(sign in str(error) for sign in signs)
+
+
+def is_unwritable(error: Exception) -> bool:
+    return _code(error).startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_FULL", "SQLITE_IOERR"))

@@ -1,0 +1,145 @@
+"""Taking secrets and <private> passages out of text before it is stored.
+
+Secrets are known by their shape or by the name that they are assigned to, never by looking random, which would take
+commit hashes and UUIDs too. A pattern is compiled only when the text holds one of its hints.
+"""
+
+from __future__ import annotations
+
+from memkit.text.clip import clip
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from re import Match
+
+MARK = "[redacted]"
+_MARGIN = 8000  # longer than a private key, so that clipping cannot cut a secret out of its own pattern
+
+_SHAPES = (
+    ("PRIVATE KEY", r"(?s)-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z0-9 ]*-----|\Z)"),
+    ("sk-", r"\bsk-(?=[\w-]{0,200}[0-9A-Z]|ant-|proj-)[\w-]{20,}"),
+    ("k_", r"\b(?:[sr]k_(?:live|test)_|gsk_|sk_)[A-Za-z0-9]{16,}"),
+    ("gh", r"\bgh[pousr]_[A-Za-z0-9]{20,}"),
+    ("_pat_", r"\bgithub_pat_\w{20,}"),
+    ("gl", r"\bgl(?:pat|rt|dt|ptt)-[\w.-]{16,}"),
+    ("xox", r"\bxox[a-z]-[\w-]{10,}"),
+    ("xa", r"\b(?:xapp-\d-[\w-]{10,}|xai-[A-Za-z0-9]{30,})"),
+    ("IA", r"\bA[KS]IA[A-Z0-9]{16}\b"),
+    ("AIza", r"\bAIza[\w-]{30,}"),
+    ("GOCSPX-", r"\bGOCSPX-[\w-]{20,}"),
+    ("ya29.", r"\bya29\.[\w.-]{20,}"),
+    ("eyJ", r"(?<![\w-])eyJ[\w-]{8,}\.[\w-]{2,}\.[\w-]*"),
+    ("_", r"\b(?:npm|hf|whsec|shp(?:at|ss|ca)|do[pr]_v1|lin_api|sbp|ntn|r8|pplx)_[A-Za-z0-9]{24,}"),
+    ("pypi-", r"\bpypi-[\w-]{40,}"),
+    ("SG.", r"\bSG\.[\w-]{16,}\.[\w-]{16,}"),
+    ("hvs.", r"\bhvs\.[\w-]{20,}"),
+    (":AA", r"\b\d{8,11}:AA[\w-]{30,}"),
+    ("AGE-SECRET", r"AGE-SECRET-KEY-1[A-Z0-9]{40,}"),
+    ("hooks", r"(?:(?<=hooks\.slack\.com/services/)|(?<=discord\.com/api/webhooks/))[\w/-]{20,}"),
+)
+_VALUE = r"""(?P<secret>"[^"\n]{1,500}"|'[^'\n]{1,500}'|[^\s"'`]+)"""
+_SETTINGS = (
+    ("://", r"://[^\s/:@]{0,200}:(?P<secret>[^\s/]{1,300})@"),
+    ("://", r"://(?P<secret>[\w-]{24,300})@"),
+    ("bearer ", r"(?i)\bbearer +(?P<secret>(?=[\w.~+/=-]{0,200}\d)[\w.~+/=-]{12,})"),
+    ("authorization", r"(?i)authorization\W{1,4}(?:basic|token|bearer) +(?P<secret>[\w.~+/=-]{8,})"),
+    ("curl", r"""\s(?:-u|--user) ?["']?[\w.@-]{1,100}:(?P<secret>[^\s"']+)"""),
+    ("mysql", r"\bmysql\w{0,5} [^\n]{0,200}?(?<= )-p" + _VALUE),
+    ("sshpass", r"\bsshpass -p ?" + _VALUE),
+    ("--", r"--(?:password|passwd|token|api-key|secret|client-secret) +(?![-<])" + _VALUE),
+    ("password is", r"""(?i)password is:? +["'`]?(?P<secret>(?=\S{0,60}[\d!@#%^&*])[^\s"'`]{6,})"""),
+)
+_NAME_HINTS = ("pass", "pwd", "secret", "token", "key", "credential")
+_ASSIGNMENT = (
+    r"(?i)(?P<name>pass(?:word|wd|phrase)|(?<=[_.-])pass|pwd|secret|token|credentials?|"
+    r"(?:api|access|secret|private|auth|signing|encryption|master|license|account|app)[_-]?key)"
+    r"""(?:_(?:base|id|value|prod|dev|\d+))?\\?["']?[ \t]{0,20}(?P<sign>:=|=>|=(?!=)|:(?!:))[ \t]{0,20}\\?""" + _VALUE
+)
+_NOT_VALUES = frozenset("true false null none nil str string bytes int bool required optional undefined".split())
+
+
+def _is_literal(value: str) -> bool:
+    bare = value.strip("\"'").rstrip(",;.)")
+    return bool(bare) and bare.lower() not in _NOT_VALUES and not bare.startswith(("$", "<", "{", "%", "[", "*", "..."))
+
+
+def _hide(match: Match[str]) -> str:
+    if not _is_literal(match["secret"]):
+        return match[0]
+    start, end = match.span("secret")
+    return match.string[match.start() : start] + MARK + match.string[end : match.end()]
+
+
+def _hide_assigned(match: Match[str]) -> str:
+    """Spare code and prose (`token = lexer.next()`, "the secret: patience"); hide what could be a value."""
+    value, name = match["secret"], match["name"]
+    if name == "PWD" and value.startswith("/"):
+        return match[0]
+    if value[0] in "\"'":
+        return _hide(match)
+    bare = value.rstrip(",;.)")
+    code = bare.split("(")[0].split("[")[0]
+    if (code != bare or "." in code) and code.replace(".", "").replace("_", "").isalpha():
+        return match[0]
+    tight = match["sign"] == "=" and match.end("sign") == match.start("secret")
+    ends_line = match.string[match.end() : match.end() + 1] in ("", "\n")
+    if name.lower().startswith(("pass", "pwd")):
+        return _hide(match) if tight or ends_line or not bare.isalpha() else match[0]
+    plain = bare.replace("_", "").isalpha() and len(bare) < 20
+    return _hide(match) if len(bare) >= 6 and (tight or not plain) else match[0]
+
+
+def without_private(text: str) -> str:
+    """Drop <private> passages, nested ones too. One that is never closed runs to the end."""
+    if "<" not in text or "<private>" not in text.lower():
+        return text
+    import re
+
+    kept, depth = [], 0
+    for piece in re.split(r"(?i)(</?private>)", text):
+        if piece.lower() == "<private>":
+            kept.append("" if depth else "[private]")
+            depth += 1
+        elif piece.lower() == "</private>":
+            depth = max(depth - 1, 0)
+        elif not depth:
+            kept.append(piece)
+    return "".join(kept)
+
+
+def redact(text: str) -> str:
+    text = without_private(text)
+    lower = text.lower()
+    shapes = [pattern for hint, pattern in _SHAPES if hint in text]
+    settings = [pattern for hint, pattern in _SETTINGS if hint in lower]
+    assigns = ("=" in text or ":" in text) and any(hint in lower for hint in _NAME_HINTS)
+    if not (shapes or settings or assigns):
+        return text
+    import re
+
+    for pattern in shapes:
+        text = re.sub(pattern, MARK, text)
+    for pattern in settings:
+        text = re.sub(pattern, _hide, text)
+    return re.sub(_ASSIGNMENT, _hide_assigned, text) if assigns else text
+
+
+_CONTROLS = bytes(code for code in range(32) if code not in (9, 10))
+
+
+def printable(text: str) -> str:
+    """Valid Unicode with plain line ends and no terminal codes."""
+    if "\x1b" in text:
+        import re
+
+        text = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text)
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.encode("utf-8", "replace").translate(None, _CONTROLS).decode()
+
+
+def clean(text: str, limit: int) -> str:
+    """Text that is fit to store: printable, redacted and at most `limit` characters long."""
+    if len(text) > limit + 2 * _MARGIN:
+        text = clip(without_private(text), limit + 2 * _MARGIN)
+    return clip(redact(printable(text)).strip(), limit)

@@ -1,0 +1,257 @@
+"""Claude Code's transcripts, from version 1.0 on. Subagents' own files are not read: no person speaks in them."""
+
+from __future__ import annotations
+
+import os
+
+from memkit.folder import files
+from memkit.text import native
+from memkit.text.redact import clean
+from memkit.transcripts.recorder import SAID_CHARS
+from memkit.transcripts.source import Source, text_of, without_tags
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from memkit.transcripts.recorder import Recorder
+
+SHELL_TOOLS = ("Bash", "PowerShell")
+EDIT_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
+
+_BOOKKEEPING = frozenset(
+    """progress summary api-request api-request-blob api-request-shape api-request-route atis-latch call-started
+    declined-call tools-used cost-state last-prompt mode permission-mode custom-title ai-title agent-name agent-color
+    file-history-snapshot file-history-delta bridge-session pr-link worktree-state tag""".split()
+)
+_INSERTS = ("system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics", "user-prompt-submit-hook")
+_MACHINE_OPENINGS = (
+    *("<local-command-", "<bash-", "<task-notification", "<teammate-message", "<command-", "<session-start-hook"),
+    *("<agent-", "<cross-session-message", "<channel ", "<tick", "<scheduled-task", "<system-reminder", "<ide_"),
+    *("Caveat: The messages below", "This session is being continued from", "Stop hook feedback:", "[memkit]"),
+    *("Base directory for this skill:", "[Image: source:", "Your task is to create a detailed summary"),
+    *("Another Claude session sent a message", "Unknown skill: ", "Unknown slash command: "),
+)
+_SETTINGS_COMMANDS = frozenset(
+    "model effort resume rename color theme config plugin mcp login add-dir export permissions copy branch".split()
+)
+_PLAN_OPENING = "Implement the following plan:"
+_REJECTED = "The user doesn't want to"
+_FEEDBACK_OPENINGS = ("the user said:\n", "reason for the rejection: ")
+_FEEDBACK_TRAILER = "\n\nNote: The user's next message"
+
+
+def default_root() -> str:
+    return os.path.abspath(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"))
+
+
+def discover(root: str, session: str = "") -> list[Source]:
+    found: list[Source] = []
+    for folder in files.entries(os.path.join(root, "projects")):
+        if session:
+            paths = [os.path.join(folder.path, f"{files.safe_name(session)}.jsonl")]
+        else:
+            paths = [entry.path for entry in files.entries(folder.path) if not entry.name.startswith("agent-")]
+        found += [source for path in paths if (source := open_path(path))]
+    return found
+
+
+def open_path(path: str) -> Source | None:
+    if not path.endswith(".jsonl") or not os.path.isfile(path):
+        return None
+    return Transcript(path, os.path.basename(path).removesuffix(".jsonl"), os.stat(path))
+
+
+def _between(text: str, tag: str) -> str:
+    return text.partition(f"<{tag}>")[2].rpartition(f"</{tag}>")[0].strip()
+
+
+def persons_words(text: str) -> tuple[str, str]:
+    """What a person typed in a prompt, if anything, and the slash command that it was given to."""
+    text = without_tags(text, *_INSERTS) if "<" in text else text.strip()
+    if text.startswith(("<command-name>", "<command-message>")):
+        command, text = _between(text, "command-name"), _between(text, "command-args")
+    elif text.startswith("/") and text.split()[0][1:].replace("-", "").replace(":", "").isalnum():
+        command = text.split()[0]
+        text = text[len(command) :].strip()
+    else:
+        return ("", "") if text.startswith(_MACHINE_OPENINGS) or text == "Warmup" else (text, "")
+    return ("", "") if command.lstrip("/") in _SETTINGS_COMMANDS else (text, command)
+
+
+def _from_machine(record: dict[str, Any]) -> bool:
+    origin = record.get("origin")
+    return bool(
+        record.get("isMeta")
+        or record.get("isCompactSummary")
+        or record.get("isVisibleInTranscriptOnly")
+        or record.get("promptSource") == "system"
+        or (isinstance(origin, dict) and origin.get("kind") not in (None, "human"))
+    )
+
+
+class Transcript(Source):
+    host = "claude-code"
+
+    def record(self, record: dict[str, Any], recorder: Recorder) -> bool | None:
+        kind = record["type"]
+        if kind in _BOOKKEEPING or record.get("isSidechain"):
+            return None
+        recorder.at(record.get("timestamp"))
+        if kind == "queue-operation":
+            self._queue(record, recorder)
+        elif kind == "attachment":
+            self._attachment(record, recorder)
+        elif kind == "system":
+            if record.get("subtype") in ("turn_duration", "stop_hook_summary"):
+                recorder.turn_ended()
+                recorder.state["busy"] = False
+        elif kind in ("user", "assistant"):
+            self._conversation(record, recorder)
+            return True
+        else:
+            return False
+        return None
+
+    def _key(self, record: dict[str, Any]) -> str:
+        return str(record.get("uuid") or f"{self.session} {native.digest(native.dumps(record))}")
+
+    def _conversation(self, record: dict[str, Any], recorder: Recorder) -> None:
+        content = record["message"]["content"]
+        blocks = content if isinstance(content, list) else [{"type": "text", "text": content + ""}]
+        if record["type"] == "assistant":
+            self._release(recorder)
+            self._assistant(record, blocks, recorder)
+            return
+        results = [block for block in blocks if isinstance(block, dict) and block.get("type") == "tool_result"]
+        if not results:
+            recorder.place(self.session, record.get("cwd"), record.get("gitBranch"))
+            entrypoint = str(record.get("entrypoint") or "")
+            scripted = entrypoint.startswith("sdk") or (
+                record.get("promptSource") == "sdk" and entrypoint in ("", "cli")
+            )
+            recorder.state["headless"] = scripted and record.get("origin") != {"kind": "human"}
+        for block in results:
+            self._result(record, block, recorder)
+        if not _from_machine(record) and not (results and record.get("rowSource") in ("harness", "hook")):
+            self._prompt(record, [text_of(block) for block in blocks], recorder)
+
+    def _assistant(self, record: dict[str, Any], blocks: list[Any], recorder: Recorder) -> None:
+        message, key = record["message"], self._key(record)
+        recorder.place(self.session, record.get("cwd"), record.get("gitBranch"))
+        stop = message.get("stop_reason")
+        recorder.state["busy"] = stop in (None, "tool_use")
+        calls = [block for block in blocks if isinstance(block, dict) and block.get("type") == "tool_use"]
+        if message.get("model") != "<synthetic>" and len(calls) < len(blocks):
+            recorder.reply(key, text_of(blocks), False if calls else stop and stop != "tool_use")
+        for number, call in enumerate(calls):
+            name, given, call_key = call.get("name"), call.get("input") or {}, f"{key} call {number}"
+            if name in SHELL_TOOLS:
+                recorder.call(call["id"], "command", text_of(given.get("command")), call_key)
+            elif name in EDIT_TOOLS:
+                recorder.call(
+                    call["id"], "edit", text_of(given.get("file_path") or given.get("notebook_path")), call_key
+                )
+            elif name == "ExitPlanMode":
+                recorder.call(call["id"], "plan", text_of(given.get("plan")), call_key)
+            elif name == "AskUserQuestion":
+                recorder.call(call["id"], "question", "", call_key)
+
+    def _prompt(self, record: dict[str, Any], texts: list[str], recorder: Recorder) -> None:
+        kept, command = [], ""
+        for text in filter(None, texts):
+            if text.startswith("[Request interrupted by user"):
+                recorder.interrupted()
+                recorder.state["busy"] = False
+            elif record.get("planContent") or text.startswith(_PLAN_OPENING + "\n\n#"):
+                plan = text.removeprefix(_PLAN_OPENING).partition("\n\nIf you need specific details")[0]
+                recorder.plan(text_of(record.get("planContent")) or plan)
+            else:
+                recorder.state["busy"] = True
+                words, command = persons_words(text)
+                kept += [words] if words else []
+        if kept:
+            self._deliver(self._key(record), "\n".join(kept), "command" if command else "", command, recorder)
+
+    def _result(self, record: dict[str, Any], block: dict[str, Any], recorder: Recorder) -> None:
+        call, outcome = block.get("tool_use_id", ""), record.get("toolUseResult")
+        kind, given, _ = recorder.calls.get(call, ("", "", ""))
+        if block.get("is_error"):
+            self._error(record, call, text_of(block.get("content")), recorder)
+            return
+        details = outcome if isinstance(outcome, dict) else {}
+        if kind == "question" or (not kind and "questions" in details and "answers" in details):
+            self._answers(record, details, text_of(block.get("content")), recorder)
+        elif kind == "plan" or (not kind and "plan" in details and "isAgent" in details):
+            recorder.plan(text_of(details.get("plan")) or given)
+        recorder.succeeded(call)
+
+    def _error(self, record: dict[str, Any], call: str, text: str, recorder: Recorder) -> None:
+        if text.startswith(_REJECTED) or record.get("userFeedback"):
+            context = recorder.refused(call, by_person=True)
+            stated = next((text.partition(opening)[2] for opening in _FEEDBACK_OPENINGS if opening in text), "")
+            feedback = text_of(record.get("userFeedback")) or stated.partition(_FEEDBACK_TRAILER)[0]
+            if not feedback.lstrip().startswith("The user wants to clarify these questions"):
+                key, headless = f"{self._key(record)} {call}", bool(recorder.state.get("headless"))
+                words = without_tags(feedback, *_INSERTS)
+                recorder.said(key, words, "rejection", headless=headless, context=context)
+        elif record.get("toolDenialKind") or text.startswith(
+            ("<tool_use_error>", "Hook ", "PreToolUse:", "Permission to")
+        ):
+            recorder.refused(call, by_person=False)
+        else:
+            recorder.failed(call, text)
+
+    def _answers(self, record: dict[str, Any], details: dict[str, Any], text: str, recorder: Recorder) -> None:
+        answers = details.get("answers")
+        if not isinstance(answers, dict):  # early versions have only the sentence
+            import re
+
+            answers = dict(re.findall(r'"([^"]*)"="(.*?)"(?=, "|\. You can|\.?$)', text[:SAID_CHARS], re.DOTALL))
+        for number, (question, answer) in enumerate(answers.items()):
+            remark = ((details.get("annotations") or {}).get(question) or {}).get("notes")
+            key, headless = f"{self._key(record)} answer {number}", bool(recorder.state.get("headless"))
+            recorder.said(key, text_of([answer, remark]), "answer", headless=headless, context=question)
+
+    # A message typed during a turn is first queued. Depending on the version it then comes again as a prompt, as an
+    # attachment, or not at all. It is kept at first sight, and its second appearance leaves only a marker, by which a
+    # fork (which copies that one alone) is known to hold nothing new.
+
+    def _queue(self, record: dict[str, Any], recorder: Recorder) -> None:
+        state, operation = recorder.state, record.get("operation")
+        waiting = state.setdefault("waiting", [])
+        if operation == "enqueue":
+            words = clean(persons_words(text_of(record.get("content")))[0], SAID_CHARS)
+            waiting.append([f"queued {record.get('timestamp')} {words}", words])
+            if state.get("busy"):
+                self._release(recorder)
+        elif operation == "dequeue":
+            del waiting[:1]  # the prompt follows, and says whether a person or a script wrote it
+        else:
+            self._release(recorder)
+
+    def _release(self, recorder: Recorder) -> None:
+        state = recorder.state
+        for key, words in state.pop("waiting", ()):
+            if ref := recorder.said(key, words, "mid-turn", headless=bool(state.get("headless"))):
+                state["queued"] = [*state.get("queued", [])[-19:], [native.digest(words), ref]]
+
+    def _attachment(self, record: dict[str, Any], recorder: Recorder) -> None:
+        attachment = record["attachment"]
+        if attachment.get("type") != "queued_command" or _from_machine(attachment):
+            return
+        words, command = persons_words(text_of(attachment.get("prompt")))
+        if words and attachment.get("commandMode", "prompt") == "prompt":
+            self._deliver(self._key(record), words, "mid-turn", command, recorder)
+
+    def _deliver(self, key: str, words: str, via: str, command: str, recorder: Recorder) -> None:
+        state = recorder.state
+        if state.get("waiting") or state.get("queued"):
+            stored = clean(words, SAID_CHARS)
+            state["waiting"] = [entry for entry in state.get("waiting", []) if entry[1] != stored]
+            for entry in state.get("queued", []):
+                if entry[0] == native.digest(stored):
+                    state["queued"].remove(entry)
+                    recorder.add("delivered", key, "", of=entry[1])
+                    return
+        recorder.said(key, words, via, headless=bool(state.get("headless")), context=command)
