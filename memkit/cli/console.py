@@ -1,0 +1,79 @@
+"""What all commands share: the view from the current folder, common options, and printing."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from collections.abc import Iterable
+from typing import Annotated, Any
+
+import typer
+
+from memkit.errors import MemkitError
+from memkit.folder import journal
+from memkit.folder.view import View, project_label
+from memkit.knowledge import index
+from memkit.transcripts import hosts
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+TypeFilter = Annotated[str | None, typer.Option("--type", help="Only this type.")]
+ProjectFilter = Annotated[
+    str | None, typer.Option("--project", help="Only this project: an id, a name, or `.` for this one.")
+]
+Since = Annotated[str | None, typer.Option(help="From this date (YYYY-MM-DD, or 7d for a week ago).")]
+Until = Annotated[str | None, typer.Option(help="Up to this date.")]
+
+
+def open_view(context: typer.Context) -> View:
+    memory = context.obj
+    journal.refresh(memory)
+    view = View(memory, os.getcwd(), hosts.running_session())
+    if not memory.unwritable:
+        view.note_checkout()
+    return view
+
+
+def open_notes(context: typer.Context) -> View:
+    """The view, with hand edits taken in."""
+    view = open_view(context)
+    index.refresh(view.memory)
+    return view
+
+
+def date(written: str | None) -> str | None:
+    if written is None:
+        return None
+    from memkit.knowledge import notefile
+    from memkit.text import clock
+
+    if written[:-1].isdecimal() and written.endswith("d") and len(written) < 6:
+        return clock.ago(int(written[:-1]) * clock.DAY)[:10]
+    try:
+        return notefile.date(written)
+    except ValueError as error:
+        raise MemkitError(f"A date option {error}.") from error
+
+
+def report(as_json: bool, data: object, lines: Iterable[str]) -> None:
+    text = json.dumps(data, ensure_ascii=False) if as_json else "\n".join(lines)
+    if text:
+        print(text)
+
+
+def warn(lines: Iterable[str]) -> None:
+    for text in lines:
+        print(text, file=sys.stderr)
+
+
+def scope_label(scope: str) -> str:
+    return f"project {project_label(scope)}" if scope.startswith("project:") else scope
+
+
+def headline(note: dict[str, Any]) -> str:
+    """A note on one line, from its JSON form."""
+    marks = [note["type"], scope_label(note["scope"])]
+    marks += [note["status"]] if note["status"] != "active" else []
+    marks += ["unconfirmed"] if note["maturity"] == "tentative" else []
+    marks += [note["warning"]] if "warning" in note else []
+    return f"{note['id']}: {note['title']} [{', '.join(marks)}]"

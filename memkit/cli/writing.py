@@ -1,0 +1,162 @@
+"""`add` and `update`."""
+
+from __future__ import annotations
+
+import os
+import sys
+from typing import Annotated, Any
+
+import typer
+
+from memkit.cli import console
+from memkit.errors import MemkitError
+from memkit.folder import files
+from memkit.folder.view import View
+from memkit.knowledge import lookup, saving, schemas
+from memkit.knowledge.request import Request
+from memkit.transcripts import hosts
+
+Body = Annotated[str | None, typer.Option(help="The reason, and any detail, as Markdown.")]
+Draft = Annotated[
+    str | None, typer.Option("--file", help="A Markdown draft, or - for standard input. One in drafts/ is used up.")
+]
+Fields = Annotated[list[str] | None, typer.Option("--field", help="NAME=TEXT, for a field of the type's template.")]
+Quotes = Annotated[list[str] | None, typer.Option("--quote", help="The user's exact words. They are checked.")]
+Refs = Annotated[list[str] | None, typer.Option("--ref", help="A pending plan, fix or routine that shows it.")]
+Cues = Annotated[list[str] | None, typer.Option("--cue", help="A situation, command or identifier that it applies to.")]
+Paths = Annotated[list[str] | None, typer.Option("--path", help="A glob of the files that it applies to.")]
+Scope = Annotated[str | None, typer.Option(help="global, project, project:ID, client or client:NAME.")]
+Supersedes = Annotated[list[str] | None, typer.Option(help="The id of a note that it replaces.")]
+ReviewAfter = Annotated[str | None, typer.Option(help="The date after which it may no longer hold.")]
+Guard = Annotated[
+    list[str] | None, typer.Option(help="KEY=VALUE of a guard: command, path, content, branch, requires or mode.")
+]
+Reason = Annotated[str, typer.Option(help="Why this change is made, for the journal.")]
+
+
+def _pairs(values: list[str] | None, option: str) -> dict[str, list[str]]:
+    pairs: dict[str, list[str]] = {}
+    for value in values or []:
+        name, equals, text = value.partition("=")
+        if not equals:
+            raise MemkitError(f"{option} takes NAME=VALUE, not `{value[:60]}`. Nothing was saved.")
+        pairs.setdefault(name.strip().lower(), []).append(text)
+    return pairs
+
+
+def _in_drafts(view: View, path: str) -> bool:
+    return files.inside(os.path.realpath(path), os.path.realpath(view.memory.path("drafts")))
+
+
+def _draft_path(view: View, written: str) -> str:
+    path = os.path.abspath(os.path.expanduser(written))
+    if not os.path.exists(path) and os.path.exists(view.memory.path("drafts", os.path.basename(written))):
+        path = view.memory.path("drafts", os.path.basename(written))
+    # These commands run without asking, so they must not be a way around the host's rules for reading files.
+    if hosts.in_agent() and not _in_drafts(view, path):
+        raise MemkitError(
+            f"In a session, --file reads only from {files.shown(view.memory.path('drafts'))}. Write the draft there."
+        )
+    if not os.path.isfile(path):
+        raise MemkitError(f"There is no file {files.shown(path)}. Write the draft first.")
+    return path
+
+
+def _request(view: View, given: dict[str, Any]) -> tuple[Request, str]:
+    """The request made by a command's arguments, and the draft that it was read from."""
+    plain: dict[str, Any] = {name: given.get(name) for name in ("title", "body", "scope", "status", "review_after")}
+    plain |= {name: list(given[name] or []) for name in ("quotes", "refs", "cues", "paths", "supersedes")}
+    request = Request(
+        **plain,
+        fields={name: "\n".join(texts) for name, texts in _pairs(given["fields"], "--field").items()},
+        guard={key: texts if len(texts) > 1 else texts[0] for key, texts in _pairs(given["guard"], "--guard").items()},
+        reason=given["reason"],
+    )
+    path = ""
+    if given["file"] == "-":
+        loaded = view.memory.loaded
+        text = loaded.setdefault("stdin", files.decode(sys.stdin.buffer.read(files.MAX_TEXT_BYTES), "standard input"))
+    elif given["file"]:
+        text = files.read_text(path := _draft_path(view, given["file"]))
+    else:
+        return request, path
+    declared = [name for one in schemas.load(view.memory)["types"].values() for name in one["fields"]]
+    request.take_draft(text, files.shown(path) or "standard input", declared)
+    return request, path
+
+
+def _tell(view: View, saved: saving.Saved, draft: str, as_json: bool) -> None:
+    if draft and _in_drafts(view, draft):
+        files.remove(draft)
+    note = lookup.as_json(view, saved.note)
+    similar = [lookup.as_json(view, other) for other in saved.similar]
+    lines = [f"{saved.outcome.capitalize()} {console.headline(note)}", *saved.messages]
+    if similar:
+        lines.append("Similar notes:")
+        lines += [f"  {console.headline(other)}" for other in similar]
+        lines.append(f"If one says the same or is now outdated: memkit update {saved.note.id} --supersedes ITS-ID")
+    extra = {
+        "outcome": saved.outcome,
+        "messages": saved.messages,
+        "similar": [{"id": n.id, "title": n.title} for n in saved.similar],
+    }
+    console.report(as_json, {**note, **extra}, lines)
+
+
+def add(
+    context: typer.Context,
+    note_type: Annotated[
+        str, typer.Argument(metavar="TYPE", help="decision, correction, preference, pattern, domain, ...")
+    ],
+    title: Annotated[str, typer.Argument(help="The knowledge itself, with its condition, in one line.")],
+    body: Body = None,
+    file: Draft = None,
+    fields: Fields = None,
+    quotes: Quotes = None,
+    refs: Refs = None,
+    cues: Cues = None,
+    paths: Paths = None,
+    scope: Scope = None,
+    supersedes: Supersedes = None,
+    review_after: ReviewAfter = None,
+    guard: Guard = None,
+    reason: Reason = "",
+    as_json: console.Json = False,
+) -> None:
+    """Save a note. It is established if its quote verifies, and otherwise tentative.
+
+    Example: memkit add correction "Install packages with pnpm, never npm" --quote "no, we use pnpm here"
+    """
+    view = console.open_view(context)
+    request, draft = _request(view, locals())
+    _tell(view, saving.add(view, note_type.lower(), request), draft, as_json)
+
+
+def update(
+    context: typer.Context,
+    id: Annotated[str, typer.Argument(help="The note's id.")],
+    title: Annotated[str | None, typer.Option(help="A sharper title.")] = None,
+    body: Body = None,
+    file: Draft = None,
+    fields: Fields = None,
+    quotes: Quotes = None,
+    refs: Refs = None,
+    cues: Cues = None,
+    paths: Paths = None,
+    scope: Scope = None,
+    status: Annotated[str | None, typer.Option(help="archived to retire it, or active to bring it back.")] = None,
+    supersedes: Supersedes = None,
+    review_after: ReviewAfter = None,
+    guard: Guard = None,
+    reason: Reason = "",
+    as_json: console.Json = False,
+) -> None:
+    """Change a note, or record that it was said again. Quotes and cues are added; the rest is replaced.
+
+    A change to a note that the user confirmed is stored as a proposal.
+
+    Example: memkit update install-packages-with-pnpm-never-npm --quote "again: pnpm, not npm"
+    """
+    view = console.open_view(context)
+    request, draft = _request(view, locals())
+    _tell(view, saving.update(view, id, request), draft, as_json)

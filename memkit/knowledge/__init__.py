@@ -1,0 +1,1 @@
+"""Notes: their files, their index, and the rules for changing them."""

@@ -1,0 +1,174 @@
+"""The notes' mirror in the cache. Hooks read it, and parse a file only when it has changed."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from memkit.errors import MemkitError
+from memkit.folder import files, journal
+from memkit.knowledge import confidence, postings, schemas
+from memkit.knowledge.note import Note
+from memkit.text import clock, native
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from memkit.folder.memory import Memory
+
+INDEX_FILE = "INDEX.md"
+ENDINGS = (".md", ".markdown")
+_BATCH = 250
+
+
+def read_note(memory: Memory, path: str) -> Note:
+    """Parse a file. Its secrets stay in it: they reach neither the cache nor the agent."""
+    from memkit.knowledge import notefile
+    from memkit.text.redact import printable, redact
+
+    def scrub(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: scrub(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [scrub(item) for item in value]
+        return redact(printable(value)) if isinstance(value, str) else value
+
+    types = schemas.load(memory)["types"]
+    by_folder = {declared["folder"]: name for name, declared in types.items()}
+    inner = path[len(memory.path("knowledge")) + 1 :].split(os.sep)[:-1]
+    folder = inner[0].lower() if inner else "preference"
+    note = notefile.parse(files.read_text(path), path, by_folder.get(folder, folder))
+    meta = {**scrub(note.meta), "type": note.type if note.type in types else by_folder.get(note.type, note.type)}
+    return Note(note.id, path, {**meta, **({"guard": note.guard} if note.guard else {})}, scrub(note.body))
+
+
+def missing_paths(memory: Memory) -> dict[str, list[str]]:
+    """By note id, the paths that upkeep last found gone."""
+    return {event["key"]: event["missing"] for event in journal.events(memory, "drift")}
+
+
+def _uses(memory: Memory) -> dict[str, int]:
+    return dict(memory.db.execute("SELECT key, count(*) FROM events WHERE kind = 'recalled' GROUP BY key").fetchall())
+
+
+def _drop(memory: Memory, path: str) -> None:
+    for (row,) in memory.db.execute("SELECT row FROM notes WHERE path = ?", (path,)).fetchall():
+        postings.remove(memory, row)
+        for table in ("notes", "contents", "triggers"):
+            memory.db.execute(f"DELETE FROM {table} WHERE row = ?", (row,))
+
+
+def _insert(memory: Memory, note: Note, signature: str, missing: list[str], uses: int) -> int:
+    unverified = any(entry.get("quote") and not entry.get("verified") for entry in note.evidence)
+    row = memory.db.execute(
+        """INSERT INTO notes (path, signature, id, type, class, title, scope, status, maturity, origin, weight, label,
+        changed, unverified) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, '', ?, ?, ?, ?)""",
+        (
+            *(note.path, signature, note.id, note.type, schemas.class_of(memory, note.type), note.title, note.scope),
+            *(note.status, note.maturity, confidence.weight(note, missing, uses), confidence.label(note, missing)),
+            *(time.time(), unverified),
+        ),
+    ).lastrowid
+    assert row
+    postings.add(memory, row, note)
+    return row
+
+
+def update(memory: Memory, changed: dict[str, str]) -> None:
+    """Mirror these files, given with their signatures. An empty signature is a file that has gone."""
+    missing, uses, rows = missing_paths(memory), _uses(memory), []
+    for path, signature in changed.items():
+        _drop(memory, path)
+        if not signature:
+            continue
+        try:
+            note = read_note(memory, path)
+        except (MemkitError, OSError) as error:
+            from memkit.text.redact import clean
+
+            problem = f"{files.shown(path)}: {error.strerror}." if isinstance(error, OSError) else str(error)
+            query = "INSERT INTO notes (path, signature, id, status, problem) VALUES (?, ?, ?, 'broken', ?)"
+            memory.db.execute(
+                query, (path, signature, os.path.splitext(os.path.basename(path))[0], clean(problem, 500))
+            )
+        else:
+            rows.append(_insert(memory, note, signature, missing.get(note.id, []), uses.get(note.id, 0)))
+    postings.assign_topics(memory, rows)
+
+
+def _on_disk(memory: Memory) -> dict[str, str]:
+    found = files.signatures(memory.path("knowledge"), ENDINGS)
+    for name in (INDEX_FILE, "README.md"):
+        found.pop(memory.path("knowledge", name), None)
+    return {path: signature for path, signature in found.items() if path.isprintable()}
+
+
+def refresh(memory: Memory, deadline: clock.Deadline | None = None) -> bool:
+    """Take in hand edits. Returns False if time ran out first."""
+    journal.refresh(memory)
+    layout = {name: [declared["folder"], declared["class"]] for name, declared in schemas.load(memory)["types"].items()}
+    if memory.get("layout") != layout:
+        with memory.indexing():
+            memory.db.execute("UPDATE notes SET signature = 'stale'")
+            memory.put("layout", layout)
+    found = _on_disk(memory)
+    known = dict(memory.db.execute("SELECT path, signature FROM notes").fetchall())
+    changed = [] if found == known else sorted(p for p in found.keys() | known.keys() if found.get(p) != known.get(p))
+    for start in range(0, len(changed), _BATCH):
+        if deadline and start and deadline.passed():
+            return False
+        with memory.indexing():
+            update(memory, {path: files.signature(path) for path in changed[start : start + _BATCH]})
+    if not known:
+        memory.put("weighed", clock.today())
+    if len(changed) > _BATCH or memory.get("weighed") != clock.today():
+        reweigh(memory)
+    if changed and not memory.unwritable:
+        write_listing(memory)
+    return True
+
+
+def reweigh(memory: Memory) -> None:
+    """Age, use and drift change a note's place without a change to its file."""
+    with memory.indexing():
+        missing, uses = missing_paths(memory), _uses(memory)
+        rows = [
+            (confidence.weight(note, gone, uses.get(note.id, 0)), confidence.label(note, gone), note.path)
+            for note in notes(memory, "status = 'active'")
+            for gone in [missing.get(note.id, [])]
+        ]
+        memory.db.executemany("UPDATE notes SET weight = ?, label = ? WHERE path = ?", rows)
+        postings.assign_topics(memory, [row for (row,) in memory.db.execute("SELECT row FROM contents").fetchall()])
+        memory.put("weighed", clock.today())
+
+
+def notes(memory: Memory, condition: str = "1", *values: object) -> list[Note]:
+    """The notes that meet an SQL condition, the weightiest first."""
+    query = (
+        f"SELECT id, path, meta, body FROM notes JOIN contents USING (row) WHERE {condition} ORDER BY weight DESC, id"
+    )
+    return [Note(id, path, native.loads(meta), body) for id, path, meta, body in memory.db.execute(query, values)]
+
+
+def problems(memory: Memory) -> list[str]:
+    return [row[0] for row in memory.db.execute("SELECT problem FROM notes WHERE problem IS NOT NULL ORDER BY path")]
+
+
+def write_listing(memory: Memory) -> None:
+    """INDEX.md, for people who browse the folder."""
+    folder = memory.path("knowledge")
+    lines, section = ["# Knowledge", "", "Generated by memkit. Edit the notes, not this page."], ""
+    for type_name, title, path, scope in memory.db.execute(
+        "SELECT type, title, path, scope FROM notes WHERE status = 'active' AND origin = '' ORDER BY type, id"
+    ):
+        if type_name != section:
+            section = type_name
+            lines += ["", f"## {section}", ""]
+        text = title.replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]").replace("<", "\\<")
+        link = path[len(folder) + 1 :].replace(os.sep, "/")
+        lines.append(f"- [{text}](<{link}>)" + ("" if scope == "global" else f" ({scope})"))
+    try:
+        files.write(os.path.join(folder, INDEX_FILE), "\n".join([*lines, ""]).encode(), durable=False)
+    except OSError:
+        return  # nothing depends on the listing, and the next change writes it again

@@ -1,0 +1,89 @@
+"""Finding a note by its id, by a few words of its title, or by its likeness to another."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from memkit.errors import MemkitError
+from memkit.folder.view import View
+from memkit.knowledge import confidence, index, postings
+from memkit.knowledge.note import Note
+from memkit.text import native, words
+from memkit.text.clip import line
+
+SIMILAR_AT = 0.5
+
+
+def visible(view: View, condition: str = "1", *values: object) -> list[Note]:
+    return [note for note in index.notes(view.memory, condition, *values) if view.sees_scope(note.scope)]
+
+
+def holding(view: View, terms: list[str], limit: int = 200) -> list[Note]:
+    rows = native.dumps(postings.holding(view.memory, terms, limit))
+    return visible(view, "row IN (SELECT value FROM json_each(?))", rows)
+
+
+def by_id(view: View, id: str) -> Note:
+    """`folder/id` tells apart two files of one name."""
+    folder, _, name = id.removesuffix(".md").rpartition("/")
+    found = [
+        note for note in visible(view, "id = ?", name) if not folder or f"/{folder}/" in note.path.replace("\\", "/")
+    ]
+    if len(found) > 1:
+        choices = " or ".join("/".join(note.path.replace("\\", "/").split("/")[-2:]) for note in found)
+        raise MemkitError(f"Several files are named `{name}`. Say which: {choices}.")
+    if found:
+        return found[0]
+    broken = view.memory.db.execute("SELECT problem FROM notes WHERE id = ? AND status = 'broken'", (name,)).fetchone()
+    raise MemkitError(broken[0] if broken else f"No note has the id `{line(id, 80)}`. Find it with `memkit search`.")
+
+
+def by_words(view: View, query: str) -> Note:
+    """The note with this id, or the one whose title has all these words."""
+    terms = set(words.terms(query))
+    try:
+        return by_id(view, query)
+    except MemkitError as error:
+        if not str(error).startswith("No note has"):
+            raise
+    found = [note for note in holding(view, list(terms)) if terms <= set(words.terms(note.title))]
+    for narrow in (
+        lambda note: note.status == "active",
+        lambda note: words.normal(note.title) == words.normal(query),
+        lambda note: note.scope in view.scopes,
+    ):
+        found = list(filter(narrow, found)) or found
+    if len(found) == 1:
+        return found[0]
+    if not found:
+        raise MemkitError(f"No note has the id or the title words `{line(query, 80)}`. Try `memkit search`.")
+    choices = "".join(f"\n  {note.id}: {note.title}" for note in found[:8])
+    raise MemkitError(f"{len(found)} titles have those words. Give an id:{choices}")
+
+
+def likeness(first: set[str], second: set[str]) -> float:
+    """From 0 to 1: the share of their terms that two titles have in common, everyday words counting for less."""
+
+    def mass(terms: set[str]) -> float:
+        return sum(0.4 if term in words.GENERIC else 1 for term in terms)
+
+    return 2 * mass(first & second) / (mass(first) + mass(second)) if first & second else 0
+
+
+def similar(view: View, note: Note) -> list[Note]:
+    terms = set(words.terms(note.title))
+    scored = [
+        (likeness(terms, set(words.terms(other.title))), other)
+        for other in holding(view, list(terms), 30)
+        if other.path != note.path and other.status in ("active", "proposed")
+    ]
+    return [other for score, other in sorted(scored, key=lambda pair: -pair[0]) if score >= SIMILAR_AT][:3]
+
+
+def as_json(view: View, note: Note) -> dict[str, Any]:
+    if "missing" not in view.memory.loaded:
+        view.memory.loaded["missing"] = index.missing_paths(view.memory)
+    missing = view.memory.loaded["missing"].get(note.id, [])
+    computed = {"id": note.id, "path": note.path, "body": note.body, "confidence": confidence.explain(note, missing)[0]}
+    warning = {"warning": label} if (label := confidence.label(note, missing)) else {}
+    return {**computed, "cues": [], "evidence": [], **note.meta, **computed, "repeats": note.repeats, **warning}

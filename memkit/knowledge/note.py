@@ -1,0 +1,57 @@
+"""A note, as the rest of memkit sees it."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+STATUSES = ("active", "proposed", "superseded", "archived")
+MATURITIES = ("tentative", "established", "confirmed")
+GUARD_KEYS = ("command", "path", "content", "branch", "requires", "mode")
+GUARD_MODES = ("remind", "ask", "block")
+
+
+class Note:
+    def __init__(self, id: str, path: str, meta: dict[str, Any], body: str) -> None:
+        self.id = id
+        self.path = path
+        self.meta = meta  # the frontmatter, with defaults filled in
+        self.body = body
+        self.type: str = meta["type"]
+        self.title: str = meta["title"]
+        self.scope: str = meta["scope"]
+        self.status: str = meta["status"]
+        self.maturity: str = meta["maturity"]
+        self.evidence: list[dict[str, Any]] = meta.get("evidence", [])
+        self.guard: dict[str, Any] = meta.get("guard", {})
+
+    def listed(self, key: str) -> list[str]:
+        values: list[str] = self.meta.get(key, [])
+        return values
+
+    @property
+    def repeats(self) -> int:
+        """How often the person has said it again."""
+        return max(sum(1 for entry in self.evidence if entry.get("verified")) - 1, 0)
+
+    @property
+    def last_supported(self) -> str:
+        dates = [self.meta.get("created"), self.meta.get("confirmed"), *(entry.get("date") for entry in self.evidence)]
+        return max((str(date) for date in dates if date), default="")
+
+
+def sessions_behind(evidence: list[dict[str, Any]]) -> set[str]:
+    """The sessions in which code found this evidence."""
+    return {
+        str(entry["session"])
+        for entry in evidence
+        if entry.get("session") and (entry.get("verified") or entry.get("ref"))
+    }
+
+
+def earned_maturity(note_type: str, evidence: list[dict[str, Any]]) -> str:
+    """Only a person's words establish a rule. A pattern or a fact can also be seen in two sessions."""
+    quoted = any(entry.get("verified") for entry in evidence)
+    recurring = note_type in ("pattern", "domain") and len(sessions_behind(evidence)) >= 2
+    return "established" if quoted or recurring else "tentative"

@@ -1,0 +1,84 @@
+"""Which notes hold which terms: the inverted index behind search, recall and near-duplicates."""
+
+from __future__ import annotations
+
+from memkit.text import native, words
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from memkit.folder.memory import Memory
+    from memkit.knowledge.note import Note
+
+BODY_WEIGHT = 0.4
+MAX_BODY_TERMS = 200
+
+
+def phrases_of(note: Note) -> dict[str, Any]:
+    headline = " ".join([note.title, *note.listed("cues")])
+    return {
+        "title": words.terms(note.title),
+        "cues": [terms for cue in note.listed("cues") if (terms := words.terms(cue))],
+        "body": list(dict.fromkeys(words.terms(note.body[:20_000])))[:MAX_BODY_TERMS],
+        "topics": {words.stem(word): word for word in reversed(words.words(headline)) if _is_topic(word)},
+    }
+
+
+def _is_topic(word: str) -> bool:
+    return (
+        len(word) > 2 and word not in words.STOP_WORDS and not word.isdigit() and words.stem(word) not in words.GENERIC
+    )
+
+
+def weights(phrases: dict[str, Any]) -> dict[str, float]:
+    headline = [*phrases["title"], *(term for cue in phrases["cues"] for term in cue)]
+    return {**dict.fromkeys(phrases["body"], BODY_WEIGHT), **dict.fromkeys(headline, 1.0)}
+
+
+def add(memory: Memory, row: int, note: Note) -> None:
+    db, phrases = memory.db, phrases_of(note)
+    db.execute(
+        "INSERT INTO contents VALUES (?, ?, ?, ?)", (row, native.dumps(note.meta), note.body, native.dumps(phrases))
+    )
+    found = weights(phrases)
+    db.executemany("INSERT INTO terms VALUES (?, ?, ?)", [(term, row, weight) for term, weight in found.items()])
+    query = "INSERT INTO vocabulary VALUES (?, 1) ON CONFLICT (term) DO UPDATE SET notes = notes + 1"
+    db.executemany(query, [(term,) for term in found])
+
+
+def remove(memory: Memory, row: int) -> None:
+    db = memory.db
+    for (phrases,) in db.execute("SELECT phrases FROM contents WHERE row = ?", (row,)).fetchall():
+        found = weights(native.loads(phrases))
+        db.executemany("DELETE FROM terms WHERE term = ? AND row = ?", [(term, row) for term in found])
+        db.executemany("UPDATE vocabulary SET notes = notes - 1 WHERE term = ?", [(term,) for term in found])
+
+
+def frequencies(memory: Memory, terms: list[str]) -> dict[str, int]:
+    """How many notes hold each of these terms, for those that some note holds."""
+    query = "SELECT term, notes FROM vocabulary WHERE term IN (SELECT value FROM json_each(?)) AND notes > 0"
+    return dict(memory.db.execute(query, (native.dumps(terms),)).fetchall())
+
+
+def assign_topics(memory: Memory, rows: list[int]) -> None:
+    """A note's topic is the word of its title and cues that it shares with the most other notes."""
+    query = "SELECT row, json_extract(phrases, '$.topics') FROM contents WHERE row IN (SELECT value FROM json_each(?))"
+    choices = {row: native.loads(topics) for row, topics in memory.db.execute(query, (native.dumps(rows),))}
+    shared = frequencies(memory, list({term for topics in choices.values() for term in topics}))
+    memory.db.executemany(
+        "UPDATE notes SET topic = ? WHERE row = ?",
+        [
+            (topics[max(topics, key=lambda t: (shared.get(t, 0), t))] if topics else "", row)
+            for row, topics in choices.items()
+        ],
+    )
+
+
+def holding(memory: Memory, terms: list[str], limit: int) -> list[int]:
+    """The rows that hold the most, and the rarest, of these terms."""
+    counts = frequencies(memory, terms)
+    rarest = {term: 1 / (3 + counts[term]) ** 0.5 for term in sorted(counts, key=counts.__getitem__)[:60]}
+    query = """SELECT row FROM json_each(?) wanted CROSS JOIN terms ON term = wanted.key
+        GROUP BY row ORDER BY sum(weight * wanted.value) DESC LIMIT ?"""
+    return [row for (row,) in memory.db.execute(query, (native.dumps(rarest), limit))]

@@ -1,0 +1,222 @@
+"""`add` and `update`: what the agent may store by itself, and what becomes a proposal for the person."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field
+from typing import Any
+
+from memkit.errors import MemkitError
+from memkit.folder import journal
+from memkit.folder.view import View
+from memkit.knowledge import evidence, index, lookup, notefile, schemas
+from memkit.knowledge.note import Note, earned_maturity
+from memkit.knowledge.request import Request, render_body
+from memkit.knowledge.store import Change
+from memkit.text import clock, words
+
+
+@dataclass
+class Saved:
+    note: Note
+    outcome: str  # added, updated, unchanged or proposed
+    messages: list[str] = field(default_factory=list)
+    similar: list[Note] = field(default_factory=list)
+
+
+def resolve_scope(view: View, written: str, project: str = "") -> str:
+    """A bare `project` is the project where the evidence was found, else the current one."""
+    if written.strip().lower() == "project":
+        return f"project:{project or view.project.id}"
+    try:
+        scope = notefile.scope(written)
+    except ValueError as error:
+        raise MemkitError(f"The scope {error}, or `project` for this one. Nothing was saved.") from error
+    if not view.sees_scope(scope):
+        raise MemkitError(f"{scope} can be written only from that client's projects. Nothing was saved.")
+    return scope
+
+
+def _body(view: View, request: Request, type_name: str) -> str | None:
+    if not request.fields:
+        return request.body
+    declared = schemas.of_type(view.memory, type_name)
+    folder = os.path.dirname(schemas.load(view.memory)["skills"][declared["skill"]]["path"])
+    return render_body(request, type_name, declared, folder)
+
+
+def _reminding(guard: dict[str, Any]) -> dict[str, Any]:
+    """Only the person can make a guard stop anything, so a stronger mode is kept as a wish."""
+    if not guard:
+        return {}
+    wish = {"proposed_mode": guard["mode"]} if guard.get("mode", "remind") != "remind" else {}
+    return {**guard, "mode": "remind", **wish}
+
+
+def _needs_the_person(type_name: str, maturity: str, replaced: list[Note]) -> str:
+    if type_name == "principle":
+        return "a principle is active only once the user confirms it"
+    for old in replaced:
+        if old.maturity == "confirmed" or old.type == "principle":
+            return f"the user confirmed `{old.id}`, so only they can replace it"
+        if old.maturity == "established" and maturity == "tentative":
+            return f"a note without a verified quote cannot supersede the established `{old.id}`"
+    return ""
+
+
+def retire(change: Change, replaced: list[Note], successor: str) -> None:
+    for old in replaced:
+        change.edit(old, {"status": "superseded", "superseded_by": successor})
+
+
+def _replaced(view: View, ids: list[str]) -> list[Note]:
+    return list({note.path: note for note in (lookup.by_id(view, id) for id in ids)}.values())
+
+
+def _finish(view: View, change: Change, saved: Saved, found: evidence.Gathered, request: Request) -> Saved:
+    action = {"added": "add", "proposed": "propose"}.get(saved.outcome, "update")
+    if not change.commit("agent", action, request.reason or "; ".join(request.quotes)[:200]):
+        saved.outcome = "unchanged"
+    if settled := set(found.settled) - journal.keys(view.memory, "reviewed"):
+        journal.record(view.memory, "reviewed", sorted(settled))
+    saved.note = change.result(saved.note)
+    saved.messages = [*found.warnings, *saved.messages]
+    if saved.note.guard.get("proposed_mode") and request.guard:
+        mode = saved.note.guard["proposed_mode"]
+        saved.messages.append(
+            f"The guard only reminds until the user runs `memkit confirm {saved.note.id} --guard {mode}`."
+        )
+    return saved
+
+
+def _create(change: Change, meta: dict[str, Any], body: str, replaced: list[Note]) -> Saved:
+    meta["maturity"] = earned_maturity(meta["type"], meta["evidence"])
+    obstacle = _needs_the_person(meta["type"], meta["maturity"], replaced)
+    meta.update(
+        status="proposed" if obstacle else "active", created=clock.today(), supersedes=[old.id for old in replaced]
+    )
+    note = change.create({key: value for key, value in meta.items() if value}, body)
+    if obstacle:
+        return Saved(note, "proposed", [f"It waits for the user, because {obstacle}: `memkit confirm {note.id}`."])
+    retire(change, replaced, note.id)
+    return Saved(note, "added", [f"It supersedes {old.id}." for old in replaced])
+
+
+def _twin(view: View, type_name: str, title: str, scope: str, replaced: list[Note]) -> Note | None:
+    """The note that already says exactly this."""
+    scopes = [f"project:{name}" for name in view.names_of(scope[8:])] if scope.startswith("project:") else [scope]
+    candidates = lookup.holding(view, words.terms(title), 50) + lookup.visible(view, "title = ?", title)
+    for note in sorted(candidates, key=lambda note: note.status):
+        same = (
+            note.type == type_name
+            and note.scope in scopes
+            and note.title.casefold().rstrip(".") == title.casefold().rstrip(".")
+        )
+        if same and note.status in ("active", "proposed") and all(old.path != note.path for old in replaced):
+            return note
+    return None
+
+
+def add(view: View, type_name: str, request: Request) -> Saved:
+    memory = view.memory
+    declared = schemas.of_type(memory, type_name)
+    request.check()
+    assert request.title
+    body = _body(view, request, type_name) or ""
+    evidence.catch_up_on(view, request.quotes)
+    with memory.writing():
+        index.refresh(memory)
+        found = evidence.gather(view, request.quotes, request.refs, [])
+        scope = resolve_scope(view, request.scope or declared["scope"], found.project)
+        replaced = _replaced(view, request.supersedes)
+        if twin := _twin(view, type_name, request.title, scope, replaced):
+            request.title = request.scope = None
+            saved = _update(view, twin, request, None if body in twin.body else f"{twin.body}\n\n{body}".strip())
+            saved.messages.insert(0, "A note with this title already existed.")
+            return saved
+        meta = {"type": type_name, "title": request.title, "scope": scope, "cues": request.cues, "paths": request.paths}
+        more = {"evidence": found.entries, "guard": _reminding(request.guard), "review_after": request.review_after}
+        change = Change(memory)
+        saved = _finish(view, change, _create(change, {**meta, **more}, body, replaced), found, request)
+        saved.similar = [note for note in lookup.similar(view, saved.note) if note.id not in request.supersedes]
+        return saved
+
+
+def update(view: View, id: str, request: Request) -> Saved:
+    request.check()
+    evidence.catch_up_on(view, request.quotes)
+    with view.memory.writing():
+        index.refresh(view.memory)
+        note = lookup.by_id(view, id)
+        return _update(view, note, request, _body(view, request, note.type))
+
+
+def _edits(view: View, note: Note, request: Request, project: str) -> dict[str, Any]:
+    """The keys that the request would change, evidence aside."""
+    if request.status not in (None, "active", "archived"):
+        raise MemkitError("--status takes active or archived. To replace a note, use --supersedes on its successor.")
+    if request.status == "active" and note.status in ("proposed", "superseded"):
+        raise MemkitError(
+            f"`{note.id}` is {note.status}. Only the user can make it active: `memkit confirm {note.id}`."
+        )
+    wanted = {
+        "title": request.title,
+        "scope": request.scope and resolve_scope(view, request.scope, project),
+        "status": request.status,
+        "review_after": request.review_after,
+        "guard": _reminding(request.guard),
+        "cues": list(dict.fromkeys([*note.listed("cues"), *request.cues])),
+        "paths": request.paths,
+    }
+    return {key: value for key, value in wanted.items() if value and value != note.meta.get(key)}
+
+
+def _update(view: View, note: Note, request: Request, body: str | None) -> Saved:
+    found = evidence.gather(view, request.quotes, request.refs, note.evidence)
+    edits = _edits(view, note, request, found.project)
+    body = None if body == note.body else body
+    replaced = [
+        old for old in _replaced(view, request.supersedes) if old.path != note.path and old.status != "superseded"
+    ]
+    entries = evidence.joined(note.evidence, found.entries)
+    change = Change(view.memory)
+    protected = note.maturity == "confirmed" or (note.type == "principle" and note.status != "proposed")
+    if protected and (edits or body is not None or note.type == "principle"):
+        return _finish(view, change, _propose(view, change, note, edits, body, entries, replaced), found, request)
+    maturity = note.maturity if note.maturity != "tentative" else earned_maturity(note.type, entries)
+    if replaced and note.status == "active" and _needs_the_person("", maturity, replaced):
+        return _finish(view, change, _propose(view, change, note, edits, body, entries, replaced), found, request)
+    if replaced:
+        edits["supersedes"] = list(dict.fromkeys([*note.listed("supersedes"), *(old.id for old in replaced)]))
+        retire(change, replaced if note.status == "active" else [], note.id)
+    if entries != note.evidence:
+        edits["evidence"] = entries
+    if maturity != note.maturity:
+        edits["maturity"] = maturity
+    change.edit(note, edits, body)
+    return _finish(view, change, Saved(note, "updated"), found, request)
+
+
+def _propose(
+    view: View,
+    change: Change,
+    note: Note,
+    edits: dict[str, Any],
+    body: str | None,
+    entries: list[dict[str, Any]],
+    replaced: list[Note],
+) -> Saved:
+    """The change as a separate note, which takes the old one's place if the person confirms it."""
+    if not (edits or replaced) and body is None and entries == note.evidence:
+        return Saved(note, "unchanged")
+    dropped = ("confirmed", "superseded_by")
+    meta = {**{key: value for key, value in note.meta.items() if key not in dropped}, **edits, "evidence": entries}
+    meta["guard"] = _reminding(meta.get("guard", {}))
+    meta["proposed_status"] = "archived" if edits.get("status") == "archived" else None
+    body = note.body if body is None else body
+    for waiting in lookup.visible(view, "status = 'proposed' AND title = ?", meta["title"]):
+        compared = ("scope", "cues", "paths", "guard", "evidence", "review_after", "proposed_status")
+        same = all((waiting.meta.get(key) or None) == (meta.get(key) or None) for key in compared)
+        if same and waiting.body == body and note.id in waiting.listed("supersedes"):
+            return Saved(waiting, "proposed", [f"It already waits for the user: `memkit confirm {waiting.id}`."])
+    return _create(change, meta, body, [note, *replaced])

@@ -1,0 +1,1 @@
+"""Bringing knowledge back: the brief, reminders and search."""

@@ -1,0 +1,96 @@
+"""The brief: as many titles as the budget holds, the most important first. It states facts and gives no orders."""
+
+from __future__ import annotations
+
+from memkit.folder.view import project_label
+from memkit.text import native
+from memkit.text.clip import count, line, units
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
+
+    from memkit.folder.view import View
+
+HOST_LIMIT = 9900  # hosts cut hook output at 10,000 UTF-16 units (Claude Code) or 10,240 bytes (Kiro)
+TITLE_CHARS = 320
+_OPENING = "[memkit] What this user has said and decided before. `memkit show WORDS OF A TITLE` gives the reasons."
+_SECTIONS = {
+    "principle": "Principles, by which the user judges work:",
+    "project": "In this project:",
+    "global": "In every project:",
+    "tentative": "Unconfirmed (inferred, not stated by the user):",
+}
+_RULES = ("principle", "correction", "preference")
+
+
+class Brief:
+    def __init__(self, text: str, shown: list[sqlite3.Row], left_out: list[sqlite3.Row]) -> None:
+        self.text, self.shown, self.left_out = text, shown, left_out
+
+
+def applicable(view: View, condition: str = "1") -> list[sqlite3.Row]:
+    """The active notes of this place, in the order in which they earn room."""
+    query = f"""SELECT id, type, title, scope, maturity, origin, label, topic FROM notes
+        WHERE status = 'active' AND scope IN (SELECT value FROM json_each(?)) AND {condition}
+        ORDER BY type != 'principle', maturity = 'tentative', weight + 0.1 * (scope != 'global') DESC, id"""
+    return view.memory.db.execute(query, (native.dumps(view.scopes),)).fetchall()
+
+
+def _section(row: sqlite3.Row) -> str:
+    if row["maturity"] == "tentative":
+        return "tentative"
+    return "principle" if row["type"] == "principle" else "global" if row["scope"] == "global" else "project"
+
+
+def entry(row: sqlite3.Row) -> str:
+    return f"- {line(row['title'], TITLE_CHARS)}" + (f" ({row['label']})" if row["label"] else "")
+
+
+def _fit(view: View, rows: list[sqlite3.Row], room: int) -> tuple[list[str], list[sqlite3.Row], list[sqlite3.Row]]:
+    """Whole entries under their headings; then the rows that went in, and those that did not."""
+    headings = {**_SECTIONS, "project": f"In this project ({line(project_label(view.project.id), 100)}):"}
+    sections: dict[str, list[str]] = {name: [] for name in headings}
+    number = 0
+    for row in rows:
+        name = _section(row)
+        lines = [entry(row)] if sections[name] else [headings[name], entry(row)]
+        room -= sum(units(text) + 1 for text in lines)
+        if room < 0:
+            break
+        sections[name] += lines
+        number += 1
+    return [text for lines in sections.values() for text in lines], rows[:number], rows[number:]
+
+
+def compose(view: View, budget: int, facts: list[str]) -> Brief:
+    """`facts` are closing lines about the memory itself. They take at most a third of the budget."""
+    budget = min(budget, HOST_LIMIT)
+    rows = applicable(view)
+    closing: list[str] = []
+    for fact in facts:
+        if units("\n".join([*closing, fact])) <= max(budget // 3, 0 if rows else budget - units(_OPENING) - 1):
+            closing.append(fact)
+    room = budget - units("\n".join([_OPENING, *closing]))
+    if room < 0 or not (rows or closing):
+        return Brief("", [], rows)
+    lines, shown, left_out = _fit(view, rows, room)
+    if left_out:
+        more = f"{count(len(left_out), 'more note')}: `memkit list --here`."
+        lines, shown, left_out = _fit(view, rows, room - units(more) - 5)
+        lines += [more] if room > units(more) + 5 else []
+    return Brief("\n".join([_OPENING, *lines, *closing]), shown, left_out)
+
+
+def for_subagent(view: View) -> str:
+    """The rules alone: a subagent has one task, and cannot ask the user."""
+    opening = "[memkit] This user's standing rules:"
+    rows = applicable(view, "maturity != 'tentative'")
+    rows.sort(key=lambda row: row["type"] not in _RULES)
+    room, lines = min(view.config["subagent_chars"], HOST_LIMIT) - units(opening), []
+    for row in rows:
+        room -= units(entry(row)) + 1
+        if room < 0:
+            break
+        lines.append(entry(row))
+    return "\n".join([opening, *lines]) if lines else ""
