@@ -1,0 +1,1 @@
+"""One short script per lifecycle event. `main.py` runs them."""

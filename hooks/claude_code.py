@@ -1,0 +1,48 @@
+"""Claude Code's payloads and replies."""
+
+from __future__ import annotations
+
+import os
+
+from memkit.folder import files
+from memkit.folder.memory import Memory
+from memkit.text import native
+
+from .event import Event, Reply
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_NAMES = {"session-start": "SessionStart", "subagent-start": "SubagentStart"}
+
+
+def read(name: str, payload: dict[str, Any]) -> Event:
+    event = Event("claude-code", name, payload)
+    attended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED")
+    event.headless = attended == "0" if attended else os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
+    return event
+
+
+def _put_on_path() -> None:
+    """Let the agent's shell run `memkit` by name, whatever the user's PATH."""
+    script, folder = os.environ.get("CLAUDE_ENV_FILE"), Memory().path("bin")
+    if script and os.path.isdir(folder):
+        line = "export PATH='{}':\"$PATH\"".format(folder.replace("'", "'\\''"))
+        try:
+            if line.encode() not in (files.read(script) or b""):
+                files.append_line(script, line)
+        except OSError:
+            return
+
+
+def write(name: str, reply: Reply) -> tuple[str, str, int]:
+    """Standard output, standard error and the exit status."""
+    if name == "session-start":
+        _put_on_path()
+    output: dict[str, Any] = {}
+    if reply.context:
+        output["hookSpecificOutput"] = {"hookEventName": _NAMES[name], "additionalContext": reply.context}
+    if reply.notice:
+        output["systemMessage"] = f"memkit: {reply.notice}\nRun `memkit doctor` for the fix."
+    return native.dumps(output) if output else "", "", 0

@@ -1,0 +1,39 @@
+"""What a hook is told and what it answers, in the same terms for every host."""
+
+from __future__ import annotations
+
+import os
+
+from memkit.text.clock import Deadline
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+CAPTURE_SECONDS = 1.0  # with start-up and the brief, a session start stays under 1.5 s
+
+
+def text_in(payload: Any, *keys: str) -> str:
+    """The first of these keys that holds text."""
+    values = [payload.get(key) for key in keys] if isinstance(payload, dict) else []
+    text = next((value for value in values if value and isinstance(value, str)), "")
+    return text if text.isascii() else text.encode("utf-8", "replace").decode()
+
+
+class Event:
+    def __init__(self, host: str, name: str, payload: dict[str, Any]) -> None:
+        self.host = host
+        self.name = name
+        self.deadline = Deadline(CAPTURE_SECONDS)
+        self.cwd = text_in(payload, "cwd").replace("\0", "")[:4096] or os.getcwd()
+        self.session = text_in(payload, "session_id")[:200]
+        self.source = text_in(payload, "source")  # why a session starts
+        self.transcript = text_in(payload, "transcript_path").replace("\0", "")
+        self.subagent = text_in(payload, "agent_id")[:100]
+        self.headless = False
+
+
+class Reply:
+    def __init__(self, *, context: str = "", notice: str = "") -> None:
+        self.context = context  # for the model
+        self.notice = notice  # for the person

@@ -1,0 +1,102 @@
+"""The hooks' entry point and error boundary: whatever happens, log it, exit 0 and let the user work."""
+
+from __future__ import annotations
+
+import _thread
+import os
+import sys
+
+from memkit.errors import BusyError
+from memkit.folder import config, journal
+from memkit.folder.memory import Memory
+from memkit.folder.view import View
+from memkit.text import native
+
+from .event import Event, Reply
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
+    from typing import Any
+
+EVENTS = ("session-start", "subagent-start", "stop", "session-end")
+MAX_INPUT_BYTES = 32_000_000
+INPUT_SECONDS = 1.0
+LOCK_SECONDS = 0.25
+
+
+def _payload() -> dict[str, Any]:
+    """The JSON on standard input. Some hosts send none, or never close it, so another thread does the reading."""
+    found: list[Any] = []
+    done = _thread.allocate_lock()
+
+    def read() -> None:
+        data = bytearray()
+        try:
+            while not found and len(data) < MAX_INPUT_BYTES and (piece := os.read(0, 1 << 20)):
+                data += piece
+                if data[-64:].rstrip().endswith(b"}"):
+                    try:
+                        found.append(native.loads(data.decode("utf-8", "replace")))
+                    except ValueError:
+                        continue
+        except OSError:
+            return
+        finally:
+            done.release()
+
+    done.acquire()
+    _thread.start_new_thread(read, ())
+    done.acquire(timeout=INPUT_SECONDS)
+    return found[0] if found and isinstance(found[0], dict) else {}
+
+
+def _module(name: str) -> ModuleType:
+    return __import__(f"{__package__}.{name.replace('-', '_')}", fromlist=["_"])
+
+
+def _answer(memory: Memory, event: Event) -> Reply:
+    config.load_or_last(memory)
+    try:
+        journal.refresh(memory)
+    except BusyError:
+        memory.db.execute("PRAGMA busy_timeout = 0")  # one wait is enough: go on with the cache as it stands
+    reply: Reply = _module(event.name).run(event, View(memory, event.cwd, event.session))
+    return reply
+
+
+def _failed(memory: Memory, name: str, error: Exception) -> Reply:
+    import traceback
+
+    from memkit.folder import problems
+    from memkit.text.redact import clean
+
+    problems.log(memory, f"{name} hook: {''.join(traceback.format_exception(error))}")
+    if name in ("stop", "session-end"):
+        problems.capture_failed(memory, str(error))
+    return Reply(notice=f"Memory is not working: {clean(str(error), 400)}" if name == "session-start" else "")
+
+
+def main() -> None:
+    """Run as `HOST EVENT`. It ends the process at once, since tidying up an interpreter takes a tenth of a hook."""
+    status = 0
+    memory = Memory(patience=LOCK_SECONDS)
+    try:
+        host, name = sys.argv[1:3]
+        if os.environ.get("MEMKIT_OFF", "0") not in ("0", "") or host not in config.HOSTS or name not in EVENTS:
+            return
+        adapter = _module(host)
+        try:
+            event = adapter.read(name, _payload())
+            reply = memory.attempt(lambda: _answer(memory, event))
+        except BusyError:
+            return
+        except Exception as error:  # noqa: BLE001
+            reply = _failed(memory, name, error)
+        output, errors, status = adapter.write(name, reply)
+        for stream, text in ((sys.stdout, output), (sys.stderr, errors)):
+            stream.buffer.write(text.encode("utf-8", "replace"))
+            stream.flush()
+        memory.close()
+    finally:
+        os._exit(status)

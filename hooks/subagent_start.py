@@ -1,0 +1,15 @@
+"""A subagent starts. It has not seen the brief."""
+
+from __future__ import annotations
+
+from memkit.recall import brief
+
+from .event import Event, Reply
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memkit.folder.view import View
+
+
+def run(event: Event, view: View) -> Reply:
+    return Reply(context=brief.for_subagent(view))

@@ -1,0 +1,1 @@
+"""Setting memkit up in a host, and taking it out again."""

@@ -1,0 +1,162 @@
+"""`install`, `uninstall`, `doctor` and `skills`."""
+
+from __future__ import annotations
+
+import json
+import os
+from dataclasses import asdict
+from typing import Annotated, Any
+
+import typer
+
+from memkit.capture import queue, ranking
+from memkit.cli import console
+from memkit.cli.capturing import capture_with_progress
+from memkit.errors import MemkitError
+from memkit.folder import files
+from memkit.folder.view import View
+from memkit.text.clip import count
+
+from . import doctor as examining
+from . import setup, tuning
+from .plan import Plan
+
+Target = Annotated[str | None, typer.Option(help="claude-code or kiro. By default, every host that is found.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the plan and change nothing.")]
+# What one batch costs besides its own text: the skill, the list of notes, and the commands written in reply.
+_BATCH_OVERHEAD_TOKENS = 7000
+
+
+def _steps(plans: list[Plan]) -> tuple[list[dict[str, Any]], list[str]]:
+    steps = [step for plan in plans for step in plan.steps]
+    data = [{"path": step.path, "verdict": step.verdict, "remark": step.remark} for step in steps]
+    lines = [
+        f"  {step.verdict:9} {files.shown(step.path)}" + (f" ({step.remark})" if step.remark else "")
+        for step in steps
+        if step.verdict != "unchanged"
+    ]
+    return data, lines or ["  Nothing to change."]
+
+
+def _history(view: View, *, backfill: bool) -> list[str]:
+    config = files.shown(view.memory.path("config.yaml"))
+    exclusion = f"To keep a project out first, put `exclude: [~/its/folder]` in {config}."
+    if not backfill:
+        return [
+            "Past sessions will be summarized a little at each session start, or at once by `memkit capture`.",
+            exclusion,
+        ]
+    outcome = capture_with_progress(view)
+    threshold = ranking.refresh(view.memory)["queue_at"]
+    entries = [entry for entry in queue.waiting(view) if entry.score >= threshold]
+    lines = [*outcome.errors, f"Summarized {count(len(outcome.changed), 'session')}, with no model."]
+    if entries:
+        size = sum(len(json.dumps(queue.describe(view, entry), ensure_ascii=False)) for entry in entries)
+        batches = size // queue.BATCH_CHARS + 1
+        tokens = round(size // 4 + batches * _BATCH_OVERHEAD_TOKENS, -3)
+        lines.append(
+            f"{count(len(entries), 'item')} from your history may be worth learning. That happens only when you ask: "
+            f"/memkit-learn takes one batch, best first. All of it is {batches:,} of them, "
+            f"roughly {tokens:,} new tokens."
+        )
+    return [*lines, exclusion]
+
+
+def install(
+    context: typer.Context,
+    target: Target = None,
+    dry_run: DryRun = False,
+    no_backfill: Annotated[bool, typer.Option("--no-backfill", help="Leave past sessions for later.")] = False,
+    as_json: console.Json = False,
+) -> None:
+    """Register the hooks, copy skills and steering, pre-approve the safe commands and summarize past sessions.
+
+    Run it again after an upgrade; your edits are merged.
+
+    Example: memkit install --target claude-code
+    """
+    memory, hosts = context.obj, setup.choose(target)
+    plans = [setup.plan_shared(memory), *(setup.plan_host(memory, host, "install") for host in hosts)]
+    data, lines = _steps(plans)
+    titles = " and ".join(host.TITLE for host in hosts)
+    advice = [text for plan in plans for text in plan.advice]
+    if not dry_run:
+        view = console.open_view(context)
+        setup.apply(memory, plans)
+        advice = [*_history(view, backfill=not no_backfill), *advice, *(f"Next: {host.NEXT}" for host in hosts)]
+        advice.append("`memkit doctor` checks that it all works.")
+    heading = f"Installing for {titles} would do this:" if dry_run else f"Installed for {titles}:"
+    console.report(as_json, {"dry_run": dry_run, "files": data, "advice": advice}, [heading, *lines, "", *advice])
+
+
+def uninstall(
+    context: typer.Context, target: Target = None, dry_run: DryRun = False, as_json: console.Json = False
+) -> None:
+    """Take memkit out of a host. Your knowledge, and any skill that you edited, stay.
+
+    Example: memkit uninstall --target claude-code
+    """
+    memory = context.obj
+    plans = [setup.plan_host(memory, host, "uninstall") for host in setup.choose(target)]
+    data, lines = _steps(plans)
+    if not dry_run and (os.path.isdir(memory.root) or any(plan.changes for plan in plans)):
+        setup.apply(memory, plans)
+    heading = "Uninstalling would do this:" if dry_run else "Uninstalled:"
+    closing = [
+        *(text for plan in plans for text in plan.advice),
+        f"Your knowledge stays in {files.shown(memory.root)}.",
+    ]
+    console.report(as_json, {"dry_run": dry_run, "files": data}, [heading, *lines, *closing])
+
+
+def doctor(context: typer.Context, as_json: console.Json = False) -> None:
+    """Check each link by really running the hooks, and name the fix for what is broken.
+
+    Example: memkit doctor
+    """
+    checks = examining.examine(context.obj)
+    lines = [
+        f"{'ok  ' if check.ok else 'FAIL'} {check.name}: {check.detail}" + (f"\n     {check.fix}" if check.fix else "")
+        for check in checks
+    ]
+    healthy = all(check.ok for check in checks)
+    console.report(as_json, {"ok": healthy, "checks": list(map(asdict, checks))}, lines)
+    raise typer.Exit(0 if healthy else 1)
+
+
+def skills(
+    context: typer.Context,
+    action: Annotated[str, typer.Argument(help="list, diff, reset or copy.")] = "list",
+    name: Annotated[str | None, typer.Argument(help="A skill or agent, or `steering`. By default, all.")] = None,
+    target: Annotated[
+        str | None, typer.Option("--target", "--to", help="Only this host; for copy, the one that receives.")
+    ] = None,
+    source: Annotated[str | None, typer.Option("--from", help="For copy: the host whose edits are copied.")] = None,
+    as_json: console.Json = False,
+) -> None:
+    """Show where the installed skills and steering are, and diff, reset or copy your edits to them.
+
+    Example: memkit skills diff memkit-learn
+    """
+    memory = context.obj
+    if action not in ("list", "diff", "reset", "copy"):
+        raise MemkitError(f"`{action}` is not an action. Use list, diff, reset or copy.")
+    if action == "reset" and not name:
+        raise MemkitError("Name what to reset, as in `memkit skills reset memkit-learn`.")
+    if action == "copy" and not source:
+        raise MemkitError("Name the host to copy from, as in `memkit skills copy --from claude-code --to kiro`.")
+    chosen = tuning.find(memory, name, target)
+    if action == "list":
+        listed = [{"name": one.name, "host": one.plan.host, "path": one.path, "state": one.state} for one in chosen]
+        console.report(as_json, {"files": listed}, [f"{one.state:10} {files.shown(one.path)}" for one in chosen])
+    elif action == "diff":
+        diffs = {one.path: diff for one in chosen if (diff := one.diff())}
+        console.report(as_json, {"diffs": diffs}, list(diffs.values()) or ["No edits."])
+    else:
+        others = [one for one in chosen if one.plan.host != source]
+        if not others:
+            raise MemkitError("memkit is installed in no other host. Run `memkit install --target` for it first.")
+        data, lines = _steps(
+            tuning.reset(chosen) if action == "reset" else tuning.copy(tuning.find(memory, name, source), others)
+        )
+        console.report(as_json, {"files": data}, lines)
