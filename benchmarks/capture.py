@@ -1,0 +1,76 @@
+"""How much capture keeps, how small its summaries are, and how well the queue is ranked.
+
+    python benchmarks/capture.py DATA [--misses]
+
+DATA holds `transcripts/`, laid out like ~/.claude/projects, and `utterances.jsonl` with `text`, `channel` and `durable`.
+"""
+
+from __future__ import annotations
+
+import argparse
+import re
+from pathlib import Path
+from typing import Any
+
+import scratch
+
+MATCHED_CHARS = 1000  # of a long paste, which capture may clip
+
+
+def squeezed(text: str) -> str:
+    return " ".join(re.sub(r"\x1b\[[0-9;]*m", "", text).split())
+
+
+def pieces(utterance: dict[str, Any]) -> list[str]:
+    """What must be found for an utterance to count as kept: its text, or each answer without the host's wording."""
+    answers = re.findall(r'"="(.*?)"(?=, "|\. You can| selected| user notes|\.?$)', utterance["text"], re.DOTALL)
+    texts = answers if utterance["channel"] == "question_answer" and answers else [utterance["text"]]
+    return [squeezed(text)[:MATCHED_CHARS] for text in texts]
+
+
+def place(piece: str, session: str, items: list[dict[str, Any]]) -> int | None:
+    """The position of the item that holds this text: the same text, else one of its session that contains it."""
+    same = (n for n, item in enumerate(items) if any(text[:MATCHED_CHARS] == piece for text in item["texts"]))
+    within = (n for n, item in enumerate(items) if item["session"] == session and piece in item["texts"][0])
+    return next(same, next(within, None))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--misses", action="store_true", help="list what was lost, and what ranks too low")
+    options = parser.parse_args()
+    with scratch.home() as home:
+        home.add_transcripts(options.data / "transcripts")
+        home.memkit("capture")
+        again = home.memkit("capture")
+        items = home.memkit("pending", "--all")["items"]
+        ratio = scratch.size(home.memory / "sessions") / scratch.size(options.data / "transcripts")
+    said = [item for item in items if item["kind"] == "said"]
+    for item in said:
+        item["texts"] = [squeezed(text) for text in [item["text"], *item.get("also", [])]]
+    utterances = scratch.rows(options.data / "utterances.jsonl")
+    for utterance in utterances:
+        places = [place(piece, Path(utterance["file"]).stem, said) for piece in pieces(utterance)]
+        utterance["kept"] = None not in places
+        utterance["place"] = min((n for n in places if n is not None), default=len(said))
+    ranked = sorted(utterances, key=lambda utterance: (utterance["place"], utterance["durable"]))
+    durable = [u for u in ranked if u["durable"] == 2]
+    top = [u for u in ranked[: len(ranked) // 3] if u["durable"] == 2]
+    first_third = {item["ref"] for item in items[: len(items) // 3]}
+    in_queue = sum(u["place"] < len(said) and said[u["place"]]["ref"] in first_third for u in durable)
+    lines = [
+        ["Utterances kept", scratch.share(sum(u["kept"] for u in utterances), len(utterances)), "at least 99%"],
+        ["Summaries' size, of the transcripts'", f"{ratio:.2%}", "at most 2.5%"],
+        ["Bytes read by a second capture", str(again["bytes"]), "0"],
+        ["Durable utterances in the top third of utterances", scratch.share(len(top), len(durable)), "at least 85%"],
+        ["The same, in the top third of the whole queue", scratch.share(in_queue, len(durable)), ""],
+    ]
+    scratch.table("Capture", ["", "Measured", "Target"], lines)
+    for utterance in utterances if options.misses else []:
+        if not utterance["kept"] or (utterance["durable"] == 2 and utterance not in top):
+            print("low " if utterance["kept"] else "lost", utterance["place"], repr(utterance["text"][:400]))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,60 @@
+"""A throwaway home in which the benchmarks run memkit as a user would."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+
+class Home:
+    def __init__(self, path: Path, python: str = sys.executable) -> None:
+        self.path, self.python = path, python
+        self.project = path / "project"
+        self.project.mkdir(parents=True, exist_ok=True)
+        self.memory = path / ".memkit"
+        self.env = {"HOME": str(path), "PATH": os.defpath, "LANG": "C.UTF-8"}
+
+    def memkit(self, *arguments: str) -> Any:
+        command = [self.python, "-P", "-m", "memkit", *arguments, "--json"]
+        return json.loads(
+            subprocess.run(command, env=self.env, cwd=self.project, check=True, stdout=subprocess.PIPE).stdout
+        )
+
+    def add_transcripts(self, folder: Path, name: str = "") -> None:
+        target = self.path / ".claude/projects"
+        for source in folder.rglob("*.jsonl"):
+            copy = target / (name + str(source.relative_to(folder)))
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, copy)
+
+
+@contextmanager
+def home(python: str = sys.executable) -> Iterator[Home]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield Home(Path(folder).resolve(), python)
+
+
+def rows(path: Path) -> list[Any]:
+    return [json.loads(line) for line in path.read_text("utf-8").split("\n") if line.strip()]
+
+
+def size(folder: Path) -> int:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+
+
+def share(part: int, whole: int) -> str:
+    return f"{part / whole:.1%} ({part}/{whole})" if whole else "no cases"
+
+
+def table(title: str, heads: list[str], lines: list[list[str]]) -> None:
+    print(f"\n### {title}\n")
+    for cells in [heads, ["---"] * len(heads), *lines]:
+        print("| " + " | ".join(cells) + " |", flush=True)

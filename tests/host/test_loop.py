@@ -1,0 +1,83 @@
+"""The whole loop, in the real Claude Code."""
+
+import re
+
+import pytest
+from real_host import Claude, bash, tool, wait_for
+
+
+@pytest.fixture
+def claude(installed):
+    return Claude(installed)
+
+
+def taught(home, path):
+    """The `memkit add` command of an installed skill or rule, to the letter."""
+    return re.search(r"^memkit add .*$", (home.path / ".claude" / path).read_text(), re.MULTILINE)[0]
+
+
+def test_said_once_in_one_project_is_known_in_the_next(home, claude):
+    shop, blog = home.repository("shop", "git@example.com:acme/shop.git"), home.repository("blog")
+    words = "From now on write commit subjects in the imperative, it reads better in the log"
+    command = taught(home, "rules/memkit.md").replace("their exact words", "write commit subjects in the imperative")
+    with claude.interactive({"From now on": [bash(command), "Saved for all projects."]}, shop) as terminal:
+        terminal.say(words)
+        terminal.wait("Saved for all projects.")  # a permission prompt would stop short of this
+    assert [failed for failed, _ in claude.results()] == [False]
+    assert "memkit is this user's lasting memory" in claude.sent(0)
+    (note,) = home.json("list")["results"]
+    assert (note["maturity"], note["scope"], note["evidence"][0]["verified"]) == ("established", "global", True)
+
+    claude.headless("Tidy the readme", ["Done."], cwd=blog)
+    assert "- Write commit subjects in the imperative" in claude.sent(0).partition("[memkit] What this user")[2]
+    assert home.log == ""
+
+
+def test_the_background_agent_learns_a_batch_without_a_prompt(home, claude):
+    earlier = home.conversation("earlier").says("Add the date library").calls("Bash", command="npm install dayjs")
+    earlier.rejects("no, we use pnpm here, never npm")
+    for subject in ("migrations", "fixtures", "logging", "imports"):
+        earlier.says(f"From now on always keep {subject} in a file of their own, because we review them apart")
+    learning = [
+        bash("memkit pending --auto"),
+        bash(taught(home, "skills/memkit-learn/SKILL.md")),
+        tool("Write", file_path=str(home.memory / "drafts/adr.md"), content="---\ndecision: Use `$HOME`\n---\n# Why\n"),
+        bash('memkit add decision "Keep migrations in their own file" --file adr.md'),
+        bash("memkit list"),
+        bash("memkit reviewed {refs}"),
+        "Learned two notes.",
+    ]
+    launch = tool("Agent", subagent_type="memkit-learner", description="Learn", prompt="Take one batch")
+    with claude.interactive(
+        {"Take one batch": learning, "Fix the header": [launch, "The header is fixed."]}
+    ) as terminal:
+        terminal.say("Fix the header")
+        terminal.wait("The header is fixed.")
+        wait_for(
+            lambda: any("as reviewed" in text for _, text in claude.results()),
+            lambda: f"{terminal.screen()}{claude.results()}",
+        )
+    assert "wait for review. Background learning is due." in claude.sent(0)
+    assert any("# Learn from past sessions" in str(body) and "Take one batch" in str(body) for body in claude.requests)
+    assert [text for failed, text in claude.results() if failed] == []
+    assert home.titles() == ["Install packages with pnpm, never npm", "Keep migrations in their own file"]
+    assert home.json("pending")["items"] == []
+
+
+def test_a_headless_prompt_is_not_the_persons_and_starts_no_learning(home, claude):
+    home.conversation("earlier", days_ago=0).says("We never deploy on Fridays, because support is away")
+    home.configure("learn_at_items: 1")
+    words = "Always rebase before you merge anything"
+    claude.headless(words, [bash(f'memkit add preference "Rebase first" --quote "{words}"'), "Done."])
+    assert "waits for review." in claude.sent(0)
+    assert "for review. Background learning is due" not in claude.sent(0)
+    assert home.json("show", "rebase-first")["maturity"] == "tentative"
+
+
+def test_a_subagent_gets_the_rules(home, claude):
+    home.note("preferences/tabs", "# Indent with tabs")
+    launch = tool(
+        "Agent", subagent_type="Explore", description="Look", prompt="Survey the files", run_in_background=False
+    )
+    claude.headless("Delegate it", [launch, "Done."], script={"Survey the files": ["Nothing there."]})
+    assert any("standing rules:\\n- Indent with tabs" in claude.sent(number) for number in range(len(claude.requests)))
