@@ -2,7 +2,7 @@
 
     python benchmarks/capture.py DATA [--misses]
 
-DATA holds `transcripts/`, laid out like ~/.claude/projects, and `utterances.jsonl` with `text`, `channel` and `durable`.
+DATA holds `transcripts/`, laid out like ~/.claude/projects, and the labelled `utterances.jsonl`.
 """
 
 from __future__ import annotations

@@ -31,7 +31,7 @@ cues:
   preference:
     weight: 1.5
     phrases: [prefer, preferred, preference, i like, i dont like, i hate, id rather, i would rather, dont want,
-      do not want, we want, rather than, instead, avoid, better to, is better, no need, dont need, not needed,
+      do not want, i want, we want, rather than, instead, avoid, better to, is better, no need, dont need, not needed,
       lieber, statt, bevorzuge, prefiero, en vez de, en lugar de, préfère, plutôt, au lieu de, prefiro, em vez de,
       preferisco, invece, предпочитаю, вместо, 喜欢, 而不是, 优先, ではなく, 代わりに, 대신]
   prohibition:
@@ -46,11 +46,19 @@ cues:
   pushback:
     weight: 1.2
     phrases: [^no, ^nope, ^wait, ^actually, wrong, incorrect, thats not, not what i, why did you, why are you,
-      why do you, i told you, i said, i asked, you forgot, you keep, you missed, revert, undo, too much, too many,
+      why do you, not just, not only, revert, undo, too much, too many,
       too long, too verbose, ^nein, falsch, ^non, ^нет, неправильно, 不对, 错了, 違う, 아니]
+  lapse:
+    weight: 2.0
+    phrases: [i told you, i already said, i said, i asked you, you forgot, you keep, you missed, you ignored, you didnt,
+      you did not, you skipped, once again, ^again, how many times, schon wieder, otra vez, encore une fois, опять, 说过]
+  habit:
+    weight: 1.0
+    phrases: [when we, when you, when i, before you, before we, after you, after every, after each, for all, for every,
+      everywhere, consistent, consistently, assume]
   decision:
     weight: 1.2
-    phrases: [decided, decision, go with, going with, lets use, lets keep, we use, we will, well use, switch to,
+    phrases: [decided, decision, go with, going with, lets, we use, we will, well use, switch to,
       stick with, stick to, standardize, settle on, ^use, ^keep, we dont, we do not, we only, we should, out of scope,
       wir verwenden, wir nutzen, usamos, on utilise, usiamo, используем, 我们用, 决定, 使用, にします, 사용]
   reason:
@@ -60,6 +68,10 @@ cues:
   fact:
     weight: 0.7
     phrases: [we, our, i use, we have, we are, means, stands for, is called, fyi, note that, customers, users, production]
+  report:
+    weight: -0.8
+    phrases: [error, fails, failed, failing, not working, doesnt work, does not work, seems, looks like, broke, broken,
+      investigate, take a look, explain, ^fix, ^check, ^can you check]
   one-off:
     weight: -1.0
     phrases: [for now, this time, just this once, this once, temporarily, just for this, try again]

@@ -96,7 +96,7 @@ def score(text: str, extra: dict[str, str], signals: dict[str, Any]) -> float:
     spoken = words.words(own)
     found = cues_in(parts, signals)
     total = sum(signals["cues"][name][0] for name in found)
-    total += weights["length"] * min(len(spoken) / 25, 1)
+    total += weights["length"] * min(len(spoken) / 16, 1)
     situation = max(weights.get(extra.get("via", ""), 0), weights.get(extra.get("after", ""), 0))
     total += situation if len(spoken) > 2 or extra.get("via") == "answer" else situation / 3
     if parts and all(part.rstrip().endswith(("?", "？")) for part in parts):

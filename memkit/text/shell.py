@@ -244,6 +244,7 @@ _LOOKING = frozenset(
     jq diff file stat tree export set source . read date ps lsof du df nl xxd basename dirname mkdir rm cp mv touch
     chmod kill pkill open exit break continue type sh bash zsh memkit""".split()
 )
+_GROUPS = frozenset("run exec compose mod pip tool git".split())  # subcommands that need a second word
 _LOOKING_VERBS = frozenset("status diff log show branch rev-parse ls-files grep blame view list remote api".split())
 
 
@@ -258,7 +259,7 @@ def steps(line: str) -> list[str]:
             if not word.replace("-", "").replace(":", "").isalpha() or word.startswith("-") or not word.islower():
                 break
             verbs.append(word)
-        verbs = verbs[:1] if program == "git" else verbs
+        verbs = verbs if program in ("gh", "aws", "az", "gcloud") or _GROUPS.intersection(verbs[:1]) else verbs[:1]
         if not _LOOKING_VERBS.intersection(verbs) and (verbs or not program.startswith(("python", "node"))):
             found.append(" ".join([program, *verbs]))
     return found

@@ -163,8 +163,8 @@ class Recorder:
         for failure in list(self._failures):
             failure["age"] += 1
             # The same step again, or the same verb from another program: `npm install`, then `pnpm install`.
-            verbs = {step.partition(" ")[2] for step in failure["steps"]} - {""}
-            swapped = failure["age"] <= 2 and any(step.partition(" ")[2] in verbs for step in steps)
+            verbs = {step.split()[-1] for step in failure["steps"] if " " in step}
+            swapped = failure["age"] <= 2 and any(step.split()[-1] in verbs for step in steps)
             if swapped or set(steps) & set(failure["steps"]):
                 self._failures.remove(failure)
                 if failure["between"] or text != failure["command"]:
