@@ -36,8 +36,8 @@ def _put_on_path() -> None:
             return
 
 
-def write(name: str, reply: Reply) -> tuple[str, str, int]:
-    """Standard output, standard error and the exit status."""
+def write(name: str, reply: Reply) -> tuple[str, int]:
+    """Standard output and the exit status."""
     if name == "session-start":
         _put_on_path()
     output: dict[str, Any] = {}
@@ -45,4 +45,4 @@ def write(name: str, reply: Reply) -> tuple[str, str, int]:
         output["hookSpecificOutput"] = {"hookEventName": _NAMES[name], "additionalContext": reply.context}
     if reply.notice:
         output["systemMessage"] = f"memkit: {reply.notice}\nRun `memkit doctor` for the fix."
-    return native.dumps(output) if output else "", "", 0
+    return native.dumps(output) if output else "", 0

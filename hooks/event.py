@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from memkit.text import clip
 from memkit.text.clock import Deadline
 
 TYPE_CHECKING = False
@@ -31,6 +32,13 @@ class Event:
         self.transcript = text_in(payload, "transcript_path").replace("\0", "")
         self.subagent = text_in(payload, "agent_id")[:100]
         self.headless = False
+        self.size = clip.units  # how the host measures text against its limit
+        self.may_repeat = ""  # where a host can fire a session start twice, what the two have in common
+
+    @property
+    def live_key(self) -> str:
+        """Names this agent's state between hooks. Without a session id, the folder has to do."""
+        return (self.session or f"{self.host} {self.cwd}") + (f" {self.subagent}" if self.subagent else "")
 
 
 class Reply:

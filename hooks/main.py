@@ -88,15 +88,14 @@ def main() -> None:
         adapter = _module(host)
         try:
             event = adapter.read(name, _payload())
-            reply = memory.attempt(lambda: _answer(memory, event))
+            reply = memory.attempt(lambda: _answer(memory, event)) if event else Reply()
         except BusyError:
             return
         except Exception as error:  # noqa: BLE001
             reply = _failed(memory, name, error)
-        output, errors, status = adapter.write(name, reply)
-        for stream, text in ((sys.stdout, output), (sys.stderr, errors)):
-            stream.buffer.write(text.encode("utf-8", "replace"))
-            stream.flush()
+        output, status = adapter.write(name, reply)
+        sys.stdout.buffer.write(output.encode("utf-8", "replace"))
+        sys.stdout.flush()
         memory.close()
     finally:
         os._exit(status)

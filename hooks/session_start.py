@@ -5,6 +5,7 @@ from __future__ import annotations
 from memkit.capture import catch_up
 from memkit.errors import BusyError, MemkitError
 from memkit.folder import problems
+from memkit.folder.live import Live
 from memkit.knowledge import index
 from memkit.recall import brief, standing
 
@@ -17,9 +18,11 @@ if TYPE_CHECKING:
 
 def run(event: Event, view: View) -> Reply:
     """Catch up on edited notes and new transcripts, then tell the agent what it knows."""
+    if event.may_repeat and not Live(view.memory, event.live_key).first(f"brief {event.may_repeat}"):
+        return Reply()
     failing = problems.capture_failure(view.memory)
     facts = _catch_up(event, view)
-    told = brief.compose(view, view.config["brief_chars"], facts)
+    told = brief.compose(view, facts, event.size)
     troubles = standing.troubles(view)
     if failing and not problems.capture_failure(view.memory):
         troubles.append(f"Capture had been failing ({failing}) and is working again.")

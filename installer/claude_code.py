@@ -26,7 +26,7 @@ EVENTS = {
     "SessionEnd": ("session-end", 5),
 }
 RECALLING = ("session-start", "subagent-start")  # the hooks that can put a note before the model
-PROTECTED = ("knowledge/**", "sessions/**", "journal/**", "bin/**", "installed/**", "config.yaml", "signals.yaml")
+SHELL_TOOL = "Bash"
 
 
 def root() -> str:
@@ -56,14 +56,16 @@ def rules(memory: Memory) -> dict[str, list[str]]:
         "allow": [*(f"Bash(memkit {name} *)" for name in SAFE), f"Edit({_rule_path(memory, 'drafts/**')})"],
         "ask": [
             *(f"Bash(memkit {name} *)" for name in PERSONS),
-            *(f"Edit({_rule_path(memory, inner)})" for inner in PROTECTED),
+            *(f"Edit({_rule_path(memory, inner)})" for inner in launcher.PROTECTED),
         ],
     }
 
 
 def _groups(memory: Memory) -> dict[str, dict[str, Any]]:
     return {
-        event: {"hooks": [{"type": "command", "command": launcher.sh_command(memory, NAME, name), "timeout": seconds}]}
+        event: {
+            "hooks": [{"type": "command", "command": launcher.sh_command(memory, f"{NAME} {name}"), "timeout": seconds}]
+        }
         for event, (name, seconds) in EVENTS.items()
     }
 
@@ -111,7 +113,7 @@ def _edit_settings(plan: Plan, *, removing: bool) -> None:
             )
 
 
-def install(plan: Plan) -> None:
+def install(plan: Plan, **_: bool) -> None:
     editable.install(plan, shipped(plan.memory))
     _edit_settings(plan, removing=False)
 
@@ -144,6 +146,10 @@ def obstacles(folder: str) -> list[tuple[str, str]]:
                 (f"{files.shown(path)} has cleanupPeriodDays 0, which voids the whole file", "Set it to 1 or more.")
             )
     return found
+
+
+def shell(command: str) -> list[str] | str:
+    return [shutil.which("sh") or "/bin/sh", "-c", command]
 
 
 def sample_transcript(folder: str, session: str, cwd: str, words: str) -> None:

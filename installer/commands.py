@@ -67,6 +67,9 @@ def install(
     target: Target = None,
     dry_run: DryRun = False,
     no_backfill: Annotated[bool, typer.Option("--no-backfill", help="Leave past sessions for later.")] = False,
+    default_agent: Annotated[
+        bool, typer.Option("--default-agent", help="Make `memkit` Kiro's default agent, for the V2 engine.")
+    ] = False,
     as_json: console.Json = False,
 ) -> None:
     """Register the hooks, copy skills and steering, pre-approve the safe commands and summarize past sessions.
@@ -76,7 +79,10 @@ def install(
     Example: memkit install --target claude-code
     """
     memory, hosts = context.obj, setup.choose(target)
-    plans = [setup.plan_shared(memory), *(setup.plan_host(memory, host, "install") for host in hosts)]
+    plans = [
+        setup.plan_shared(memory),
+        *(setup.plan_host(memory, host, "install", default_agent=default_agent) for host in hosts),
+    ]
     data, lines = _steps(plans)
     titles = " and ".join(host.TITLE for host in hosts)
     advice = [text for plan in plans for text in plan.advice]

@@ -96,19 +96,18 @@ def _run_hooks(plan: Plan, commands: dict[str, str], again: str) -> Iterator[Che
         files.write(trial.path("config.yaml"), f"hosts: [{plan.host}]\n".encode())
         kept = {name: os.environ[name] for name in ("HOME", "USERPROFILE", "SYSTEMROOT") if name in os.environ}
         environment = {**kept, "MEMKIT_HOME": trial.root, "CLAUDE_CONFIG_DIR": folder, "KIRO_HOME": folder}
-        for event, command in commands.items():
-            name = f"{host.TITLE}: {event} hook"
+        for number, (label, command) in enumerate(commands.items()):
+            event, name = label.split()[-1], f"{host.TITLE}: {label} hook"
             if not command:
                 yield Check(name, False, "not registered", again)
                 continue
-            session, words = f"doctor-{event}", f"A message for the {event} hook"
+            session, words = f"doctor-{number}", f"A message for the {label} hook"
             host.sample_transcript(folder, session, scratch, words)
             payload = {"session_id": session, "cwd": scratch, "prompt": "We are feeding the okapi acacia leaves"}
-            payload |= {"tool_name": "Bash"}
-            shell = [shutil.which("sh") or "/bin/sh", "-c"]
+            payload |= {"tool_name": host.SHELL_TOOL}
             try:
                 done = subprocess.run(
-                    [*shell, command],
+                    host.shell(command),
                     input=json.dumps({**payload, "tool_input": {"command": "okapi feed"}}).encode(),
                     env=environment,
                     capture_output=True,

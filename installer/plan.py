@@ -10,7 +10,7 @@ from typing import Any
 from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.folder.memory import Memory
-from memkit.text import native
+from memkit.text import clock, native
 
 
 @dataclass
@@ -67,6 +67,13 @@ class Plan:
 
     def keep(self, path: str, remark: str, verdict: str = "kept") -> None:
         self.put(path, files.read(path), remark, verdict=verdict)
+
+    def set_aside(self, path: str) -> str:
+        """Plan a copy of a file that is about to be replaced. Returns where the copy will be."""
+        content = files.read(path) or b""
+        folder = self.memory.path("set-aside", f"{clock.today()}-{native.digest_bytes(content)[:6]}")
+        self.put(copy := os.path.join(folder, os.path.basename(path)), content)
+        return copy
 
     def _save_record(self, record: dict[str, Any]) -> None:
         content = json.dumps(record, indent=1).encode()

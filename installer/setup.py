@@ -9,10 +9,10 @@ from memkit.errors import MemkitError
 from memkit.folder import files, journal
 from memkit.folder.memory import Memory
 
-from . import claude_code, editable, launcher
+from . import claude_code, editable, kiro, launcher
 from .plan import Plan
 
-HOSTS: dict[str, ModuleType] = {host.NAME: host for host in (claude_code,)}
+HOSTS: dict[str, ModuleType] = {host.NAME: host for host in (claude_code, kiro)}
 
 
 def choose(target: str | None) -> list[ModuleType]:

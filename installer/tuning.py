@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.folder.memory import Memory
-from memkit.text import clock
 
 from . import editable, setup
 from .plan import Plan
@@ -79,13 +78,8 @@ def _apply(chosen: list[Installed]) -> list[Plan]:
 def reset(chosen: list[Installed]) -> list[Plan]:
     """Back to the shipped text. The edited text is set aside, not lost."""
     for one in chosen:
-        remark = ""
-        if one.state.startswith("edited"):
-            kept = one.plan.memory.path(
-                "set-aside", clock.stamp().replace(":", ""), one.plan.host, *one.file.split("/")
-            )
-            files.write(kept, files.read(one.path) or b"")
-            remark = f"your version is in {files.shown(kept)}"
+        edited = one.state.startswith("edited")
+        remark = f"your version is kept in {files.shown(one.plan.set_aside(one.path))}" if edited else ""
         one.plan.put(one.path, one.shipped.encode(), remark)
         one.plan.record["files"][one.file] = one.shipped
     return _apply(chosen)

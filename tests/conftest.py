@@ -2,7 +2,7 @@ import os
 
 import pytest
 from hypothesis import HealthCheck, settings
-from scratch_home import Home
+from scratch_home import REPOSITORY, Home
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -27,3 +27,17 @@ def home(tmp_path, monkeypatch):
 def installed(home):
     home.run("install", "--target", "claude-code")
     return home
+
+
+@pytest.fixture
+def kiro(home):
+    home.run("install", "--target", "kiro")
+    return home
+
+
+@pytest.fixture
+def shared():
+    """The folder of recorded host files and real data, which is not part of this repository."""
+    if not (REPOSITORY.parent / "shared/hosts").is_dir():
+        pytest.skip("needs the recorded samples beside the repository")
+    return REPOSITORY.parent / "shared"

@@ -138,12 +138,12 @@ def refresh(memory: Memory, deadline: clock.Deadline | None = None) -> bool:
 
 def _unseen(memory: Memory, items: list[Item]) -> list[Item]:
     """The items that no summary has yet, and that were never forgotten."""
-    refs = native.dumps([item.ref for item in items])
-    query = "SELECT ref, kind FROM items WHERE ref IN (SELECT value FROM json_each(?))"
-    known = dict(memory.db.execute(query, (refs,)).fetchall())
-    query = "SELECT key FROM events WHERE kind = 'forgotten' AND key IN (SELECT value FROM json_each(?))"
-    seen = {*known, *(row[0] for row in memory.db.execute(query, (refs,)))}
-    seen.update(item.extra["of"] for item in items if item.kind == "delivered" and known.get(item.ref) == "said")
+    markers = {item.extra.get("twin", item.ref): item.extra["of"] for item in items if item.kind == "delivered"}
+    refs = native.dumps([*(item.ref for item in items), *markers])
+    query = """SELECT ref FROM items WHERE ref IN (SELECT value FROM json_each(:refs))
+        UNION SELECT key FROM events WHERE kind = 'forgotten' AND key IN (SELECT value FROM json_each(:refs))"""
+    seen = {row[0] for row in memory.db.execute(query, {"refs": refs})}
+    seen.update([said for twin, said in markers.items() if twin in seen])  # already kept from a copy
     unseen = []
     for item in items:
         if item.ref not in seen:
@@ -159,7 +159,7 @@ def merge(memory: Memory, values: dict[str, str], items: list[Item]) -> bool:
         return False
     row = _mirror(memory, path)
     items = _unseen(memory, items)
-    if not items or (row is None and all(item.kind == "place" for item in items)):
+    if not items or (row is None and all(item.kind in ("place", "delivered") for item in items)):
         return False
     full = memory.path("sessions", path)
     before = files.read(full) or summary.header(values).encode("utf-8", "replace")

@@ -86,7 +86,7 @@ def print_brief(context: typer.Context, as_json: console.Json = False) -> None:
     view = console.open_notes(context)
     if not view.memory.unwritable:
         catch_up.everything(view, clock.Deadline(1))
-    told = brief.compose(view, view.config["brief_chars"], standing.learning(view, may_start=False))
+    told = brief.compose(view, standing.learning(view, may_start=False))
     console.warn(standing.troubles(view))
     console.report(
         as_json,

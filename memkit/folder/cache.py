@@ -6,7 +6,7 @@ import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import sqlite3
+    import sqlite3 as sqlite3
 else:
     import _sqlite3 as sqlite3  # the `sqlite3` package adds only date adapters, and costs a hook 4 ms
 

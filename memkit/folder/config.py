@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     from memkit.folder.memory import Memory
 
-HOSTS = ("claude-code",)
+HOSTS = ("claude-code", "kiro")
 DEFAULTS: dict[str, Any] = {
     "exclude": [],
     "hosts": list(HOSTS),

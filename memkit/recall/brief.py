@@ -9,11 +9,13 @@ from memkit.text.clip import count, line, units
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import sqlite3
+    from collections.abc import Callable
 
     from memkit.folder.view import View
 
 HOST_LIMIT = 9900  # hosts cut hook output at 10,000 UTF-16 units (Claude Code) or 10,240 bytes (Kiro)
 TITLE_CHARS = 320
+MAP_CHARS = 800
 _OPENING = "[memkit] What this user has said and decided before. `memkit show WORDS OF A TITLE` gives the reasons."
 _SECTIONS = {
     "principle": "Principles, by which the user judges work:",
@@ -47,7 +49,9 @@ def entry(row: sqlite3.Row) -> str:
     return f"- {line(row['title'], TITLE_CHARS)}" + (f" ({row['label']})" if row["label"] else "")
 
 
-def _fit(view: View, rows: list[sqlite3.Row], room: int) -> tuple[list[str], list[sqlite3.Row], list[sqlite3.Row]]:
+def _fit(
+    view: View, rows: list[sqlite3.Row], room: int, size: Callable[[str], int]
+) -> tuple[list[str], list[sqlite3.Row], list[sqlite3.Row]]:
     """Whole entries under their headings; then the rows that went in, and those that did not."""
     headings = {**_SECTIONS, "project": f"In this project ({line(project_label(view.project.id), 100)}):"}
     sections: dict[str, list[str]] = {name: [] for name in headings}
@@ -55,7 +59,7 @@ def _fit(view: View, rows: list[sqlite3.Row], room: int) -> tuple[list[str], lis
     for row in rows:
         name = _section(row)
         lines = [entry(row)] if sections[name] else [headings[name], entry(row)]
-        room -= sum(units(text) + 1 for text in lines)
+        room -= sum(size(text) + 1 for text in lines)
         if room < 0:
             break
         sections[name] += lines
@@ -63,23 +67,40 @@ def _fit(view: View, rows: list[sqlite3.Row], room: int) -> tuple[list[str], lis
     return [text for lines in sections.values() for text in lines], rows[:number], rows[number:]
 
 
-def compose(view: View, budget: int, facts: list[str]) -> Brief:
-    """`facts` are closing lines about the memory itself. They take at most a third of the budget."""
-    budget = min(budget, HOST_LIMIT)
+def compose(view: View, facts: list[str], size: Callable[[str], int] = units) -> Brief:
+    """`facts` are closing lines, which take at most a third of the budget. `size` measures as the host does."""
+    budget = min(view.config["brief_chars"], HOST_LIMIT)
     rows = applicable(view)
     closing: list[str] = []
     for fact in facts:
-        if units("\n".join([*closing, fact])) <= max(budget // 3, 0 if rows else budget - units(_OPENING) - 1):
+        if size("\n".join([*closing, fact])) <= budget // 3:
             closing.append(fact)
-    room = budget - units("\n".join([_OPENING, *closing]))
+    room = budget - size("\n".join([_OPENING, *closing]))
     if room < 0 or not (rows or closing):
         return Brief("", [], rows)
-    lines, shown, left_out = _fit(view, rows, room)
+    lines, shown, left_out = _fit(view, rows, room, size)
     if left_out:
-        more = f"{count(len(left_out), 'more note')}: `memkit list --here`."
-        lines, shown, left_out = _fit(view, rows, room - units(more) - 5)
-        lines += [more] if room > units(more) + 5 else []
+        reserve = min(MAP_CHARS, room // 3)
+        lines, shown, left_out = _fit(view, rows, room - reserve, size)
+        lines += _map(left_out, reserve - 1, size)
     return Brief("\n".join([_OPENING, *lines, *closing]), shown, left_out)
+
+
+def _map(rows: list[sqlite3.Row], room: int, size: Callable[[str], int]) -> list[str]:
+    """One line that says what the rest is about, the largest topics first."""
+    topics: dict[str, int] = {}
+    for row in rows:
+        topics[row["topic"]] = topics.get(row["topic"], 0) + 1
+    opening = f"{count(len(rows), 'more note')}, by topic (`memkit list --topic TOPIC` opens one): "
+    closing = "and the others in `memkit list --here`."
+    named = ""
+    for topic in sorted(filter(None, topics), key=lambda topic: (-topics[topic], topic)):
+        if size(f"{opening}{named}{topic} {topics[topic]}, {closing}") > room:
+            break
+        named += f"{topic} {topics.pop(topic)}, "
+    text = opening + named + closing if topics else f"{opening}{named[:-2]}."
+    text = text if named else f"{count(len(rows), 'more note')}: `memkit list --here`."
+    return [text] if size(text) <= room else []
 
 
 def for_subagent(view: View) -> str:

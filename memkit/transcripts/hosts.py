@@ -6,6 +6,7 @@ import os
 
 from memkit.folder import config, journal
 from memkit.transcripts import claude_code
+from memkit.transcripts.kiro import stores
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +17,9 @@ if TYPE_CHECKING:
 def roots(memory: Memory, host: str) -> list[str]:
     """The host's folder, and any other that memkit was installed into: a hook may lack the other host's variables."""
     installed = [event["root"] for event in journal.events(memory, "installed", host)]
-    return list(dict.fromkeys([claude_code.default_root(), *installed]))
+    # Some Kiro builds ignore KIRO_HOME, so both of its folders are read.
+    usual = [stores.default_root(), stores.usual_root()] if host == "kiro" else [claude_code.default_root()]
+    return list(dict.fromkeys([*usual, *installed]))
 
 
 def discover(memory: Memory, session: str = "", transcript: str = "") -> list[Source]:
@@ -27,13 +30,17 @@ def discover(memory: Memory, session: str = "", transcript: str = "") -> list[So
     found: list[Source] = []
     for host in wanted:
         for root in roots(memory, host):
-            found += claude_code.discover(root, session)
+            found += (stores if host == "kiro" else claude_code).discover(root, session)
+    if "kiro" in wanted and not (session and found):
+        from memkit.transcripts.kiro import classic
+
+        found += classic.discover(memory, session)
     return found
 
 
 def running_session() -> str:
     """The id of the session whose agent started this process, if one did."""
-    return os.environ.get("CLAUDE_CODE_SESSION_ID") or ""
+    return os.environ.get("CLAUDE_CODE_SESSION_ID") or os.environ.get("KIRO_SESSION_ID") or ""
 
 
 def in_agent() -> bool:
