@@ -7,8 +7,8 @@ DATA holds `transcripts/`, laid out like ~/.claude/projects, and the labelled `u
 
 from __future__ import annotations
 
-import argparse
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -35,21 +35,17 @@ def place(piece: str, session: str, items: list[dict[str, Any]]) -> int | None:
     return next(same, next(within, None))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--misses", action="store_true", help="list what was lost, and what ranks too low")
-    options = parser.parse_args()
+def report(data: Path, misses: bool = False) -> None:
     with scratch.home() as home:
-        home.add_transcripts(options.data / "transcripts")
+        home.add_transcripts(data / "transcripts")
         home.memkit("capture")
         again = home.memkit("capture")
         items = home.memkit("pending", "--all")["items"]
-        ratio = scratch.size(home.memory / "sessions") / scratch.size(options.data / "transcripts")
+        ratio = scratch.size(home.memory / "sessions") / scratch.size(data / "transcripts")
     said = [item for item in items if item["kind"] == "said"]
     for item in said:
         item["texts"] = [squeezed(text) for text in [item["text"], *item.get("also", [])]]
-    utterances = scratch.rows(options.data / "utterances.jsonl")
+    utterances = scratch.rows(data / "utterances.jsonl")
     for utterance in utterances:
         places = [place(piece, Path(utterance["file"]).stem, said) for piece in pieces(utterance)]
         utterance["kept"] = None not in places
@@ -67,10 +63,10 @@ def main() -> None:
         ["The same, in the top third of the whole queue", scratch.share(in_queue, len(durable)), ""],
     ]
     scratch.table("Capture", ["", "Measured", "Target"], lines)
-    for utterance in utterances if options.misses else []:
+    for utterance in utterances if misses else []:
         if not utterance["kept"] or (utterance["durable"] == 2 and utterance not in top):
             print("low " if utterance["kept"] else "lost", utterance["place"], repr(utterance["text"][:400]))
 
 
 if __name__ == "__main__":
-    main()
+    report(Path(sys.argv[1]), "--misses" in sys.argv) if len(sys.argv) > 1 else sys.exit(__doc__)

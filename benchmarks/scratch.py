@@ -28,6 +28,22 @@ class Home:
             subprocess.run(command, env=self.env, cwd=self.project, check=True, stdout=subprocess.PIPE).stdout
         )
 
+    def install(self) -> None:
+        self.memkit("install", "--target", "claude-code")
+        hooks = json.loads((self.path / ".claude/settings.json").read_text("utf-8"))["hooks"]
+        self.hooks = {event: ["/bin/sh", "-c", groups[0]["hooks"][0]["command"]] for event, groups in hooks.items()}
+
+    def payload(self, event: str, session: str, **fields: object) -> bytes:
+        return json.dumps(
+            {"hook_event_name": event, "session_id": session, "cwd": str(self.project), **fields}
+        ).encode()
+
+    def hook(self, event: str, session: str, **fields: object) -> str:
+        """What the installed hook command adds to the model's context."""
+        payload = self.payload(event, session, **fields)
+        done = subprocess.run(self.hooks[event], input=payload, env=self.env, check=True, stdout=subprocess.PIPE)
+        return str(json.loads(done.stdout or "{}").get("hookSpecificOutput", {}).get("additionalContext", ""))
+
     def add_transcripts(self, folder: Path, name: str = "") -> None:
         target = self.path / ".claude/projects"
         for source in folder.rglob("*.jsonl"):

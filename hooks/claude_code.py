@@ -14,13 +14,25 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_NAMES = {"session-start": "SessionStart", "subagent-start": "SubagentStart"}
+_NAMES = {
+    "session-start": "SessionStart",
+    "subagent-start": "SubagentStart",
+    "prompt": "UserPromptSubmit",
+    "pre-tool": "PreToolUse",
+}
 
 
-def read(name: str, payload: dict[str, Any]) -> Event:
+def read(name: str, payload: dict[str, Any]) -> Event | None:
+    """Returns nothing for a prompt that the host itself wrote."""
     event = Event("claude-code", name, payload)
     attended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED")
-    event.headless = attended == "0" if attended else os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
+    if attended == "0" or (not attended and os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")):
+        event.attended = False
+    if event.prompt.lstrip().startswith("<"):
+        from memkit.transcripts.prompts import persons_words
+
+        event.prompt = persons_words(event.prompt)[0]
+        return event if event.prompt else None
     return event
 
 

@@ -6,19 +6,13 @@ import os
 
 from memkit.text import clip
 from memkit.text.clock import Deadline
+from memkit.transcripts.action import Action, text_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 CAPTURE_SECONDS = 1.0  # with start-up and the brief, a session start stays under 1.5 s
-
-
-def text_in(payload: Any, *keys: str) -> str:
-    """The first of these keys that holds text."""
-    values = [payload.get(key) for key in keys] if isinstance(payload, dict) else []
-    text = next((value for value in values if value and isinstance(value, str)), "")
-    return text if text.isascii() else text.encode("utf-8", "replace").decode()
 
 
 class Event:
@@ -31,9 +25,13 @@ class Event:
         self.source = text_in(payload, "source")  # why a session starts
         self.transcript = text_in(payload, "transcript_path").replace("\0", "")
         self.subagent = text_in(payload, "agent_id")[:100]
-        self.headless = False
-        self.size = clip.units  # how the host measures text against its limit
-        self.may_repeat = ""  # where a host can fire a session start twice, what the two have in common
+        self.prompt = text_in(payload, "prompt")
+        self.action = Action(text_in(payload, "tool_name"), payload.get("tool_input"))
+        self.attended = not self.subagent  # a person is at the other end
+        # What differs between hosts, for their adapters to set:
+        self.size = clip.units  # how text is measured against the host's limit
+        self.may_repeat = ""  # where a session start can fire twice, what the two have in common
+        self.tools_carry_context = True
 
     @property
     def live_key(self) -> str:

@@ -27,7 +27,7 @@ def read(name: str, payload: dict[str, Any]) -> Event | None:
     """Returns nothing for an event that is another hook's to answer."""
     event = Event("kiro", name, payload)
     event.session = event.session or os.environ.get("KIRO_SESSION_ID", "")[:200]
-    event.size = _bytes
+    event.size, event.tools_carry_context = _bytes, False
     if not event.session:
         return event
     live = Live(Memory(), event.live_key)

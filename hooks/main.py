@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from types import ModuleType
     from typing import Any
 
-EVENTS = ("session-start", "subagent-start", "stop", "session-end")
+EVENTS = ("session-start", "subagent-start", "prompt", "pre-tool", "compacted", "stop", "session-end")
 MAX_INPUT_BYTES = 32_000_000
 INPUT_SECONDS = 1.0
 LOCK_SECONDS = 0.25
@@ -58,7 +58,12 @@ def _module(name: str) -> ModuleType:
 def _answer(memory: Memory, event: Event) -> Reply:
     config.load_or_last(memory)
     try:
-        journal.refresh(memory)
+        if not memory.get("layout"):  # the cache was deleted during the session
+            from memkit.knowledge import index
+
+            index.refresh(memory, event.deadline)
+        elif event.name == "session-start":
+            journal.refresh(memory)
     except BusyError:
         memory.db.execute("PRAGMA busy_timeout = 0")  # one wait is enough: go on with the cache as it stands
     reply: Reply = _module(event.name).run(event, View(memory, event.cwd, event.session))

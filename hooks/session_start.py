@@ -7,7 +7,7 @@ from memkit.errors import BusyError, MemkitError
 from memkit.folder import problems
 from memkit.folder.live import Live
 from memkit.knowledge import index
-from memkit.recall import brief, standing
+from memkit.recall import brief, reminders, standing
 
 from .event import Event, Reply
 
@@ -18,25 +18,31 @@ if TYPE_CHECKING:
 
 def run(event: Event, view: View) -> Reply:
     """Catch up on edited notes and new transcripts, then tell the agent what it knows."""
-    if event.may_repeat and not Live(view.memory, event.live_key).first(f"brief {event.may_repeat}"):
+    live = Live(view.memory, event.live_key)
+    if event.may_repeat and not live.first(f"brief {event.may_repeat}"):
         return Reply()
-    failing = problems.capture_failure(view.memory)
-    facts = _catch_up(event, view)
-    told = brief.compose(view, facts, event.size)
-    troubles = standing.troubles(view)
-    if failing and not problems.capture_failure(view.memory):
-        troubles.append(f"Capture had been failing ({failing}) and is working again.")
-    return Reply(context=told.text, notice="\n".join(troubles[:3]))
+    was_failing = problems.capture_failure(view.memory)
+    facts = _catch_up(event, view, live)
+    whole = brief.compose(view, [*facts, *standing.last_session(view)], event.size)
+    if event.source == "resume" and live.get("told"):
+        due = [fact for fact in facts if fact.endswith(" is due.")]
+        text = brief.changes(view, whole, reminders.known(live), due, event.size)
+    else:
+        text = whole.text
+        reminders.forget_shown(live)
+    reminders.briefed(live, whole.shown)
+    reminders.account(view, text, [])
+    return Reply(context=text, notice="\n".join(standing.troubles(view, was_failing)[:3]))
 
 
-def _catch_up(event: Event, view: View) -> list[str]:
+def _catch_up(event: Event, view: View, live: Live) -> list[str]:
     """The brief does not depend on any of this, so it goes out even if this fails."""
     try:
         index.refresh(view.memory, event.deadline)
         if not view.memory.unwritable:
             view.note_checkout()
             catch_up.everything(view, event.deadline)
-        return standing.learning(view, may_start=not (event.headless or event.subagent), deadline=event.deadline)
+        return standing.learning(view, live if event.attended else None, deadline=event.deadline)
     except BusyError:
         return []
     except (MemkitError, OSError) as error:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memkit.recall import brief
+from memkit.recall import brief, reminders
 
 from .event import Event, Reply
 
@@ -12,4 +12,6 @@ if TYPE_CHECKING:
 
 
 def run(event: Event, view: View) -> Reply:
-    return Reply(context=brief.for_subagent(view))
+    rules = brief.for_subagent(view)
+    reminders.account(view, rules, [])
+    return Reply(context=rules)

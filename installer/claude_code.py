@@ -10,6 +10,7 @@ from typing import Any
 from memkit.cli.main import PERSONS, SAFE
 from memkit.folder import files
 from memkit.folder.memory import Memory
+from memkit.transcripts.action import CLAUDE_EDITORS, CLAUDE_SHELLS
 from memkit.transcripts.claude_code import default_root
 
 from . import editable, jsonedit, launcher, settings
@@ -22,10 +23,12 @@ NEXT = "Start a new Claude Code session and state a preference; it will be known
 EVENTS = {
     "SessionStart": ("session-start", 15),
     "SubagentStart": ("subagent-start", 5),
+    "UserPromptSubmit": ("prompt", 5),
+    "PreToolUse": ("pre-tool", 5),
     "Stop": ("stop", 10),
     "SessionEnd": ("session-end", 5),
 }
-RECALLING = ("session-start", "subagent-start")  # the hooks that can put a note before the model
+RECALLING = ("session-start", "subagent-start", "prompt", "pre-tool")  # these can put a note before the model
 SHELL_TOOL = "Bash"
 
 
@@ -62,12 +65,12 @@ def rules(memory: Memory) -> dict[str, list[str]]:
 
 
 def _groups(memory: Memory) -> dict[str, dict[str, Any]]:
-    return {
-        event: {
-            "hooks": [{"type": "command", "command": launcher.sh_command(memory, f"{NAME} {name}"), "timeout": seconds}]
-        }
-        for event, (name, seconds) in EVENTS.items()
-    }
+    groups = {}
+    for event, (name, seconds) in EVENTS.items():
+        hook = {"type": "command", "command": launcher.sh_command(memory, f"{NAME} {name}"), "timeout": seconds}
+        matcher = {"matcher": "|".join(CLAUDE_SHELLS + CLAUDE_EDITORS)} if name.endswith("-tool") else {}
+        groups[event] = {**matcher, "hooks": [hook]}
+    return groups
 
 
 def _our_hooks(groups: Any) -> list[tuple[int, int]]:

@@ -7,13 +7,13 @@ import os
 from dataclasses import asdict
 from typing import Annotated, Any
 
-import typer
-
 from memkit.capture import queue, ranking
 from memkit.cli import console
 from memkit.cli.capturing import capture_with_progress
+from memkit.cli.options import Argument, Option
 from memkit.errors import MemkitError
 from memkit.folder import files
+from memkit.folder.memory import Memory
 from memkit.folder.view import View
 from memkit.text.clip import count
 
@@ -21,8 +21,8 @@ from . import doctor as examining
 from . import setup, tuning
 from .plan import Plan
 
-Target = Annotated[str | None, typer.Option(help="claude-code or kiro. By default, every host that is found.")]
-DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the plan and change nothing.")]
+Target = Annotated[str | None, Option(help="claude-code or kiro. By default, every host that is found.")]
+DryRun = Annotated[bool, Option("--dry-run", help="Show the plan and change nothing.")]
 # What one batch costs besides its own text: the skill, the list of notes, and the commands written in reply.
 _BATCH_OVERHEAD_TOKENS = 7000
 
@@ -63,12 +63,12 @@ def _history(view: View, *, backfill: bool) -> list[str]:
 
 
 def install(
-    context: typer.Context,
+    memory: Memory,
     target: Target = None,
     dry_run: DryRun = False,
-    no_backfill: Annotated[bool, typer.Option("--no-backfill", help="Leave past sessions for later.")] = False,
+    no_backfill: Annotated[bool, Option("--no-backfill", help="Leave past sessions for later.")] = False,
     default_agent: Annotated[
-        bool, typer.Option("--default-agent", help="Make `memkit` Kiro's default agent, for the V2 engine.")
+        bool, Option("--default-agent", help="Make `memkit` Kiro's default agent, for the V2 engine.")
     ] = False,
     as_json: console.Json = False,
 ) -> None:
@@ -78,7 +78,7 @@ def install(
 
     Example: memkit install --target claude-code
     """
-    memory, hosts = context.obj, setup.choose(target)
+    hosts = setup.choose(target)
     plans = [
         setup.plan_shared(memory),
         *(setup.plan_host(memory, host, "install", default_agent=default_agent) for host in hosts),
@@ -87,7 +87,7 @@ def install(
     titles = " and ".join(host.TITLE for host in hosts)
     advice = [text for plan in plans for text in plan.advice]
     if not dry_run:
-        view = console.open_view(context)
+        view = console.open_view(memory)
         setup.apply(memory, plans)
         advice = [*_history(view, backfill=not no_backfill), *advice, *(f"Next: {host.NEXT}" for host in hosts)]
         advice.append("`memkit doctor` checks that it all works.")
@@ -95,14 +95,11 @@ def install(
     console.report(as_json, {"dry_run": dry_run, "files": data, "advice": advice}, [heading, *lines, "", *advice])
 
 
-def uninstall(
-    context: typer.Context, target: Target = None, dry_run: DryRun = False, as_json: console.Json = False
-) -> None:
+def uninstall(memory: Memory, target: Target = None, dry_run: DryRun = False, as_json: console.Json = False) -> None:
     """Take memkit out of a host. Your knowledge, and any skill that you edited, stay.
 
     Example: memkit uninstall --target claude-code
     """
-    memory = context.obj
     plans = [setup.plan_host(memory, host, "uninstall") for host in setup.choose(target)]
     data, lines = _steps(plans)
     if not dry_run and (os.path.isdir(memory.root) or any(plan.changes for plan in plans)):
@@ -115,36 +112,35 @@ def uninstall(
     console.report(as_json, {"dry_run": dry_run, "files": data}, [heading, *lines, *closing])
 
 
-def doctor(context: typer.Context, as_json: console.Json = False) -> None:
+def doctor(memory: Memory, as_json: console.Json = False) -> None:
     """Check each link by really running the hooks, and name the fix for what is broken.
 
     Example: memkit doctor
     """
-    checks = examining.examine(context.obj)
+    checks = examining.examine(memory)
     lines = [
         f"{'ok  ' if check.ok else 'FAIL'} {check.name}: {check.detail}" + (f"\n     {check.fix}" if check.fix else "")
         for check in checks
     ]
     healthy = all(check.ok for check in checks)
     console.report(as_json, {"ok": healthy, "checks": list(map(asdict, checks))}, lines)
-    raise typer.Exit(0 if healthy else 1)
+    raise SystemExit(0 if healthy else 1)
 
 
 def skills(
-    context: typer.Context,
-    action: Annotated[str, typer.Argument(help="list, diff, reset or copy.")] = "list",
-    name: Annotated[str | None, typer.Argument(help="A skill or agent, or `steering`. By default, all.")] = None,
+    memory: Memory,
+    action: Annotated[str, Argument(help="list, diff, reset or copy.")] = "list",
+    name: Annotated[str | None, Argument(help="A skill or agent, or `steering`. By default, all.")] = None,
     target: Annotated[
-        str | None, typer.Option("--target", "--to", help="Only this host; for copy, the one that receives.")
+        str | None, Option("--target", "--to", help="Only this host; for copy, the one that receives.")
     ] = None,
-    source: Annotated[str | None, typer.Option("--from", help="For copy: the host whose edits are copied.")] = None,
+    source: Annotated[str | None, Option("--from", help="For copy: the host whose edits are copied.")] = None,
     as_json: console.Json = False,
 ) -> None:
     """Show where the installed skills and steering are, and diff, reset or copy your edits to them.
 
     Example: memkit skills diff memkit-learn
     """
-    memory = context.obj
     if action not in ("list", "diff", "reset", "copy"):
         raise MemkitError(f"`{action}` is not an action. Use list, diff, reset or copy.")
     if action == "reset" and not name:

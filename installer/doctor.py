@@ -24,7 +24,9 @@ from memkit.text.clip import count
 from . import launcher, setup
 from .plan import Plan
 
-_NOTE = "---\ncues: [feeding the okapi]\nguard: {command: okapi feed}\n---\n# Feed the okapi acacia leaves\n"
+_NOTE = (
+    "---\ncues: [feeding the okapi, okapi feed]\nguard: {command: okapi feed}\n---\n# Feed the okapi acacia leaves\n"
+)
 
 
 @dataclass

@@ -20,10 +20,13 @@ NAME = "kiro"
 TITLE = "Kiro"
 NEXT = "Start a new Kiro session. On the V2 engine (CLI 2.x, or --v2), start it with `kiro-cli chat --agent memkit`."
 SHELL_TOOL = "execute_bash"
-RECALLING = ("session-start",)
+RECALLING = ("session-start", "prompt")
 # memkit's event: V3's trigger and V2's, where it has one.
 EVENTS = {
     "session-start": ("SessionStart", "agentSpawn"),
+    "prompt": ("UserPromptSubmit", "userPromptSubmit"),
+    "pre-tool": ("PreToolUse", "preToolUse"),
+    "compacted": ("PostCompact", ""),
     "stop": ("Stop", "stop"),
     "session-end": ("SessionEnd", ""),
 }

@@ -75,3 +75,12 @@ cues:
   one-off:
     weight: -1.0
     phrases: [for now, this time, just this once, this once, temporarily, just for this, try again]
+
+# A prompt with one of these earns the agent a one-line reminder to save it. Here ^ also matches after a comma.
+remind: [^always, ^never, we always, we never, i always, should always, should never, must always, must never,
+  please always, please never, and always, and never, from now on, going forward, in future, in the future, next time,
+  as a rule, ^remember, i prefer, we prefer, id rather, i dont like, i told you, i already said, you keep, you forgot,
+  how many times, ^no ^, ^nope, thats wrong, not what i, ^dont use, ^do not use, ^dont ever, ^dont add, ^stop using,
+  ^stop adding, please dont, please stop, ^we use, ^we dont, ^we only, we decided, lets go with, ab jetzt, ab sofort,
+  niemals, bitte immer, ^siempre, ^nunca, a partir de ahora, désormais, ^sempre, ^всегда, ^никогда, впредь,
+  以后, 一律, 记住, 不要再, 今後, 必ず, 앞으로, 항상]

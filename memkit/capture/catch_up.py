@@ -30,6 +30,7 @@ class Outcome:
         self.bytes = 0
         self.total = 0  # the size of the transcripts that had changed
         self.finished = True
+        self.tokens = self.tool_calls = 0  # so far in the last conversation read, roughly
         self.errors: list[str] = []
         self.warnings: list[str] = []
 
@@ -153,6 +154,7 @@ def _read_batch(view: View, source: Source, deadline: clock.Deadline, outcome: O
         row = (source.signature if finished else "", source.modified, understood(state), native.dumps(state))
         memory.db.execute("REPLACE INTO cursors VALUES (?, ?, ?, ?, ?, ?)", (source.key, source.host, *row))
     outcome.bytes += size
+    outcome.tokens, outcome.tool_calls = state.get("chars", 0) // 4, state.get("tools", 0)
     return finished
 
 

@@ -117,7 +117,7 @@ def describe(view: View, entry: Entry, *, whole: bool = False) -> dict[str, Any]
     optional = {
         "via": entry.extra.get("via"),
         "after": entry.extra.get("after"),
-        "context": line(_context(view, entry), CONTEXT_CHARS),
+        "context": line(_context(view, entry), ITEM_CHARS if whole else CONTEXT_CHARS),
         "also": entry.also if whole else [],
     }
     return {**described, **{name: value for name, value in optional.items() if value}}

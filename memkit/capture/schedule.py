@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 from memkit.capture import ranking
 from memkit.folder import journal
 from memkit.text import clock
@@ -18,45 +20,50 @@ def history_ends(memory: Memory) -> str:
     return str(installs[0]["time"]) if installs else ""
 
 
-def promising(view: View, deadline: clock.Deadline | None = None) -> tuple[list[str], int]:
-    """The times of the promising items since the install, oldest first, and the count of those from before it."""
+def promising(view: View, deadline: clock.Deadline | None = None) -> tuple[list[tuple[str, int]], int]:
+    """The time and row of each promising item since the install, oldest first, and the count of those before it."""
     memory = view.memory
     rules = ranking.refresh(memory, deadline)
     hidden, start = view.hidden_sessions(), history_ends(memory)
     rows = memory.db.execute(
-        """SELECT key, time, session FROM ranks JOIN items ON id = item WHERE score >= ? AND (kind != 'script' OR ?)
+        """SELECT key, time, id, session FROM ranks JOIN items ON id = item WHERE score >= ? AND (kind != 'script' OR ?)
         AND ref NOT IN (SELECT key FROM events WHERE kind = 'reviewed')
         AND ref NOT IN (SELECT ref FROM claims WHERE time > ?) ORDER BY time""",
         (rules["promising_at"], view.config["learn_from_headless"], clock.ago(view.config["claim_minutes"] * 60)),
     )
-    latest = {key: time for key, time, session in rows if session not in hidden}
-    times = sorted(time for time in latest.values() if time >= start)
-    return times, len(latest) - len(times)
+    latest = {key: (time, id) for key, time, id, session in rows if session not in hidden}
+    waiting = sorted(item for item in latest.values() if item[0] >= start)
+    return waiting, len(latest) - len(waiting)
 
 
-def allowed(view: View, kind: str) -> bool:
-    """Whether the limits leave room for another `learning offered` or `batch taken`."""
-    config, memory = view.config, view.memory
-    today = journal.events(memory, kind, since=clock.today())
-    here = journal.events(memory, kind, view.session) if view.session else []
-    return bool(
-        config["auto_learn"]
-        and len(today) < config["learn_batches_per_day"]
-        and len(here) < config["learn_batches_per_session"]
+def _room(view: View, kind: str, per_session: int) -> bool:
+    today = journal.events(view.memory, kind, since=clock.today())
+    here = journal.events(view.memory, kind, view.session) if view.session else []
+    return (
+        bool(view.config["auto_learn"])
+        and len(today) < view.config["learn_batches_per_day"]
+        and len(here) < per_session
     )
 
 
-def offer(view: View, times: list[str]) -> bool:
-    """Whether learning is due. A yes uses up one of the day's batches, so open sessions cannot overspend together."""
+def may_take_batch(view: View) -> bool:
+    offers = journal.events(view.memory, "learning offered", view.session)
+    return _room(view, "batch taken", max(view.config["learn_batches_per_session"], len(offers)))
+
+
+def offer(view: View, times: list[str], *, again: bool) -> bool:
+    """Whether learning is due. A yes uses up one of the day's batches, so open sessions cannot overspend together.
+
+    `again` is for a long session, which only the daily limit holds back.
+    """
     config = view.config
-    ripe = times and (
-        len(times) >= config["learn_at_items"] or times[0] <= clock.ago(config["learn_after_hours"] * clock.HOUR)
-    )
-    if not ripe or view.memory.unwritable or not allowed(view, "learning offered"):
+    limit = config["learn_batches_per_session"] and (sys.maxsize if again else config["learn_batches_per_session"])
+    overdue = times[0] <= clock.ago(config["learn_after_hours"] * clock.HOUR)
+    if view.memory.unwritable or not (again or overdue or len(times) >= config["learn_at_items"]):
         return False
     with view.memory.writing():
         journal.refresh(view.memory)
-        due = allowed(view, "learning offered") and allowed(view, "batch taken")
+        due = _room(view, "learning offered", limit) and _room(view, "batch taken", limit)
         if due:
             journal.record(view.memory, "learning offered", [view.session])
     return due

@@ -30,7 +30,11 @@ def searchable(text: str) -> str:
     """Text for FTS5, which cannot tell the words of unspaced scripts apart."""
     if text.isascii():
         return text
-    table = {ord(character): f" {character} " for character in set(text) if words.unspaced(character)}
+    table = {
+        ord(character): f" {character} "
+        for character in set(text)
+        if character > "\u0dff" and words.unspaced(character)
+    }
     return text.translate(table) if table else text
 
 

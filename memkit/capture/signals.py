@@ -5,6 +5,7 @@ from __future__ import annotations
 from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.text import words
+from memkit.text.clip import clip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def _phrase(written: str) -> str:
-    return f" {'^ ' if written.startswith('^') else ''}{words.normal(written)} "
+    return f" {' '.join(' ^ '.join(map(words.normal, written.split('^'))).split())} "
 
 
 def _compile(paths: list[str]) -> dict[str, Any]:
@@ -31,6 +32,8 @@ def _compile(paths: list[str]) -> dict[str, Any]:
                     for where, group in value.items():
                         phrases = [_phrase(one) for one in yamltext.texts(group["phrases"]) if words.normal(one)]
                         signals[key][where] = [float(group["weight"]), phrases]
+                elif key == "remind":
+                    signals[key] = [_phrase(one) for one in yamltext.texts(value) if words.normal(one)]
                 elif key == "structure":
                     signals[key].update({name: float(weight) for name, weight in value.items()})
                 else:
@@ -83,10 +86,21 @@ def sentences(text: str) -> list[str]:
     return [sentence for sentence in text.split("\n") if sentence.strip()]
 
 
+def _marked(parts: list[str]) -> str:
+    return "".join([f" ^ {words.normal(part)}" for part in parts]) + " "
+
+
 def cues_in(parts: list[str], signals: dict[str, Any]) -> list[str]:
     """The names of the cue groups that occur in these sentences."""
-    text = "".join([f" ^ {words.normal(part)}" for part in parts]) + " "
+    text = _marked(parts)
     return [name for name, (_, phrases) in signals["cues"].items() if any(map(text.__contains__, phrases))]
+
+
+def looks_lasting(prompt: str, signals: dict[str, Any]) -> bool:
+    """Whether a prompt has one of the `remind` phrases outside its questions, and does not call itself a one-off."""
+    parts = [part for part in sentences(prose(clip(prompt, 4000))) if not part.rstrip().endswith(("?", "？"))]
+    clauses = _marked([clause for part in parts for clause in part.replace(";", ",").replace(":", ",").split(",")])
+    return any(map(clauses.__contains__, signals["remind"])) and "one-off" not in cues_in(parts, signals)
 
 
 def score(text: str, extra: dict[str, str], signals: dict[str, Any]) -> float:
@@ -96,6 +110,7 @@ def score(text: str, extra: dict[str, str], signals: dict[str, Any]) -> float:
     spoken = words.words(own)
     found = cues_in(parts, signals)
     total = sum(signals["cues"][name][0] for name in found)
+    total *= min((100 / max(len(spoken), 1)) ** 0.5, 1)  # a long text meets many cues by chance
     total += weights["length"] * min(len(spoken) / 16, 1)
     situation = max(weights.get(extra.get("via", ""), 0), weights.get(extra.get("after", ""), 0))
     total += situation if len(spoken) > 2 or extra.get("via") == "answer" else situation / 3

@@ -5,11 +5,11 @@ from __future__ import annotations
 import sys
 from typing import Annotated
 
-import typer
-
 from memkit.capture import catch_up, sessions
 from memkit.cli import console
+from memkit.cli.options import Argument, Option
 from memkit.errors import MemkitError
+from memkit.folder.memory import Memory
 from memkit.folder.view import View, project_label
 from memkit.text import clock
 from memkit.text.clip import clip, count, line
@@ -28,12 +28,12 @@ def capture_with_progress(view: View) -> catch_up.Outcome:
         return catch_up.everything(view, progress=lambda done: bar.update(task, total=done.total, completed=done.bytes))
 
 
-def capture(context: typer.Context, as_json: console.Json = False) -> None:
+def capture(memory: Memory, as_json: console.Json = False) -> None:
     """Summarize whatever is new in the hosts' transcripts. Hooks do this for you.
 
     Example: memkit capture
     """
-    view = console.open_view(context)
+    view = console.open_view(memory)
     outcome = capture_with_progress(view)
     console.warn([*outcome.warnings, *catch_up.not_understood(view.memory)])
     text = f"{count(len(outcome.changed), 'session')} changed, {count(outcome.bytes, 'byte')} read."
@@ -54,13 +54,11 @@ def _print_session(view: View, wanted: str, as_json: bool) -> None:
 
 
 def list_sessions(
-    context: typer.Context,
-    session: Annotated[str | None, typer.Argument(help="A session to read: its id, or the start of it.")] = None,
+    memory: Memory,
+    session: Annotated[str | None, Argument(help="A session to read: its id, or the start of it.")] = None,
     project: console.ProjectFilter = None,
     since: console.Since = None,
-    limit: Annotated[
-        int | None, typer.Option(min=1, help="How many to list. By default 30, or all with --json.")
-    ] = None,
+    limit: Annotated[int | None, Option(min=1, help="How many to list. By default 30, or all with --json.")] = None,
     as_json: console.Json = False,
 ) -> None:
     """List the captured sessions, newest first, or read one.
@@ -69,7 +67,7 @@ def list_sessions(
     """
     from memkit.recall.search import Filters
 
-    view = console.open_view(context)
+    view = console.open_view(memory)
     sessions.refresh(view.memory, clock.Deadline())
     if session:
         _print_session(view, session, as_json)

@@ -8,25 +8,24 @@ import sys
 from collections.abc import Iterable
 from typing import Annotated, Any
 
-import typer
-
+from memkit.cli.options import Option
 from memkit.errors import MemkitError
 from memkit.folder import journal
+from memkit.folder.memory import Memory
 from memkit.folder.view import View, project_label
 from memkit.knowledge import index
 from memkit.transcripts import hosts
 
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-TypeFilter = Annotated[str | None, typer.Option("--type", help="Only this type.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+TypeFilter = Annotated[str | None, Option("--type", help="Only this type.")]
 ProjectFilter = Annotated[
-    str | None, typer.Option("--project", help="Only this project: an id, a name, or `.` for this one.")
+    str | None, Option("--project", help="Only this project: an id, a name, or `.` for this one.")
 ]
-Since = Annotated[str | None, typer.Option(help="From this date (YYYY-MM-DD, or 7d for a week ago).")]
-Until = Annotated[str | None, typer.Option(help="Up to this date.")]
+Since = Annotated[str | None, Option(help="From this date (YYYY-MM-DD, or 7d for a week ago).")]
+Until = Annotated[str | None, Option(help="Up to this date.")]
 
 
-def open_view(context: typer.Context) -> View:
-    memory = context.obj
+def open_view(memory: Memory) -> View:
     journal.refresh(memory)
     view = View(memory, os.getcwd(), hosts.running_session())
     if not memory.unwritable:
@@ -34,9 +33,9 @@ def open_view(context: typer.Context) -> View:
     return view
 
 
-def open_notes(context: typer.Context) -> View:
+def open_notes(memory: Memory) -> View:
     """The view, with hand edits taken in."""
-    view = open_view(context)
+    view = open_view(memory)
     index.refresh(view.memory)
     return view
 

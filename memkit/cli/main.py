@@ -6,12 +6,11 @@ import importlib
 import io
 import os
 import sys
-from collections.abc import Iterable
-from typing import Annotated
 
-import typer
+import click
 
 from memkit import __version__
+from memkit.cli import options
 from memkit.errors import MemkitError
 from memkit.folder import files, problems
 from memkit.folder.memory import Memory
@@ -39,27 +38,29 @@ SAFE = [name for name, (group, _) in COMMANDS.items() if group not in (SET_UP, P
 PERSONS = [name for name in COMMANDS if name not in SAFE]
 
 
-def _version(wanted: bool) -> None:
-    if wanted:
-        print(f"memkit {__version__}")
-        raise typer.Exit
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module, function = COMMANDS[cmd_name][1].split(":")
+        return options.command(cmd_name, getattr(importlib.import_module(f"memkit.{module}"), function))
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading in dict.fromkeys(group for group, _ in COMMANDS.values()):
+            commands = [self.get_command(ctx, name) for name, (group, _) in COMMANDS.items() if group == heading]
+            with formatter.section(heading):
+                formatter.write_dl([(str(one.name), one.get_short_help_str(110)) for one in commands if one])
 
 
-def _root(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
+@click.group(
+    "memkit", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120}
+)
+@click.version_option(__version__, message="memkit %(version)s")
+def app() -> None:
     """A lasting memory for coding agents: say it once."""
-
-
-def build(names: Iterable[str] = COMMANDS) -> typer.Typer:
-    app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-    app.callback()(_root)
-    for name in names:
-        module, function = COMMANDS[name][1].split(":")
-        app.command(name)(getattr(importlib.import_module(f"memkit.{module}"), function))
-    return app
 
 
 def _explain(memory: Memory, error: Exception) -> str:
@@ -81,10 +82,9 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     arguments = [os.fsencode(argument).decode("utf-8", "replace") for argument in sys.argv[1:]]
-    app = build(arguments[:1] if arguments and arguments[0] in COMMANDS else COMMANDS)
     memory = Memory()
     try:
-        memory.attempt(lambda: app(arguments, prog_name="memkit", obj=memory))
+        memory.attempt(lambda: app(arguments, prog_name="memkit", obj=memory, windows_expand_args=False))
     except Exception as error:  # noqa: BLE001
         print(_explain(memory, error), file=sys.stderr)
         sys.exit(1)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Annotated, Any
 
-import typer
-
 from memkit.capture import catch_up, queue, schedule
 from memkit.cli import console
+from memkit.cli.options import Argument, Option
+from memkit.folder.memory import Memory
 from memkit.folder.view import project_label
 from memkit.recall import batch
 from memkit.recall.search import Filters
@@ -34,13 +34,12 @@ def _lines(item: dict[str, Any]) -> str:
 
 
 def pending(
-    context: typer.Context,
-    everything: Annotated[
-        bool, typer.Option("--all", help="Every unreviewed item, whole, whatever its score.")
-    ] = False,
+    memory: Memory,
+    refs: Annotated[list[str] | None, Argument(help="Show these items whole.")] = None,
+    everything: Annotated[bool, Option("--all", help="Every unreviewed item, whole, whatever its score.")] = False,
     automatic: Annotated[
         bool,
-        typer.Option("--auto", help="For background learning: nothing from before the install, within the limits."),
+        Option("--auto", help="For background learning: nothing from before the install, within the limits."),
     ] = False,
     project: console.ProjectFilter = None,
     as_json: console.Json = False,
@@ -49,12 +48,13 @@ def pending(
 
     Example: memkit pending --project .
     """
-    view = console.open_notes(context)
+    view = console.open_notes(memory)
     if not view.memory.unwritable:
         catch_up.everything(view, clock.Deadline(10))
     since = schedule.history_ends(view.memory) if automatic else ""
     entries = [entry for entry in queue.waiting(view, since) if Filters(project=project).place(view, entry.project)]
-    if everything:
+    if everything or refs:
+        entries = [entry for entry in entries if not refs or set(refs) & set(entry.refs)]
         taken = batch.Batch([queue.describe(view, entry, whole=True) for entry in entries])
     else:
         taken = batch.take(view, entries, automatic=automatic)
@@ -66,13 +66,13 @@ def pending(
 
 
 def reviewed(
-    context: typer.Context,
-    refs: Annotated[list[str], typer.Argument(help="Refs from `memkit pending`.")],
+    memory: Memory,
+    refs: Annotated[list[str], Argument(help="Refs from `memkit pending`.")],
     as_json: console.Json = False,
 ) -> None:
     """Take items off the queue, whether or not they became notes.
 
     Example: memkit reviewed 3fa85f6417c2 9b1deb4d3b7d
     """
-    marked = queue.mark_reviewed(console.open_view(context), [ref.strip("[],") for ref in refs])
+    marked = queue.mark_reviewed(console.open_view(memory), [ref.strip("[],") for ref in refs])
     console.report(as_json, {"reviewed": marked}, [f"Marked {count(len(set(refs)), 'item')} as reviewed."])

@@ -5,23 +5,27 @@ from __future__ import annotations
 import json
 from typing import Annotated, Any
 
-import typer
-
 from memkit.capture import catch_up
 from memkit.cli import console
+from memkit.cli.options import Argument, Option
 from memkit.folder import files
+from memkit.folder.memory import Memory
 from memkit.folder.view import View
 from memkit.knowledge import confidence, index, lookup
 from memkit.knowledge.note import Note
 from memkit.recall import brief, standing
 from memkit.recall.search import Filters
-from memkit.text import clock
+from memkit.text import clock, words
+from memkit.text.clip import count, units
+
+_ON_TOPIC = "topic = ? OR row IN (SELECT row FROM terms WHERE term = ? AND terms.weight = 1)"
 
 
 def list_notes(
-    context: typer.Context,
-    everything: Annotated[bool, typer.Option("--all", help="Proposed, superseded and archived notes too.")] = False,
-    here: Annotated[bool, typer.Option("--here", help="Only the notes that apply in this project.")] = False,
+    memory: Memory,
+    everything: Annotated[bool, Option("--all", help="Proposed, superseded and archived notes too.")] = False,
+    here: Annotated[bool, Option("--here", help="Only the notes that apply in this project.")] = False,
+    topic: Annotated[str | None, Option(help="Only this project's notes on a topic of the brief's map.")] = None,
     note_type: console.TypeFilter = None,
     project: console.ProjectFilter = None,
     as_json: console.Json = False,
@@ -30,12 +34,15 @@ def list_notes(
 
     Example: memkit list --here --type decision
     """
-    view = console.open_notes(context)
+    view = console.open_notes(memory)
     filters = Filters(note_type and note_type.lower(), project)
+    about = (word := words.normal(topic or ""), words.stem(word))
     found = [
         lookup.as_json(view, note)
-        for note in lookup.visible(view, "status = 'active' OR ?", everything)
-        if filters.note(view, note) and (not here or note.scope in view.scopes)
+        for note in lookup.visible(
+            view, f"(status = 'active' OR ?) AND (? OR {_ON_TOPIC})", everything, not topic, *about
+        )
+        if filters.note(view, note) and (not (here or topic) or note.scope in view.scopes)
     ]
     console.warn(index.problems(view.memory))
     console.report(as_json, {"results": found}, list(map(console.headline, found)) or ["No notes."])
@@ -65,31 +72,55 @@ def describe(view: View, note: Note) -> list[str]:
 
 
 def show(
-    context: typer.Context,
-    id: Annotated[list[str], typer.Argument(help="An id, or a few distinctive words of the title.")],
+    memory: Memory,
+    id: Annotated[list[str], Argument(help="An id, or a few distinctive words of the title.")],
     as_json: console.Json = False,
 ) -> None:
     """Show a note with its evidence, and explain its confidence.
 
     Example: memkit show pnpm never npm
     """
-    view = console.open_notes(context)
+    view = console.open_notes(memory)
     note = lookup.by_words(view, " ".join(id))
     console.report(as_json, lookup.as_json(view, note), describe(view, note))
 
 
-def print_brief(context: typer.Context, as_json: console.Json = False) -> None:
+def _left_out(view: View, told: brief.Brief) -> list[dict[str, str]]:
+    reasons = {row["id"]: f"no room in the budget; topic {row['topic'] or 'none'}" for row in told.left_out}
+    shown = {row["id"] for row in told.shown}
+    return [
+        {
+            "id": note.id,
+            "title": note.title,
+            "why": note.status
+            if note.status != "active"
+            else reasons.get(note.id, f"for {console.scope_label(note.scope)}"),
+        }
+        for note in lookup.visible(view)
+        if note.id not in shown
+    ]
+
+
+def print_brief(
+    memory: Memory,
+    explain: Annotated[bool, Option("--explain", help="Also show what was left out, and why.")] = False,
+    as_json: console.Json = False,
+) -> None:
     """Print what the agent is told at the start of a session in this folder.
 
-    Example: memkit brief
+    Example: memkit brief --explain
     """
-    view = console.open_notes(context)
+    view = console.open_notes(memory)
     if not view.memory.unwritable:
         catch_up.everything(view, clock.Deadline(1))
-    told = brief.compose(view, standing.learning(view, may_start=False))
+    told = brief.compose(view, [*standing.learning(view, None), *standing.last_session(view)])
+    data: dict[str, Any] = {"text": told.text, "shown": [row["id"] for row in told.shown]}
+    lines = [told.text or "[memkit] No notes apply here yet."]
+    if explain:
+        data["left_out"] = _left_out(view, told)
+        budget = min(view.config["brief_chars"], brief.HOST_LIMIT)
+        lines += ["", f"{count(len(told.shown), 'note')} in {units(told.text):,} of {budget:,} characters."]
+        lines += ["Order: principles, then by confidence, repeats and use, with unconfirmed notes last."]
+        lines += [f"Left out: {one['title']} ({one['why']})" for one in data["left_out"]]
     console.warn(standing.troubles(view))
-    console.report(
-        as_json,
-        {"text": told.text, "shown": [row["id"] for row in told.shown]},
-        [told.text or "[memkit] No notes yet."],
-    )
+    console.report(as_json, data, lines)

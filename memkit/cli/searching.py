@@ -6,10 +6,10 @@ import re
 import sys
 from typing import Annotated
 
-import typer
-
 from memkit.cli import console
+from memkit.cli.options import Argument, Option
 from memkit.errors import MemkitError
+from memkit.folder.memory import Memory
 from memkit.folder.view import project_label
 from memkit.recall import search as searching
 from memkit.text import clock
@@ -20,18 +20,18 @@ def _highlighted(snippet: str) -> str:
 
 
 def search(
-    context: typer.Context,
-    query: Annotated[list[str], typer.Argument(help="Words to look for. Any of them may match.")],
-    sessions: Annotated[bool, typer.Option("--sessions", help="Search past sessions instead of notes.")] = False,
-    everything: Annotated[bool, typer.Option("--all", help="Proposed, superseded and archived notes too.")] = False,
+    memory: Memory,
+    query: Annotated[list[str], Argument(help="Words to look for. Any of them may match.")],
+    sessions: Annotated[bool, Option("--sessions", help="Search past sessions instead of notes.")] = False,
+    everything: Annotated[bool, Option("--all", help="Proposed, superseded and archived notes too.")] = False,
     note_type: Annotated[
         str | None,
-        typer.Option("--type", help="Only this type of note; in sessions: said, reply, plan, fixed, command or edit."),
+        Option("--type", help="Only this type of note; in sessions: said, reply, plan, fixed, command or edit."),
     ] = None,
     project: console.ProjectFilter = None,
     since: console.Since = None,
     until: console.Until = None,
-    limit: Annotated[int, typer.Option(min=1, help="How many results.")] = 10,
+    limit: Annotated[int, Option(min=1, help="How many results.")] = 10,
     as_json: console.Json = False,
 ) -> None:
     """Search the notes, or the past sessions.
@@ -46,7 +46,7 @@ def search(
         from memkit.capture import catch_up
         from memkit.capture.sessions import refresh
 
-        view = console.open_view(context)
+        view = console.open_view(memory)
         if refresh(view.memory) and not view.memory.unwritable:
             catch_up.everything(view, clock.Deadline(2))
         found = searching.past_sessions(view, text, filters, limit)
@@ -55,7 +55,7 @@ def search(
             for one in found
         ]
     else:
-        view = console.open_notes(context)
+        view = console.open_notes(memory)
         found = searching.notes(view, text, filters, every_status=everything)[:limit]
         for one in found:
             one["snippet"] = searching.snippet(f"{one['title']}: {one['body'][:20_000]}".removesuffix(": "), text)

@@ -6,32 +6,34 @@ import os
 import sys
 from typing import Annotated, Any
 
-import typer
-
 from memkit.cli import console
+from memkit.cli.options import Argument, Option
 from memkit.errors import MemkitError
 from memkit.folder import files
+from memkit.folder.live import Live
+from memkit.folder.memory import Memory
 from memkit.folder.view import View
 from memkit.knowledge import lookup, saving, schemas
 from memkit.knowledge.request import Request
+from memkit.recall import reminders
 from memkit.transcripts import hosts
 
-Body = Annotated[str | None, typer.Option(help="The reason, and any detail, as Markdown.")]
+Body = Annotated[str | None, Option(help="The reason, and any detail, as Markdown.")]
 Draft = Annotated[
-    str | None, typer.Option("--file", help="A Markdown draft, or - for standard input. One in drafts/ is used up.")
+    str | None, Option("--file", help="A Markdown draft, or - for standard input. One in drafts/ is used up.")
 ]
-Fields = Annotated[list[str] | None, typer.Option("--field", help="NAME=TEXT, for a field of the type's template.")]
-Quotes = Annotated[list[str] | None, typer.Option("--quote", help="The user's exact words. They are checked.")]
-Refs = Annotated[list[str] | None, typer.Option("--ref", help="A pending plan, fix or routine that shows it.")]
-Cues = Annotated[list[str] | None, typer.Option("--cue", help="A situation, command or identifier that it applies to.")]
-Paths = Annotated[list[str] | None, typer.Option("--path", help="A glob of the files that it applies to.")]
-Scope = Annotated[str | None, typer.Option(help="global, project, project:ID, client or client:NAME.")]
-Supersedes = Annotated[list[str] | None, typer.Option(help="The id of a note that it replaces.")]
-ReviewAfter = Annotated[str | None, typer.Option(help="The date after which it may no longer hold.")]
+Fields = Annotated[list[str] | None, Option("--field", help="NAME=TEXT, for a field of the type's template.")]
+Quotes = Annotated[list[str] | None, Option("--quote", help="The user's exact words. They are checked.")]
+Refs = Annotated[list[str] | None, Option("--ref", help="A pending plan, fix or routine that shows it.")]
+Cues = Annotated[list[str] | None, Option("--cue", help="A situation, command or identifier that it applies to.")]
+Paths = Annotated[list[str] | None, Option("--path", help="A glob of the files that it applies to.")]
+Scope = Annotated[str | None, Option(help="global, project, project:ID, client or client:NAME.")]
+Supersedes = Annotated[list[str] | None, Option(help="The id of a note that it replaces.")]
+ReviewAfter = Annotated[str | None, Option(help="The date after which it may no longer hold.")]
 Guard = Annotated[
-    list[str] | None, typer.Option(help="KEY=VALUE of a guard: command, path, content, branch, requires or mode.")
+    list[str] | None, Option(help="KEY=VALUE of a guard: command, path, content, branch, requires or mode.")
 ]
-Reason = Annotated[str, typer.Option(help="Why this change is made, for the journal.")]
+Reason = Annotated[str, Option(help="Why this change is made, for the journal.")]
 
 
 def _pairs(values: list[str] | None, option: str) -> dict[str, list[str]]:
@@ -88,6 +90,8 @@ def _request(view: View, given: dict[str, Any]) -> tuple[Request, str]:
 def _tell(view: View, saved: saving.Saved, draft: str, as_json: bool) -> None:
     if draft and _in_drafts(view, draft):
         files.remove(draft)
+    if view.session and saved.note.status == "active":  # it is no news to the session that saved it
+        Live(view.memory, view.session).set({f"known {saved.note.id}": reminders.fingerprint(saved.note.title)})
     note = lookup.as_json(view, saved.note)
     similar = [lookup.as_json(view, other) for other in saved.similar]
     lines = [f"{saved.outcome.capitalize()} {console.headline(note)}", *saved.messages]
@@ -104,11 +108,9 @@ def _tell(view: View, saved: saving.Saved, draft: str, as_json: bool) -> None:
 
 
 def add(
-    context: typer.Context,
-    note_type: Annotated[
-        str, typer.Argument(metavar="TYPE", help="decision, correction, preference, pattern, domain, ...")
-    ],
-    title: Annotated[str, typer.Argument(help="The knowledge itself, with its condition, in one line.")],
+    memory: Memory,
+    note_type: Annotated[str, Argument(metavar="TYPE", help="decision, correction, preference, pattern, domain, ...")],
+    title: Annotated[str, Argument(help="The knowledge itself, with its condition, in one line.")],
     body: Body = None,
     file: Draft = None,
     fields: Fields = None,
@@ -127,15 +129,15 @@ def add(
 
     Example: memkit add correction "Install packages with pnpm, never npm" --quote "no, we use pnpm here"
     """
-    view = console.open_view(context)
+    view = console.open_view(memory)
     request, draft = _request(view, locals())
     _tell(view, saving.add(view, note_type.lower(), request), draft, as_json)
 
 
 def update(
-    context: typer.Context,
-    id: Annotated[str, typer.Argument(help="The note's id.")],
-    title: Annotated[str | None, typer.Option(help="A sharper title.")] = None,
+    memory: Memory,
+    id: Annotated[str, Argument(help="The note's id.")],
+    title: Annotated[str | None, Option(help="A sharper title.")] = None,
     body: Body = None,
     file: Draft = None,
     fields: Fields = None,
@@ -144,7 +146,7 @@ def update(
     cues: Cues = None,
     paths: Paths = None,
     scope: Scope = None,
-    status: Annotated[str | None, typer.Option(help="archived to retire it, or active to bring it back.")] = None,
+    status: Annotated[str | None, Option(help="archived to retire it, or active to bring it back.")] = None,
     supersedes: Supersedes = None,
     review_after: ReviewAfter = None,
     guard: Guard = None,
@@ -157,6 +159,6 @@ def update(
 
     Example: memkit update install-packages-with-pnpm-never-npm --quote "again: pnpm, not npm"
     """
-    view = console.open_view(context)
+    view = console.open_view(memory)
     request, draft = _request(view, locals())
     _tell(view, saving.update(view, id, request), draft, as_json)

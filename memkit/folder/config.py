@@ -19,6 +19,7 @@ DEFAULTS: dict[str, Any] = {
     "learn_from_headless": False,
     "brief_chars": 9000,
     "subagent_chars": 1500,
+    "remind_to_save": True,
     "auto_learn": True,
     "learn_at_items": 5,
     "learn_after_hours": 24,

@@ -53,6 +53,10 @@ class View:
         self.names = self.names_of(self.project.id)
         self.scopes = ["global", *(f"project:{name}" for name in self.names)]
 
+    def relative(self, path: str) -> str:
+        """A path as the agent gave it, from the top of the project."""
+        return self.project.relative(os.path.join(self.cwd, path))
+
     def names_of(self, project: str) -> list[str]:
         """A project's id and every alias of it."""
         names = [project]

@@ -9,7 +9,7 @@ from memkit.errors import MemkitError
 from memkit.folder import files, journal
 from memkit.knowledge import confidence, postings, schemas
 from memkit.knowledge.note import Note
-from memkit.text import clock, native
+from memkit.text import clock, globs, native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -72,6 +72,8 @@ def _insert(memory: Memory, note: Note, signature: str, missing: list[str], uses
     ).lastrowid
     assert row
     postings.add(memory, row, note)
+    triggers = [(row, "path", globs.key_of_pattern(pattern), pattern) for pattern in note.listed("paths")]
+    memory.db.executemany("INSERT INTO triggers VALUES (?, ?, ?, ?)", triggers)
     return row
 
 

@@ -6,13 +6,16 @@ from memkit.text import native, words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import sqlite3
     from typing import Any
 
     from memkit.folder.memory import Memory
+    from memkit.folder.view import View
     from memkit.knowledge.note import Note
 
 BODY_WEIGHT = 0.4
 MAX_BODY_TERMS = 200
+COLUMNS = "row, id, type, class, title, scope, maturity, origin, label, weight"  # of a note, as hooks need it
 
 
 def phrases_of(note: Note) -> dict[str, Any]:
@@ -82,3 +85,11 @@ def holding(memory: Memory, terms: list[str], limit: int) -> list[int]:
     query = """SELECT row FROM json_each(?) wanted CROSS JOIN terms ON term = wanted.key
         GROUP BY row ORDER BY sum(weight * wanted.value) DESC LIMIT ?"""
     return [row for (row,) in memory.db.execute(query, (native.dumps(rarest), limit))]
+
+
+def triggered(view: View, kind: str, keys: list[str]) -> list[sqlite3.Row]:
+    """The active notes of this place that have a trigger filed under one of these keys, each with its `value`."""
+    query = f"""SELECT DISTINCT {COLUMNS}, value FROM triggers CROSS JOIN notes USING (row)
+        WHERE kind = ? AND key IN (SELECT value FROM json_each(?)) AND status = 'active'
+        AND scope IN (SELECT value FROM json_each(?)) ORDER BY weight DESC, id"""
+    return view.memory.db.execute(query, (kind, native.dumps(keys), native.dumps(view.scopes))).fetchall()

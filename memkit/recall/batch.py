@@ -26,7 +26,7 @@ def take(view: View, entries: list[queue.Entry], *, automatic: bool = False) -> 
     threshold = ranking.refresh(memory)["queue_at"]
     with memory.indexing():
         journal.refresh(memory)
-        if automatic and not schedule.allowed(view, "batch taken"):
+        if automatic and not schedule.may_take_batch(view):
             return Batch([], refusal="Background learning is off, or has used its batches for this session or today.")
         open_entries = queue.unclaimed(view, [entry for entry in entries if entry.score >= threshold])
         items: list[dict[str, Any]] = []

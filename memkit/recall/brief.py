@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from memkit.folder.view import project_label
+from memkit.recall import reminders
 from memkit.text import native
 from memkit.text.clip import count, line, units
 
@@ -84,6 +85,18 @@ def compose(view: View, facts: list[str], size: Callable[[str], int] = units) ->
         lines, shown, left_out = _fit(view, rows, room - reserve, size)
         lines += _map(left_out, reserve - 1, size)
     return Brief("\n".join([_OPENING, *lines, *closing]), shown, left_out)
+
+
+def changes(view: View, now: Brief, known: dict[str, str], facts: list[str], size: Callable[[str], int]) -> str:
+    """What a resumed session lacks of the brief that it would get now. All of it, if the changes do not fit."""
+    fresh = [row for row in now.shown if known.get(row["id"]) != reminders.fingerprint(row["title"])]
+    holding = {row["id"] for row in (*now.shown, *now.left_out)}
+    query = "SELECT title, scope FROM notes WHERE id IN (SELECT value FROM json_each(?)) AND title IS NOT NULL"
+    gone = view.memory.db.execute(query, (native.dumps(list(known.keys() - holding)),)).fetchall()
+    lines = _fit(view, fresh, 2 * HOST_LIMIT, size)[0]
+    lines += [f"No longer holds: {line(title, TITLE_CHARS)}" for title, scope in gone if view.sees_scope(scope)]
+    text = "\n".join(["[memkit] Changed since this session's brief:", *lines, *facts]) if lines or facts else ""
+    return text if size(text) <= min(view.config["brief_chars"], HOST_LIMIT) else now.text
 
 
 def _map(rows: list[sqlite3.Row], room: int, size: Callable[[str], int]) -> list[str]:

@@ -50,3 +50,14 @@ def path_matches(pattern: str, path: str) -> bool:
         if _wild([*([] if anchored else ["**"]), *segments, "**"], parts, "**", name_matches):
             return True
     return False
+
+
+def key_of_pattern(pattern: str) -> str:
+    """Something that every matching path has among its `keys_of_path`, so that patterns can be looked up."""
+    segments = [] if "{" in pattern else pattern.replace("\\", "/").split("/")
+    literal = [segment for segment in segments if segment != "." and "*" not in segment and "?" not in segment]
+    return max(literal, key=len, default="")
+
+
+def keys_of_path(path: str) -> list[str]:
+    return ["", *path.replace("\\", "/").split("/")]

@@ -6,41 +6,45 @@ commit hashes and UUIDs too. A pattern is compiled only when the text holds one 
 
 from __future__ import annotations
 
-from memkit.text.clip import clip
+from memkit.text.clip import GAP, clip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from re import Match
 
 MARK = "[redacted]"
-_MARGIN = 8000  # longer than a private key, so that clipping cannot cut a secret out of its own pattern
+_MARGIN = 400  # redacted beyond what is kept, so that a secret is not clipped out of its own pattern
+_KEY = r"(?s)-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z0-9 ]*-----|\Z)"
+_TOKEN_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.+/="
+_TOKEN_MASK = bytes(120 if chr(code) in _TOKEN_CHARACTERS[:65] else 32 for code in range(256))
+_SHORTEST_TOKEN = b"x" * 15
 
 _SHAPES = (
-    ("PRIVATE KEY", r"(?s)-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z0-9 ]*-----|\Z)"),
     ("sk-", r"\bsk-(?=[\w-]{0,200}[0-9A-Z]|ant-|proj-)[\w-]{20,}"),
-    ("k_", r"\b(?:[sr]k_(?:live|test)_|gsk_|sk_)[A-Za-z0-9]{16,}"),
-    ("gh", r"\bgh[pousr]_[A-Za-z0-9]{20,}"),
+    *((hint, r"\b(?:[sr]k_(?:live|test)_|g?sk_)[A-Za-z0-9]{16,}") for hint in ("sk_", "rk_live", "rk_test")),
+    *((f"gh{kind}_", r"\bgh[pousr]_[A-Za-z0-9]{20,}") for kind in "pousr"),
     ("_pat_", r"\bgithub_pat_\w{20,}"),
-    ("gl", r"\bgl(?:pat|rt|dt|ptt)-[\w.-]{16,}"),
+    *((kind, rf"\b{kind}[\w.-]{{16,}}") for kind in ("glpat-", "glrt-", "gldt-")),
     ("xox", r"\bxox[a-z]-[\w-]{10,}"),
-    ("xa", r"\b(?:xapp-\d-[\w-]{10,}|xai-[A-Za-z0-9]{30,})"),
+    ("xapp-", r"\bxapp-\d-[\w-]{10,}"),
+    ("xai-", r"\bxai-[A-Za-z0-9]{30,}"),
     ("IA", r"\bA[KS]IA[A-Z0-9]{16}\b"),
     ("AIza", r"\bAIza[\w-]{30,}"),
     ("GOCSPX-", r"\bGOCSPX-[\w-]{20,}"),
     ("ya29.", r"\bya29\.[\w.-]{20,}"),
     ("eyJ", r"(?<![\w-])eyJ[\w-]{8,}\.[\w-]{2,}\.[\w-]*"),
-    ("_", r"\b(?:npm|hf|whsec|shp(?:at|ss|ca)|do[pr]_v1|lin_api|sbp|ntn|r8|pplx)_[A-Za-z0-9]{24,}"),
+    *((f"{kind}_", rf"\b{kind}_[A-Za-z0-9]{{24,}}") for kind in "npm hf whsec shpat dop_v1 lin_api sbp ntn r8".split()),
     ("pypi-", r"\bpypi-[\w-]{40,}"),
     ("SG.", r"\bSG\.[\w-]{16,}\.[\w-]{16,}"),
     ("hvs.", r"\bhvs\.[\w-]{20,}"),
     (":AA", r"\b\d{8,11}:AA[\w-]{30,}"),
     ("AGE-SECRET", r"AGE-SECRET-KEY-1[A-Z0-9]{40,}"),
-    ("hooks", r"(?:(?<=hooks\.slack\.com/services/)|(?<=discord\.com/api/webhooks/))[\w/-]{20,}"),
 )
 _VALUE = r"""(?P<secret>"[^"\n]{1,500}"|'[^'\n]{1,500}'|[^\s"'`]+)"""
 _SETTINGS = (
     ("://", r"://[^\s/:@]{0,200}:(?P<secret>[^\s/]{1,300})@"),
     ("://", r"://(?P<secret>[\w-]{24,300})@"),
+    ("hooks", r"(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/(?P<secret>[\w/-]{20,})"),
     ("bearer ", r"(?i)\bbearer +(?P<secret>(?=[\w.~+/=-]{0,200}\d)[\w.~+/=-]{12,})"),
     ("authorization", r"(?i)authorization\W{1,4}(?:basic|token|bearer) +(?P<secret>[\w.~+/=-]{8,})"),
     ("curl", r"""\s(?:-u|--user) ?["']?[\w.@-]{1,100}:(?P<secret>[^\s"']+)"""),
@@ -90,7 +94,11 @@ def _hide_assigned(match: Match[str]) -> str:
 
 
 def without_private(text: str) -> str:
-    """Drop <private> passages, nested ones too. One that is never closed runs to the end."""
+    """Drop private keys and <private> passages, nested ones too. One that is never closed runs to the end."""
+    if "PRIVATE KEY" in text:
+        import re
+
+        text = re.sub(_KEY, MARK, text)
     if "<" not in text or "<private>" not in text.lower():
         return text
     import re
@@ -107,12 +115,25 @@ def without_private(text: str) -> str:
     return "".join(kept)
 
 
+def _assigns(lower: str) -> bool:
+    """Whether a secret's name is followed closely by `=` or `:`."""
+    for hint in _NAME_HINTS:
+        at = lower.find(hint)
+        while at >= 0:
+            after = lower[at + len(hint) : at + len(hint) + 40].lstrip(_TOKEN_CHARACTERS[:64]).lstrip("\\\"' \t")
+            if after.startswith(("=", ":")):
+                return True
+            at = lower.find(hint, at + 1)
+    return False
+
+
 def redact(text: str) -> str:
     text = without_private(text)
     lower = text.lower()
-    shapes = [pattern for hint, pattern in _SHAPES if hint in text]
+    tokens = _SHORTEST_TOKEN in text.encode("utf-8", "replace").translate(_TOKEN_MASK)
+    shapes = [pattern for hint, pattern in _SHAPES if hint in text] if tokens else []
     settings = [pattern for hint, pattern in _SETTINGS if hint in lower]
-    assigns = ("=" in text or ":" in text) and any(hint in lower for hint in _NAME_HINTS)
+    assigns = ("=" in text or ":" in text) and _assigns(lower)
     if not (shapes or settings or assigns):
         return text
     import re
@@ -141,5 +162,10 @@ def printable(text: str) -> str:
 def clean(text: str, limit: int) -> str:
     """Text that is fit to store: printable, redacted and at most `limit` characters long."""
     if len(text) > limit + 2 * _MARGIN:
-        text = clip(without_private(text), limit + 2 * _MARGIN)
+        text = without_private(text)
+    if len(text) > limit + 2 * _MARGIN:
+        reach = limit * 3 // 5 + _MARGIN  # a token that the cut runs through goes whole
+        text = (
+            text[:reach].rstrip(_TOKEN_CHARACTERS) + GAP + text[reach - limit - 2 * _MARGIN :].lstrip(_TOKEN_CHARACTERS)
+        )
     return clip(redact(printable(text)).strip(), limit)

@@ -239,13 +239,25 @@ def commands(line: str) -> list[list[str]]:
     return found
 
 
-_LOOKING = frozenset(
-    """cd ls cat head tail grep rg find echo printf pwd wc sed awk sort uniq cut tr tee which test [ [[ true false sleep
-    jq diff file stat tree export set source . read date ps lsof du df nl xxd basename dirname mkdir rm cp mv touch
-    chmod kill pkill open exit break continue type sh bash zsh memkit""".split()
+_READING = frozenset(
+    """cd ls cat head tail grep rg find echo printf pwd wc sort uniq cut tr which test [ [[ true false sleep jq diff
+    file stat tree date ps lsof du df nl xxd basename dirname type memkit""".split()
+)
+_LOOKING = _READING | frozenset(
+    """sed awk tee export set source . read mkdir rm cp mv touch chmod kill pkill open exit break continue
+    sh bash zsh""".split()
 )
 _GROUPS = frozenset("run exec compose mod pip tool git".split())  # subcommands that need a second word
 _LOOKING_VERBS = frozenset("status diff log show branch rev-parse ls-files grep blame view list remote api".split())
+
+
+def only_looks(command: list[str]) -> bool:
+    """Whether a command reads and changes nothing, so that no rule is likely to be about it."""
+    program, *arguments = command
+    verbs = _after_options(arguments, "-C -c", 0)[:2]
+    return program in _READING or (
+        program in ("git", "gh") and not _LOOKING_VERBS.isdisjoint(verbs[: 1 + (program == "gh")])
+    )
 
 
 def steps(line: str) -> list[str]:

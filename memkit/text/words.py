@@ -76,7 +76,10 @@ delete move take give show see look find try work working start stop call open r
 first last next old small large big long short two three way time day today case part step line file code function
 method class value name type data project repo app user thing issue problem error bug help know think say tell ask
 prefer avoid rule note return true false none null self def import const var src py js ts tsx md main end top many
-full real simple quick default current different another every include pass come mean turn sound based done etc"""
+full real simple quick default current different another every include pass come mean turn sound based done etc
+export from let func fun val fn pub struct elif len str int string bool dict list args err nil async await print
+index item id key result text content length count get path util helper lib internal pkg cmd component feature
+package module com www http https md go rb rs kt java txt tmp"""
 GENERIC = frozenset(map(stem, _GENERIC.split()))
 
 

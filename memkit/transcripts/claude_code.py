@@ -7,8 +7,10 @@ import os
 from memkit.folder import files
 from memkit.text import native
 from memkit.text.redact import clean
+from memkit.transcripts.action import Action
+from memkit.transcripts.prompts import INSERTS, persons_words, without_tags
 from memkit.transcripts.recorder import SAID_CHARS
-from memkit.transcripts.source import Source, text_of, without_tags
+from memkit.transcripts.source import Source, text_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,25 +18,17 @@ if TYPE_CHECKING:
 
     from memkit.transcripts.recorder import Recorder
 
-SHELL_TOOLS = ("Bash", "PowerShell")
-EDIT_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 
 _BOOKKEEPING = frozenset(
     """progress summary api-request api-request-blob api-request-shape api-request-route atis-latch call-started
     declined-call tools-used cost-state last-prompt mode permission-mode custom-title ai-title agent-name agent-color
     file-history-snapshot file-history-delta bridge-session pr-link worktree-state tag""".split()
 )
-_INSERTS = ("system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics", "user-prompt-submit-hook")
-_MACHINE_OPENINGS = (
-    *("<local-command-", "<bash-", "<task-notification", "<teammate-message", "<command-", "<session-start-hook"),
-    *("<agent-", "<cross-session-message", "<channel ", "<tick", "<scheduled-task", "<system-reminder", "<ide_"),
-    *("Caveat: The messages below", "This session is being continued from", "Stop hook feedback:", "[memkit]"),
-    *("Base directory for this skill:", "[Image: source:", "Your task is to create a detailed summary"),
-    *("Another Claude session sent a message", "Unknown skill: ", "Unknown slash command: "),
-)
-_SETTINGS_COMMANDS = frozenset(
-    "model effort resume rename color theme config plugin mcp login add-dir export permissions copy branch".split()
-)
+_SKIPPED_OPENINGS = tuple(b'{"type":"%s",' % kind.encode() for kind in _BOOKKEEPING)
+_THINKING = b'"role":"assistant","content":[{"type":"thinking"'
+_ATTACHMENT = b',"attachment":{"type":"'
+_PROGRESS = b'"type":"progress","data":'
+_PLAIN_RESULT = b'"type":"user","message":{"role":"user","content":[{"tool_use_id":"'
 _PLAN_OPENING = "Implement the following plan:"
 _REJECTED = "The user doesn't want to"
 _FEEDBACK_OPENINGS = ("the user said:\n", "reason for the rejection: ")
@@ -62,23 +56,6 @@ def open_path(path: str) -> Source | None:
     return Transcript(path, os.path.basename(path).removesuffix(".jsonl"), os.stat(path))
 
 
-def _between(text: str, tag: str) -> str:
-    return text.partition(f"<{tag}>")[2].rpartition(f"</{tag}>")[0].strip()
-
-
-def persons_words(text: str) -> tuple[str, str]:
-    """What a person typed in a prompt, if anything, and the slash command that it was given to."""
-    text = without_tags(text, *_INSERTS) if "<" in text else text.strip()
-    if text.startswith(("<command-name>", "<command-message>")):
-        command, text = _between(text, "command-name"), _between(text, "command-args")
-    elif text.startswith("/") and text.split()[0][1:].replace("-", "").replace(":", "").isalnum():
-        command = text.split()[0]
-        text = text[len(command) :].strip()
-    else:
-        return ("", "") if text.startswith(_MACHINE_OPENINGS) or text == "Warmup" else (text, "")
-    return ("", "") if command.lstrip("/") in _SETTINGS_COMMANDS else (text, command)
-
-
 def _from_machine(record: dict[str, Any]) -> bool:
     origin = record.get("origin")
     return bool(
@@ -92,6 +69,37 @@ def _from_machine(record: dict[str, Any]) -> bool:
 
 class Transcript(Source):
     host = "claude-code"
+    envelope = 600
+
+    def skim(self, line: bytes, recorder: Recorder) -> bool:
+        """Bookkeeping and the output of tools that worked are two thirds of a transcript, and need no parsing.
+
+        Quotes inside JSON strings are escaped, so these marks cannot come from anyone's text.
+        """
+        if line.startswith(_SKIPPED_OPENINGS):
+            return True
+        head = line[:700]
+        mark = head.find(_PLAIN_RESULT)
+        if mark < 0:
+            if _THINKING in head:
+                return b'"},{"' not in line
+            if (mark := head.find(_ATTACHMENT)) >= 0:
+                return not head.startswith(b"queued_command", mark + len(_ATTACHMENT)) and mark < 200
+            return _PROGRESS in head and b'"message":' not in head.partition(_PROGRESS)[0]
+        start = mark + len(_PLAIN_RESULT)
+        call = head[start : head.find(b'"', start)].decode("ascii", "replace")
+        end = line.find(b'}]},"', start)
+        waiting = recorder.calls.get(call)
+        if (waiting and waiting[0] not in ("command", "edit")) or end < 0 or b'"isSidechain":false' not in head:
+            return False
+        if line.find(b'"is_error":true', start, end) >= 0 or line.find(b'},{"', start, end) >= 0:
+            return False
+        if waiting:
+            moment = line.find(b'"timestamp":"', end) + 13
+            recorder.at(line[moment : moment + 20].decode("ascii", "replace"))
+        recorder.succeeded(call)
+        recorder.state["chars"] = recorder.state.get("chars", 0) + end - start
+        return True
 
     def record(self, record: dict[str, Any], recorder: Recorder) -> bool | None:
         kind = record["type"]
@@ -120,6 +128,8 @@ class Transcript(Source):
         content = record["message"]["content"]
         blocks = content if isinstance(content, list) else [{"type": "text", "text": content + ""}]
         if record["type"] == "assistant":
+            if len(blocks) == 1 and isinstance(blocks[0], dict) and blocks[0].get("type") == "thinking":
+                return
             self._release(recorder)
             self._assistant(record, blocks, recorder)
             return
@@ -146,11 +156,10 @@ class Transcript(Source):
             recorder.reply(key, text_of(blocks), False if calls else stop and stop != "tool_use")
         for number, call in enumerate(calls):
             name, given, call_key = call.get("name"), call.get("input") or {}, f"{key} call {number}"
-            if name in SHELL_TOOLS:
-                recorder.call(call["id"], "command", text_of(given.get("command")), call_key)
-            elif name in EDIT_TOOLS:
+            action = Action(name, given)
+            if action.command or action.path:
                 recorder.call(
-                    call["id"], "edit", text_of(given.get("file_path") or given.get("notebook_path")), call_key
+                    call["id"], "command" if action.command else "edit", action.command or action.path, call_key
                 )
             elif name == "ExitPlanMode":
                 recorder.call(call["id"], "plan", text_of(given.get("plan")), call_key)
@@ -193,7 +202,7 @@ class Transcript(Source):
             feedback = text_of(record.get("userFeedback")) or stated.partition(_FEEDBACK_TRAILER)[0]
             if not feedback.lstrip().startswith("The user wants to clarify these questions"):
                 key, headless = f"{self._key(record)} {call}", bool(recorder.state.get("headless"))
-                words = without_tags(feedback, *_INSERTS)
+                words = without_tags(feedback, *INSERTS)
                 recorder.said(key, words, "rejection", headless=headless, context=context)
         elif record.get("toolDenialKind") or text.startswith(
             ("<tool_use_error>", "Hook ", "PreToolUse:", "Permission to")

@@ -126,8 +126,12 @@ class Recorder:
         if kind == "command" and text:
             self.add("command", key, text)
 
+    def _close(self, call: str) -> list[str]:
+        self.state["tools"] = self.state.get("tools", 0) + 1
+        return self.calls.pop(call, ["", "", ""])
+
     def succeeded(self, call: str) -> None:
-        kind, text, key = self.calls.pop(call, ("", "", ""))
+        kind, text, key = self._close(call)
         if kind == "edit" and text not in self._edited[-1:]:
             self._edited[:] = [text]
             self.add("edit", key, text)
@@ -135,7 +139,7 @@ class Recorder:
             self._follow_failures(kind, text, key)
 
     def failed(self, call: str, output: str) -> None:
-        kind, text, key = self.calls.pop(call, ("", "", ""))
+        kind, text, key = self._close(call)
         if kind != "command":
             return
         from memkit.text import shell

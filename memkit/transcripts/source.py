@@ -25,6 +25,7 @@ class Source:
     """A JSON Lines transcript. A reader adds `record`, and may add `skim` and `begin`."""
 
     host = ""
+    envelope = 150  # the bytes of a record that are not conversation
 
     def __init__(self, path: str, session: str, status: os.stat_result) -> None:
         self.path = self.key = path
@@ -90,6 +91,12 @@ class Source:
         except ODD_RECORD:
             known = False if line.strip() else None
         tally(recorder.state, known)
+        if known:
+            self.weigh(line, recorder)
+
+    def weigh(self, line: bytes, recorder: Recorder) -> None:
+        """Keep a rough count of the characters that the model has seen."""
+        recorder.state["chars"] = recorder.state.get("chars", 0) + max(len(line) - self.envelope, 0)
 
 
 def tally(state: dict[str, Any], known: bool | None) -> None:
@@ -114,17 +121,6 @@ def text_of(content: Any) -> str:
     if isinstance(content, dict):
         return text_of(content.get("text")) if content.get("type", "text") == "text" else ""
     return content if isinstance(content, str) else ""
-
-
-def without_tags(text: str, *names: str) -> str:
-    """Cut out the passages that a host wraps in these tags."""
-    for name in names:
-        kept, at = [], 0
-        while (start := text.find(f"<{name}", at)) >= 0 and (end := text.find(f"</{name}>", start)) >= 0:
-            kept.append(text[at:start])
-            at = end + len(name) + 3
-        text = "".join(kept) + text[at:]
-    return text.strip()
 
 
 def _edges(file: BinaryIO, offset: int) -> str:

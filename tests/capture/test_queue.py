@@ -79,7 +79,7 @@ def test_learning_is_due_at_five_items_within_its_limits(installed):
     talk = home.conversation()
     for rule in RULES[:4]:
         talk.says(rule)
-    assert home.context(session="a").endswith("4 promising items from recent sessions wait for review.")
+    assert "4 promising items from recent sessions wait for review." in home.context(session="a").split("\n")
     talk.says(RULES[4])
     assert "is due" not in home.context(session="a", env={"CLAUDE_CODE_ENTRYPOINT": "sdk-cli"})
     assert "is due" not in home.context("SubagentStart", session="a", agent_id="x")
@@ -91,7 +91,7 @@ def test_learning_is_due_at_five_items_within_its_limits(installed):
 def test_one_item_that_waited_a_day_is_due_but_history_is_not(installed):
     home = installed
     home.conversation(days_ago=2).says(RULES[0])
-    assert home.context().endswith("1 promising item from before the install can be learned on request.")
+    assert "1 promising item from before the install can be learned on request." in home.context()
     assert home.json("pending", "--auto")["items"] == []
     home.write(
         ".memkit/journal/2020-01-01.jsonl", json.dumps({"time": "2020", "kind": "installed", "keys": ["x"]}) + "\n"

@@ -81,3 +81,12 @@ def test_a_subagent_gets_the_rules(home, claude):
     )
     claude.headless("Delegate it", [launch, "Done."], script={"Survey the files": ["Nothing there."]})
     assert any("standing rules:\\n- Indent with tabs" in claude.sent(number) for number in range(len(claude.requests)))
+
+
+def test_prompt_and_action_reminders_reach_the_model(home, claude):
+    home.note("corrections/a", "---\ntitle: Create indexes concurrently\ncues: slow query\n---\nIt locked the table.")
+    home.note("corrections/b", "---\ntitle: Migrations must roll back\npaths: db/**\n---\nA release was stuck.")
+    write = tool("Write", file_path=str(home.project / "db/1.sql"), content="SELECT 1;")
+    claude.headless("Speed up this slow query", [write, "Done."], "--permission-mode", "acceptEdits")
+    assert ("It locked the table." in claude.sent(0), "A release was stuck." in claude.sent(0)) == (True, False)
+    assert "A release was stuck." in claude.sent(1)

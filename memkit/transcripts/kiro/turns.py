@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from memkit.folder import files
 from memkit.text import native
+from memkit.transcripts.action import Action
+from memkit.transcripts.prompts import without_tags
 from memkit.transcripts.recorder import RUN_MARK
-from memkit.transcripts.source import text_of, without_tags
+from memkit.transcripts.source import text_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,8 +15,7 @@ if TYPE_CHECKING:
 
     from memkit.transcripts.recorder import Recorder
 
-SHELL_TOOLS = ("execute_bash", "execute_pwsh", "execute_cmd", "shell")
-EDIT_TOOLS = ("fs_write", "fs_append", "str_replace", "write", "delete_file")
+
 REJECTIONS = ("The user rejected this tool call", "Tool use was denied by the user", "I deny this tool request")
 INTERRUPTIONS = ("Response was interrupted by the user", "Tool uses were interrupted", "The user interrupted the tool")
 _INJECTED = ("[memkit]", "[Session Start Hook Output]", "[AGENT SYSTEM PROMPT]", "[Subagent completion event]")
@@ -25,10 +26,6 @@ def metadata(path: str) -> dict[str, Any]:
         return dict(native.loads((files.read(path) or b"{}").decode("utf-8", "replace")))
     except (ValueError, TypeError):
         return {}
-
-
-def edited_path(arguments: dict[str, Any]) -> str:
-    return text_of(arguments.get("path") or arguments.get("targetFile") or arguments.get("filePath"))
 
 
 def steered(text: str) -> list[str]:
@@ -75,11 +72,8 @@ def reply(recorder: Recorder, text: str, final: bool | None, id: str = "") -> No
 
 
 def call(recorder: Recorder, call_id: str, name: str, arguments: Any, id: str = "") -> None:
-    if not isinstance(arguments, dict) or name not in (*SHELL_TOOLS, *EDIT_TOOLS):
-        return
-    kind, text = (
-        ("command", text_of(arguments.get("command"))) if name in SHELL_TOOLS else ("edit", edited_path(arguments))
-    )
+    action = Action(name, arguments)
+    kind, text = ("command", action.command) if action.command else ("edit", action.path)
     started = recorder.state.setdefault("started", [])
     if text and call_id not in started:  # V3 may write a row for each state of a call
         started[:] = [*started[-49:], call_id]

@@ -1,0 +1,110 @@
+"""Which notes are about a prompt or an action. Usually none: a wrong reminder costs more than a missed one.
+
+A term is worth up to 1, by how few notes hold it. A note scores the worth of the terms that it shares with the text,
+and more where two of them stand side by side in both. One word is therefore never enough for a prompt.
+"""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from math import log
+
+from memkit.folder import files
+from memkit.knowledge import postings
+from memkit.text import globs, native, shell, words
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
+    from typing import Any
+
+    from memkit.folder.view import View
+    from memkit.transcripts.action import Action
+
+PROMPT, ACTION = 1.35, 1.1  # the scores that a match needs
+ELSEWHERE = 1.5  # times as much, for another project's note
+NEAR_BEST = 0.75  # of the best score, for the notes that come with it
+GENERIC, BODY, ADJACENT = 0.45, 0.6, 0.7  # of a term's worth
+MAX_QUERY_CHARS = 6000
+MAX_POSTINGS = 2000
+CANDIDATES = 20
+
+
+def _worth(term: str, holders: int, total: int) -> float:
+    notes = total + 60  # a handful of notes says little about which words are rare
+    # Among many notes few words are unique, so the bar for full worth rises more slowly than their number.
+    full = log(notes) ** 0.7 * log(min(notes, 150)) ** 0.3
+    worth: float = min(log(notes / holders) / full, 1)
+    return worth * GENERIC if term in words.GENERIC or term.isdigit() else worth
+
+
+def _score(phrases: dict[str, Any], worth: dict[str, float], pairs: set[tuple[str, str]]) -> float:
+    headline = [phrases["title"], *phrases["cues"]]
+    named = {term for phrase in headline for term in phrase if term in worth}
+    if not named:
+        return 0
+    in_body = sum([worth[term] for term in phrases["body"] if term in worth and term not in named])
+    adjacent = {pair for phrase in headline for pair in pairwise(phrase) if pair in pairs}
+    side_by_side = sum([(worth[first] + worth[second]) / 2 for first, second in adjacent])
+    return sum([worth[term] for term in named]) + BODY * in_body + ADJACENT * side_by_side
+
+
+def _candidates(view: View, counts: dict[str, int], worth: dict[str, float], scopes: list[str]) -> list[sqlite3.Row]:
+    """The notes that hold most of the rarer terms. The commonest are left out, which bounds the work."""
+    chosen, room = {}, MAX_POSTINGS
+    for term in sorted(counts, key=counts.__getitem__):
+        room -= counts[term]
+        if room < 0:
+            break
+        chosen[term] = worth[term]
+    query = f"""SELECT {postings.COLUMNS}, phrases FROM (
+        SELECT * FROM (
+            SELECT row, sum(terms.weight * wanted.value) AS score FROM json_each(?) wanted
+            CROSS JOIN terms ON term = wanted.key GROUP BY row ORDER BY score DESC LIMIT 300
+        ) CROSS JOIN notes USING (row)
+        WHERE status = 'active' AND (scope IN (SELECT value FROM json_each(?)) OR class IN ('project', 'reference'))
+        ORDER BY score DESC LIMIT {CANDIDATES}
+    ) CROSS JOIN contents USING (row)"""
+    return view.memory.db.execute(query, (native.dumps(chosen), native.dumps(scopes))).fetchall()
+
+
+def about(view: View, text: str, threshold: float, scopes: list[str] | None = None) -> list[sqlite3.Row]:
+    """The notes that match strongly, best first. `scopes` are those that apply, by default this project's."""
+    half, scopes = MAX_QUERY_CHARS // 2, scopes or view.scopes
+    terms = words.terms(text if len(text) <= MAX_QUERY_CHARS else f"{text[:half]} {text[-half:]}")
+    counts = postings.frequencies(view.memory, sorted(set(terms)))
+    if not counts:
+        return []
+    total = view.memory.db.execute("SELECT count(*) FROM notes").fetchone()[0]
+    worth = {term: _worth(term, holders, total) for term, holders in counts.items()}
+    pairs = set(pairwise(terms))
+    threshold *= 1 + 0.05 * log(max(len(set(terms)) / 4, 1))  # more words meet more notes by chance
+    scored = []
+    for row in _candidates(view, counts, worth, scopes):
+        score = _score(native.loads(row["phrases"]), worth, pairs)
+        if row["scope"] not in scopes:
+            score = score / ELSEWHERE if view.reached_by(row["scope"], row["class"]) else 0
+        if score >= threshold:
+            scored.append((round(score, 6), row["weight"], row["id"], row))
+    scored.sort(key=lambda entry: entry[:3], reverse=True)
+    return [row for score, _, _, row in scored if score >= NEAR_BEST * scored[0][0]]
+
+
+def _tail(word: str) -> str:
+    """A path's last parts. Its upper folders are the same for half the project, and say nothing of this file."""
+    return word if " " in word else "/".join(word.split("/")[-2:])
+
+
+def for_action(view: View, action: Action) -> list[sqlite3.Row]:
+    if ">" in action.command.replace("2>", "") and "<<" in action.command:  # a here-document written to a file
+        return about(view, action.command, ACTION)
+    if action.command:
+        doing = [one for one in shell.commands(action.command[:MAX_QUERY_CHARS]) if not shell.only_looks(one)]
+        return about(view, " ".join([_tail(word) for command in doing for word in command]), ACTION)
+    if not action.path or files.inside(action.path, view.memory.root):
+        return []
+    path = view.relative(action.path)
+    covering = postings.triggered(view, "path", globs.keys_of_path(path))
+    covering = [row for row in covering if globs.path_matches(row["value"], path)]
+    narrowest_first = sorted(covering, key=lambda row: -len(row["value"].replace("*", "")))
+    return [*narrowest_first, *about(view, f"{_tail(path)}\n{action.text}", ACTION)]
