@@ -55,6 +55,14 @@ def write(name: str, reply: Reply) -> tuple[str, int]:
     output: dict[str, Any] = {}
     if reply.context:
         output["hookSpecificOutput"] = {"hookEventName": _NAMES[name], "additionalContext": reply.context}
+    if reply.stop and name == "stop":
+        output.update(decision="block", reason=reply.reason)
+    elif reply.stop:
+        decision = {
+            "permissionDecision": "ask" if reply.stop == "ask" else "deny",
+            "permissionDecisionReason": reply.reason,
+        }
+        output["hookSpecificOutput"] = {"hookEventName": _NAMES[name], **decision}
     if reply.notice:
         output["systemMessage"] = f"memkit: {reply.notice}\nRun `memkit doctor` for the fix."
     return native.dumps(output) if output else "", 0

@@ -28,18 +28,27 @@ class Event:
         self.prompt = text_in(payload, "prompt")
         self.action = Action(text_in(payload, "tool_name"), payload.get("tool_input"))
         self.attended = not self.subagent  # a person is at the other end
+        self.continuing = payload.get("stop_hook_active") is True
         # What differs between hosts, for their adapters to set:
         self.size = clip.units  # how text is measured against the host's limit
         self.may_repeat = ""  # where a session start can fire twice, what the two have in common
         self.tools_carry_context = True
+        self.hook_can_ask = True
+
+    @property
+    def session_key(self) -> str:
+        """Names the session's state between hooks. Without a session id, the folder has to do."""
+        return self.session or f"{self.host} {self.cwd}"
 
     @property
     def live_key(self) -> str:
-        """Names this agent's state between hooks. Without a session id, the folder has to do."""
-        return (self.session or f"{self.host} {self.cwd}") + (f" {self.subagent}" if self.subagent else "")
+        """A subagent has a context of its own, and so a state of its own."""
+        return f"{self.session_key} {self.subagent}".strip()
 
 
 class Reply:
-    def __init__(self, *, context: str = "", notice: str = "") -> None:
+    def __init__(self, *, context: str = "", notice: str = "", stop: str = "", reason: str = "") -> None:
+        self.stop = stop  # block or ask
+        self.reason = reason
         self.context = context  # for the model
         self.notice = notice  # for the person

@@ -6,8 +6,10 @@ import os
 import sys
 import time
 
+from memkit.errors import BLOCK_STATUS
 from memkit.folder.live import Live
 from memkit.folder.memory import Memory
+from memkit.text import native
 
 from .event import Event, Reply
 
@@ -27,7 +29,7 @@ def read(name: str, payload: dict[str, Any]) -> Event | None:
     """Returns nothing for an event that is another hook's to answer."""
     event = Event("kiro", name, payload)
     event.session = event.session or os.environ.get("KIRO_SESSION_ID", "")[:200]
-    event.size, event.tools_carry_context = _bytes, False
+    event.size, event.tools_carry_context, event.hook_can_ask = _bytes, False, False
     if not event.session:
         return event
     live = Live(Memory(), event.live_key)
@@ -48,6 +50,12 @@ def read(name: str, payload: dict[str, Any]) -> Event | None:
 
 def write(name: str, reply: Reply) -> tuple[str, int]:
     """Standard output and the exit status. Kiro takes plain text, and has no channel to the person."""
+    if reply.stop:
+        return (
+            (native.dumps({"decision": "block", "reason": reply.reason}), 0)
+            if name == "stop"
+            else (reply.reason, BLOCK_STATUS)
+        )
     notice = f"[memkit] A problem that the user has not seen (`memkit doctor` names the fix): {reply.notice}"
     fitting = notice.encode("utf-8", "replace")[:_NOTICE_BYTES].decode("utf-8", "ignore") if reply.notice else ""
     return "\n".join(filter(None, [reply.context, fitting])), 0

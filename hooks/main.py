@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from types import ModuleType
     from typing import Any
 
-EVENTS = ("session-start", "subagent-start", "prompt", "pre-tool", "compacted", "stop", "session-end")
+EVENTS = ("session-start", "subagent-start", "prompt", "pre-tool", "post-tool", "compacted", "stop", "session-end")
 MAX_INPUT_BYTES = 32_000_000
 INPUT_SECONDS = 1.0
 LOCK_SECONDS = 0.25

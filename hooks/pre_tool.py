@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from memkit.folder.live import Live
+from memkit.guards import enforce
 from memkit.recall import match, reminders
 
 from .event import Event, Reply
@@ -13,9 +14,14 @@ if TYPE_CHECKING:
 
 
 def run(event: Event, view: View) -> Reply:
-    """Bring the notes about it."""
+    """Let a guard stop it, or else bring the notes about it."""
     live = Live(view.memory, event.live_key)
-    notes = match.for_action(view, event.action)
+    verdict = enforce.before(view, event.action, event.deadline, host_asks_if_plain=not event.hook_can_ask)
+    if not event.hook_can_ask:
+        verdict = enforce.ask_in_chat(live, event.action, verdict)
+    if verdict.mode:
+        return Reply(stop=verdict.mode, reason=verdict.reason)
+    notes = [*verdict.notes, *match.for_action(view, event.action)]
     if not event.tools_carry_context:
         reminders.defer(live, notes)
         return Reply()

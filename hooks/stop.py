@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from memkit.capture import catch_up
 from memkit.folder.live import Live
-from memkit.recall import nudges
+from memkit.guards import enforce
+from memkit.recall import nudges, reminders
 from memkit.transcripts import hosts
 
 from .event import Event, Reply
@@ -15,8 +16,12 @@ if TYPE_CHECKING:
 
 
 def run(event: Event, view: View) -> Reply:
-    """Capture the turn. A last line that the host has yet to write is read next time."""
+    """Send the agent back if a guard requires it; otherwise capture the turn, as far as the host has written it."""
     live = Live(view.memory, event.live_key)
+    verdict = enforce.turn_ends(view, live, continuing=event.continuing)
+    if verdict.mode:
+        return Reply(stop=verdict.mode, reason=verdict.reason)
+    reminders.defer(live, verdict.notes)
     read = catch_up.only(view, hosts.discover(view.memory, event.session, event.transcript), event.deadline)
     nudges.note_progress(live, read.tokens, read.tool_calls)
     return Reply()

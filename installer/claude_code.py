@@ -7,7 +7,7 @@ import os
 import shutil
 from typing import Any
 
-from memkit.cli.main import PERSONS, SAFE
+from memkit.commands import PERSONS, SAFE
 from memkit.folder import files
 from memkit.folder.memory import Memory
 from memkit.transcripts.action import CLAUDE_EDITORS, CLAUDE_SHELLS
@@ -25,6 +25,8 @@ EVENTS = {
     "SubagentStart": ("subagent-start", 5),
     "UserPromptSubmit": ("prompt", 5),
     "PreToolUse": ("pre-tool", 5),
+    "PostToolUse": ("post-tool", 5),
+    "PostToolUseFailure": ("post-tool", 5),  # a command that fails has still run
     "Stop": ("stop", 10),
     "SessionEnd": ("session-end", 5),
 }
@@ -68,7 +70,8 @@ def _groups(memory: Memory) -> dict[str, dict[str, Any]]:
     groups = {}
     for event, (name, seconds) in EVENTS.items():
         hook = {"type": "command", "command": launcher.sh_command(memory, f"{NAME} {name}"), "timeout": seconds}
-        matcher = {"matcher": "|".join(CLAUDE_SHELLS + CLAUDE_EDITORS)} if name.endswith("-tool") else {}
+        tools = CLAUDE_SHELLS if event == "PostToolUseFailure" else CLAUDE_SHELLS + CLAUDE_EDITORS
+        matcher = {"matcher": "|".join(tools)} if name.endswith("-tool") else {}
         groups[event] = {**matcher, "hooks": [hook]}
     return groups
 

@@ -16,6 +16,7 @@ from memkit.errors import MemkitError
 from memkit.folder import files, journal, problems
 from memkit.folder.memory import Memory
 from memkit.folder.view import View
+from memkit.guards import backtest
 from memkit.knowledge import index
 from memkit.recall import standing
 from memkit.text import clock
@@ -41,7 +42,7 @@ def _memory(memory: Memory) -> Iterator[Check]:
     try:
         memory.require_writable()
         journal.refresh(memory)
-        view = View(memory, os.getcwd())
+        view = View(memory, os.getcwd(), unrestricted=True)
         index.refresh(memory)
         catch_up.everything(view, clock.Deadline(20))
     except MemkitError as error:
@@ -64,6 +65,8 @@ def _memory(memory: Memory) -> Iterator[Check]:
             trouble,
             f"The log is {files.shown(problems.log_path(memory))}." if "failing" in trouble else "",
         )
+    for trouble in backtest.broken(view):
+        yield Check("guards", False, trouble, "Mend the pattern in the note's file, which `memkit show` names.")
     if os.environ.get("MEMKIT_OFF", "0") not in ("", "0"):
         yield Check("hooks", False, "MEMKIT_OFF is set", "Unset it.")
 

@@ -7,7 +7,7 @@ import os
 import shutil
 from typing import Any
 
-from memkit.cli.main import PERSONS, SAFE
+from memkit.commands import PERSONS, SAFE
 from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.folder.memory import Memory
@@ -26,6 +26,7 @@ EVENTS = {
     "session-start": ("SessionStart", "agentSpawn"),
     "prompt": ("UserPromptSubmit", "userPromptSubmit"),
     "pre-tool": ("PreToolUse", "preToolUse"),
+    "post-tool": ("PostToolUse", "postToolUse"),
     "compacted": ("PostCompact", ""),
     "stop": ("Stop", "stop"),
     "session-end": ("SessionEnd", ""),

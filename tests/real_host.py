@@ -131,7 +131,8 @@ class Claude:
         self.home.write(
             ".claude.json", json.dumps(answers | {"customApiKeyResponses": {"approved": [KEY[-20:]], "rejected": []}})
         )
-        with terminal(self.beside_model(script, self.program, "--permission-mode", mode), cwd, self.env) as opened:
+        command = [self.program, "--permission-mode", mode]
+        with terminal(self.beside_model(script, *command), cwd, self.env) as opened:
             opened.wait("❯")
             yield opened
 

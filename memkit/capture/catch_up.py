@@ -71,6 +71,12 @@ def not_understood(memory: Memory) -> list[str]:
     ]
 
 
+def held_refs(memory: Memory, ids: list[str]) -> set[str]:
+    """The refs of these sessions' last words, which are read but not yet in a summary."""
+    states = [native.loads(state) for (state,) in memory.db.execute("SELECT state FROM cursors")]
+    return {native.digest(state["held"][0]) for state in states if state["session"] in ids and "held" in state}
+
+
 def _read_all(
     view: View,
     sources: list[Source],
@@ -127,6 +133,7 @@ def _read_batch(view: View, source: Source, deadline: clock.Deadline, outcome: O
     state: dict[str, Any] = native.loads(cursor)
     if not source.continues(state):
         state = {}
+    state["session"] = source.session
     recorder = Recorder(state)
     size, finished = source.read(recorder, deadline)
     with memory.writing():
@@ -135,8 +142,8 @@ def _read_batch(view: View, source: Source, deadline: clock.Deadline, outcome: O
         cwd = state.get("first_cwd", "")
         project = _project(view, cwd)
         items = _permitted(view, recorder.items, state)
-        if view.excludes(project.id, cwd):
-            items = []
+        unwanted = view.excludes(project.id, cwd) or journal.events(memory, "forgotten", native.digest(source.session))
+        items = [] if unwanted else items
         if items and "noted" not in state:
             projects.note_checkout(memory, project)
         for item in items:
@@ -148,7 +155,8 @@ def _read_batch(view: View, source: Source, deadline: clock.Deadline, outcome: O
             state["noted"] = True
         elif "noted" not in state:  # no summary yet, so these would be lost
             state["places held"] = [[i.ref, i.time, i.text, i.extra] for i in items if i.kind == "place"]
-        if state.get("excluded") or view.excludes(project.id, cwd):
+        held = state.get("held")
+        if unwanted or state.get("excluded") or (held and journal.events(memory, "forgotten", native.digest(held[0]))):
             for key in ("held", "calls", "failures", "waiting", "edited"):
                 state.pop(key, None)
         row = (source.signature if finished else "", source.modified, understood(state), native.dumps(state))

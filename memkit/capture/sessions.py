@@ -6,7 +6,7 @@ import os
 
 from memkit.capture import summary
 from memkit.errors import MemkitError
-from memkit.folder import files, journal
+from memkit.folder import files
 from memkit.text import clock, native, words
 
 TYPE_CHECKING = False
@@ -159,7 +159,7 @@ def _unseen(memory: Memory, items: list[Item]) -> list[Item]:
 def merge(memory: Memory, values: dict[str, str], items: list[Item]) -> bool:
     """Add new items to a session's summary, under the lock. Returns whether there were any."""
     path = summary_path(values["host"], values["session"])
-    if not items or journal.events(memory, "forgotten", native.digest(values["session"])):
+    if not items:
         return False
     row = _mirror(memory, path)
     items = _unseen(memory, items)

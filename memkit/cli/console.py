@@ -25,17 +25,18 @@ Since = Annotated[str | None, Option(help="From this date (YYYY-MM-DD, or 7d for
 Until = Annotated[str | None, Option(help="Up to this date.")]
 
 
-def open_view(memory: Memory) -> View:
+def open_view(memory: Memory, *, persons: bool = False) -> View:
+    """With `persons`, for a command that the host asks about, nothing is hidden."""
     journal.refresh(memory)
-    view = View(memory, os.getcwd(), hosts.running_session())
+    view = View(memory, os.getcwd(), hosts.running_session(), unrestricted=persons)
     if not memory.unwritable:
         view.note_checkout()
     return view
 
 
-def open_notes(memory: Memory) -> View:
+def open_notes(memory: Memory, *, persons: bool = False) -> View:
     """The view, with hand edits taken in."""
-    view = open_view(memory)
+    view = open_view(memory, persons=persons)
     index.refresh(view.memory)
     return view
 

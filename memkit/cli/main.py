@@ -11,31 +11,10 @@ import click
 
 from memkit import __version__
 from memkit.cli import options
+from memkit.commands import COMMANDS
 from memkit.errors import MemkitError
 from memkit.folder import files, problems
 from memkit.folder.memory import Memory
-
-SET_UP, CAPTURE, NOTES, PERSON = "Set up", "Capture", "Notes", "The person's"
-COMMANDS = {
-    "install": (SET_UP, "installer.commands:install"),
-    "uninstall": (SET_UP, "installer.commands:uninstall"),
-    "doctor": (SET_UP, "installer.commands:doctor"),
-    "skills": (SET_UP, "installer.commands:skills"),
-    "capture": (CAPTURE, "cli.capturing:capture"),
-    "pending": (CAPTURE, "cli.pending:pending"),
-    "reviewed": (CAPTURE, "cli.pending:reviewed"),
-    "sessions": (CAPTURE, "cli.capturing:list_sessions"),
-    "add": (NOTES, "cli.writing:add"),
-    "update": (NOTES, "cli.writing:update"),
-    "list": (NOTES, "cli.reading:list_notes"),
-    "show": (NOTES, "cli.reading:show"),
-    "search": (NOTES, "cli.searching:search"),
-    "brief": (NOTES, "cli.reading:print_brief"),
-    "confirm": (PERSON, "cli.judging:confirm"),
-}
-# The installer pre-approves these, so whatever their flags they may only read or make changes that can be undone.
-SAFE = [name for name, (group, _) in COMMANDS.items() if group not in (SET_UP, PERSON)]
-PERSONS = [name for name in COMMANDS if name not in SAFE]
 
 
 class _Commands(click.Group):

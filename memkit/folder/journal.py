@@ -22,6 +22,15 @@ def jot(memory: Memory, kind: str, keys: list[str], **details: object) -> None:
     files.append_line(memory.path("journal", f"{clock.today()}.jsonl"), native.dumps(event))
 
 
+def tally(memory: Memory, kind: str, keys: list[str], **details: object) -> None:
+    """Like `jot`, for a hook's statistics: a folder that cannot be written must not keep its answer from the agent."""
+    if keys and not memory.unwritable:
+        try:
+            jot(memory, kind, keys, **details)
+        except OSError:
+            return
+
+
 def record(memory: Memory, kind: str, keys: list[str], **details: object) -> None:
     with memory.writing():
         jot(memory, kind, keys, **details)

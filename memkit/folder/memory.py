@@ -75,6 +75,20 @@ class Memory:
         for ending in ("-wal", "-shm", ""):
             files.remove(self.path("cache", cache.FILE + ending))
 
+    def empty_cache(self) -> None:
+        """Leave no trace in the cache's file, while other processes may have it open."""
+        query = (
+            "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'passages%' AND name NOT "
+            "LIKE 'sqlite%'"
+        )
+        with self.indexing():
+            self.db.execute("INSERT INTO passages (passages) VALUES ('delete-all')")
+            for (table,) in self.db.execute(query).fetchall():
+                self.db.execute(f"DELETE FROM {table}")
+        self.db.execute("VACUUM")
+        self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        self.loaded.clear()
+
     def attempt(self, work: Callable[[], T]) -> T:
         """Do some work; if the cache is corrupt or cannot be written, do it again on a new one."""
         try:

@@ -32,10 +32,11 @@ def covers(patterns: list[str], project: str, folder: str) -> bool:
 
 
 class View:
-    def __init__(self, memory: Memory, cwd: str, session: str = "") -> None:
+    def __init__(self, memory: Memory, cwd: str, session: str = "", *, unrestricted: bool = False) -> None:
         self.memory = memory
         self.cwd = cwd
         self.session = session  # the host's id of the running session, if there is one
+        self.unrestricted = unrestricted
         self.config = config.load(memory)
         self.project = projects.locate(cwd)
         self._resolve()
@@ -51,7 +52,11 @@ class View:
         for old, new in self.config["aliases"].items():
             self._aliases.append((projects.normalise_remote(old), projects.normalise_remote(new)))
         self.names = self.names_of(self.project.id)
-        self.scopes = ["global", *(f"project:{name}" for name in self.names)]
+        self.scopes = self.scopes_of(self.project.id, self.cwd)
+
+    def scopes_of(self, project: str, folder: str = "") -> list[str]:
+        """The scopes whose notes apply in a project."""
+        return ["global", *(f"project:{name}" for name in self.names_of(project))]
 
     def relative(self, path: str) -> str:
         """A path as the agent gave it, from the top of the project."""
@@ -69,7 +74,7 @@ class View:
         return bool(patterns) and any(covers(patterns, name, folder) for name in self.names_of(project))
 
     def sees_session(self, project: str, folder: str) -> bool:
-        return not self.excludes(project, folder)
+        return self.unrestricted or not self.excludes(project, folder)
 
     def sees_scope(self, scope: str) -> bool:
         """Whether notes of this scope may be named here at all."""

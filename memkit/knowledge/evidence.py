@@ -40,7 +40,7 @@ def catch_up_on(view: View, wanted: list[str]) -> None:
             return
 
 
-def _quote(view: View, quote: str, known: list[dict[str, Any]], found: Gathered) -> None:
+def _quote(view: View, quote: str, known: list[dict[str, Any]], found: Gathered, saved: str | None) -> None:
     rows = quotes.sources(view, quote)
     normal = words.normal(quote)
     if not rows:
@@ -58,7 +58,12 @@ def _quote(view: View, quote: str, known: list[dict[str, Any]], found: Gathered)
             _same_utterance(entry, row["ref"], row["session"], row["normal"]) for entry in known + found.entries
         ):
             entry = {"quote": quote, "session": row["session"], "date": row["time"][:10], "verified": True}
-            found.entries.append({**entry, "ref": row["ref"]})
+            again = (
+                saved is not None
+                and row["time"] >= saved
+                and all(e.get("verified") or e.get("quote") != quote for e in known)
+            )
+            found.entries.append({**entry, "ref": row["ref"], **({"repeat": True} if again else {})})
 
 
 def _same_utterance(entry: dict[str, Any], ref: str, session: str, normal: str) -> bool:
@@ -88,11 +93,16 @@ def _ref(view: View, ref: str, known: list[dict[str, Any]], found: Gathered) -> 
             found.entries.append({"ref": ref, "session": session, "date": seen[row][:10]})
 
 
-def gather(view: View, wanted: list[str], refs: list[str], known: list[dict[str, Any]]) -> Gathered:
-    """The evidence that is not yet among `known`. The same utterance never counts twice."""
+def gather(
+    view: View, wanted: list[str], refs: list[str], known: list[dict[str, Any]], saved: str | None = None
+) -> Gathered:
+    """The evidence that is not yet among `known`. The same utterance never counts twice.
+
+    `saved` is when the note was saved. Words from after that are marked: the person had to say it again.
+    """
     found = Gathered()
     for quote in wanted:
-        _quote(view, quote, known, found)
+        _quote(view, quote, known, found, saved)
     for ref in refs:
         _ref(view, ref, known, found)
     return found

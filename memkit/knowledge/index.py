@@ -7,9 +7,9 @@ import time
 
 from memkit.errors import MemkitError
 from memkit.folder import files, journal
-from memkit.knowledge import confidence, postings, schemas
+from memkit.knowledge import confidence, postings, schemas, triggers
 from memkit.knowledge.note import Note
-from memkit.text import clock, globs, native
+from memkit.text import clock, native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -72,8 +72,8 @@ def _insert(memory: Memory, note: Note, signature: str, missing: list[str], uses
     ).lastrowid
     assert row
     postings.add(memory, row, note)
-    triggers = [(row, "path", globs.key_of_pattern(pattern), pattern) for pattern in note.listed("paths")]
-    memory.db.executemany("INSERT INTO triggers VALUES (?, ?, ?, ?)", triggers)
+    found = triggers.of(note, confirmed=note.maturity == "confirmed")
+    memory.db.executemany("INSERT INTO triggers VALUES (?, ?, ?, ?)", [(row, *trigger) for trigger in found])
     return row
 
 
@@ -151,6 +151,12 @@ def notes(memory: Memory, condition: str = "1", *values: object) -> list[Note]:
         f"SELECT id, path, meta, body FROM notes JOIN contents USING (row) WHERE {condition} ORDER BY weight DESC, id"
     )
     return [Note(id, path, native.loads(meta), body) for id, path, meta, body in memory.db.execute(query, values)]
+
+
+def active_principles(memory: Memory) -> int:
+    return int(
+        memory.db.execute("SELECT count(*) FROM notes WHERE type = 'principle' AND status = 'active'").fetchone()[0]
+    )
 
 
 def problems(memory: Memory) -> list[str]:

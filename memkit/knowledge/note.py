@@ -9,6 +9,8 @@ if TYPE_CHECKING:
 STATUSES = ("active", "proposed", "superseded", "archived")
 MATURITIES = ("tentative", "established", "confirmed")
 GUARD_KEYS = ("command", "path", "content", "branch", "requires", "mode")
+MAX_PRINCIPLES = 30
+PRINCIPLE_REVIEW_DAYS = 180
 GUARD_MODES = ("remind", "ask", "block")
 
 
@@ -33,12 +35,19 @@ class Note:
     @property
     def repeats(self) -> int:
         """How often the person has said it again."""
-        return max(sum(1 for entry in self.evidence if entry.get("verified")) - 1, 0)
+        said = [entry for entry in self.evidence if entry.get("verified")]
+        return len(said) - (bool(said) and not all(entry.get("repeat") for entry in said))
 
     @property
     def last_supported(self) -> str:
         dates = [self.meta.get("created"), self.meta.get("confirmed"), *(entry.get("date") for entry in self.evidence)]
         return max((str(date) for date in dates if date), default="")
+
+
+def guard_values(guard: dict[str, Any], key: str) -> list[str]:
+    """A guard's key may hold one value or a list."""
+    value = guard.get(key, [])
+    return value if isinstance(value, list) else [value]
 
 
 def sessions_behind(evidence: list[dict[str, Any]]) -> set[str]:

@@ -10,10 +10,10 @@ from memkit.errors import MemkitError
 from memkit.folder import journal
 from memkit.folder.view import View
 from memkit.knowledge import evidence, index, lookup, notefile, schemas
-from memkit.knowledge.note import Note, earned_maturity
+from memkit.knowledge.note import PRINCIPLE_REVIEW_DAYS, Note, earned_maturity
 from memkit.knowledge.request import Request, render_body
 from memkit.knowledge.store import Change
-from memkit.text import clock, words
+from memkit.text import clock, native, words
 
 
 @dataclass
@@ -81,6 +81,8 @@ def _finish(view: View, change: Change, saved: Saved, found: evidence.Gathered, 
         journal.record(view.memory, "reviewed", sorted(settled))
     saved.note = change.result(saved.note)
     saved.messages = [*found.warnings, *saved.messages]
+    if found.entries and saved.note.repeats >= 2 and saved.note.type in ("correction", "preference"):
+        saved.messages.append(advice_on_repeats(saved.note))
     if saved.note.guard.get("proposed_mode") and request.guard:
         mode = saved.note.guard["proposed_mode"]
         saved.messages.append(
@@ -89,11 +91,39 @@ def _finish(view: View, change: Change, saved: Saved, found: evidence.Gathered, 
     return saved
 
 
+def advice_on_repeats(note: Note) -> str:
+    if note.guard.get("mode", "remind") != "remind":
+        advice = f"Its guard may be too narrow: see `memkit backtest {note.id}`."
+    elif note.guard:
+        advice = (
+            f"Its guard only reminds; the user can make it stop the call: `memkit confirm {note.id} --guard block`."
+        )
+    else:
+        advice = f'Give it a guard (`memkit update {note.id} --guard "command=..."`) or a sharper title (--title).'
+    return f"The user has had to repeat this {note.repeats} times. {advice}"
+
+
+def grounds(title: str, entries: list[dict[str, Any]], replaced: list[Note]) -> list[str]:
+    """What a note rests on, as keys by which a rejection is remembered: its own evidence, or failing that its title."""
+    inherited = {entry.get("ref") for old in replaced for entry in old.evidence}
+    refs = [entry["ref"] for entry in entries if entry.get("ref") and entry["ref"] not in inherited]
+    return refs or [native.digest(words.normal(title))]
+
+
 def _create(change: Change, meta: dict[str, Any], body: str, replaced: list[Note]) -> Saved:
+    if set(grounds(meta["title"], meta["evidence"], replaced)) <= journal.keys(change.memory, "rejected"):
+        raise MemkitError("The user rejected a note made from this same evidence. Nothing was saved; leave it out.")
+    if meta["type"] == "principle" and not meta.get("review_after"):
+        meta["review_after"] = clock.ago(-PRINCIPLE_REVIEW_DAYS * clock.DAY)[:10]
     meta["maturity"] = earned_maturity(meta["type"], meta["evidence"])
     obstacle = _needs_the_person(meta["type"], meta["maturity"], replaced)
     meta.update(
         status="proposed" if obstacle else "active", created=clock.today(), supersedes=[old.id for old in replaced]
+    )
+    meta["user_backed"] = bool(obstacle) and any(
+        entry.get("verified") and entry not in old.evidence and entry.get("date", "") >= old.last_supported
+        for old in replaced
+        for entry in meta["evidence"]
     )
     note = change.create({key: value for key, value in meta.items() if value}, body)
     if obstacle:
@@ -155,7 +185,7 @@ def _edits(view: View, note: Note, request: Request, project: str) -> dict[str, 
     """The keys that the request would change, evidence aside."""
     if request.status not in (None, "active", "archived"):
         raise MemkitError("--status takes active or archived. To replace a note, use --supersedes on its successor.")
-    if request.status == "active" and note.status in ("proposed", "superseded"):
+    if request.status == "active" and (note.status in ("proposed", "superseded") or "rejected" in note.meta):
         raise MemkitError(
             f"`{note.id}` is {note.status}. Only the user can make it active: `memkit confirm {note.id}`."
         )
@@ -172,7 +202,11 @@ def _edits(view: View, note: Note, request: Request, project: str) -> dict[str, 
 
 
 def _update(view: View, note: Note, request: Request, body: str | None) -> Saved:
-    found = evidence.gather(view, request.quotes, request.refs, note.evidence)
+    history = journal.events(view.memory, "change", note.id)
+    added = next((event["time"] for event in history if event["action"] == "add"), note.meta.get("created", ""))
+    found = evidence.gather(
+        view, request.quotes, request.refs, note.evidence, added if note.maturity != "tentative" else None
+    )
     edits = _edits(view, note, request, found.project)
     body = None if body == note.body else body
     replaced = [

@@ -4,22 +4,93 @@ from __future__ import annotations
 
 from typing import Any
 
+from memkit.errors import MemkitError
+from memkit.folder import journal
 from memkit.folder.view import View
-from memkit.knowledge import index, saving
-from memkit.knowledge.note import Note
+from memkit.knowledge import confidence, index, lookup, notefile, saving
+from memkit.knowledge.note import GUARD_MODES, MAX_PRINCIPLES, PRINCIPLE_REVIEW_DAYS, Note
 from memkit.knowledge.store import Change
 from memkit.text import clock
+from memkit.text.redact import redact
 
 
-def confirm(view: View, note: Note) -> Note:
+def waiting(view: View) -> list[tuple[str, Note]]:
+    """What the person has yet to judge, each with the reason."""
+    found: dict[str, list[Note]] = {"proposal": [], "guard": [], "due for review": [], "tentative": []}
+    for note in lookup.visible(view, "status IN ('active', 'proposed') AND origin = ''"):
+        reasons = (
+            note.status == "proposed",
+            "proposed_mode" in note.guard,
+            confidence.overdue(note),
+            note.maturity == "tentative",
+        )
+        for reason in [reason for reason, holds in zip(found, reasons, strict=True) if holds][:1]:
+            found[reason].append(note)
+    return [(reason, note) for reason, notes in found.items() for note in notes]
+
+
+def replaced_by(view: View, note: Note) -> list[Note]:
+    return [old for id in note.listed("supersedes") for old in index.notes(view.memory, "id = ? AND origin = ''", id)]
+
+
+def _guard(note: Note, mode: str | None) -> dict[str, Any]:
+    if mode is None:
+        return note.guard
+    if mode not in GUARD_MODES:
+        raise MemkitError(f"--guard takes {', '.join(GUARD_MODES)}. Nothing was changed.")
+    if not note.guard:
+        raise MemkitError(
+            f'`{note.id}` has no guard. Give it one with `memkit update {note.id} --guard "command=..."`.'
+        )
+    return {**{key: value for key, value in note.guard.items() if key != "proposed_mode"}, "mode": mode}
+
+
+def confirm(view: View, note: Note, guard_mode: str | None = None) -> Note:
     """Make a note active and confirmed. A proposal takes the place of what it supersedes."""
     memory = view.memory
-    edits: dict[str, Any] = {"status": note.meta.get("proposed_status") or "active", "maturity": "confirmed"}
-    edits.update(confirmed=clock.today(), proposed_status=None, superseded_by=None)
+    edits: dict[str, Any] = dict.fromkeys(("proposed_status", "superseded_by", "user_backed", "rejected"))
+    edits.update(status=note.meta.get("proposed_status") or "active", maturity="confirmed", confirmed=clock.today())
+    edits["guard"] = _guard(note, guard_mode) or None
+    if confidence.overdue(note) or (note.type == "principle" and "review_after" not in note.meta):
+        edits["review_after"] = clock.ago(-PRINCIPLE_REVIEW_DAYS * clock.DAY)[:10]
     with memory.writing():
+        replaced = [old for old in replaced_by(view, note) if old.status != "superseded"]
+        freed = sum(one.type == "principle" and one.status == "active" for one in [note, *replaced])
+        if note.type == "principle" and not freed and index.active_principles(memory) >= MAX_PRINCIPLES:
+            raise MemkitError(
+                f"{MAX_PRINCIPLES} principles are active, which is the limit. Nothing was changed.\n"
+                "Retire one first: set `status: archived` in its file, which `memkit show` names."
+            )
         change = Change(memory)
         change.edit(note, edits)
-        for id in note.listed("supersedes"):
-            saving.retire(change, index.notes(memory, "id = ? AND status != 'superseded' AND origin = ''", id), note.id)
+        saving.retire(change, replaced, note.id)
         change.commit("person", "confirm")
+    return change.result(note)
+
+
+def reject(view: View, note: Note) -> None:
+    """Archive a note, and remember its grounds so that it is not proposed from them again."""
+    with view.memory.writing():
+        change = Change(view.memory)
+        change.edit(note, {"status": "archived", "rejected": clock.today()})
+        change.commit("person", "reject")
+        journal.record(view.memory, "rejected", saving.grounds(note.title, note.evidence, replaced_by(view, note)))
+        if refs := [entry["ref"] for entry in note.evidence if "ref" in entry]:
+            journal.record(view.memory, "reviewed", refs)
+
+
+def amend(view: View, note: Note, edits: dict[str, Any], action: str) -> Note:
+    with view.memory.writing():
+        change = Change(view.memory)
+        change.edit(note, edits)
+        change.commit("person", action)
+    return change.result(note)
+
+
+def replace_text(view: View, note: Note, text: str) -> Note:
+    notefile.parse(text, note.path, note.type)
+    with view.memory.writing():
+        change = Change(view.memory)
+        change.contents[note.path] = redact(text).encode()
+        change.commit("person", "edit")
     return change.result(note)

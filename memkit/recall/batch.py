@@ -9,6 +9,7 @@ from typing import Any
 from memkit.capture import queue, ranking, schedule
 from memkit.folder import journal
 from memkit.folder.view import View
+from memkit.recall import match
 
 _FRAME_CHARS = 300  # the heading and the closing line
 
@@ -18,6 +19,16 @@ class Batch:
     items: list[dict[str, Any]]
     remaining: int = 0
     refusal: str = ""
+
+
+def describe(view: View, entry: queue.Entry, *, whole: bool = False) -> dict[str, Any]:
+    """An item, with the note that it most likely repeats."""
+    item = queue.describe(view, entry, whole=whole)
+    if entry.kind == "said":
+        scopes = view.scopes_of(entry.project)
+        for row in match.about(view, entry.text, match.PROMPT, scopes)[:1]:
+            item["note"] = {"id": row["id"], "title": row["title"]}
+    return item
 
 
 def take(view: View, entries: list[queue.Entry], *, automatic: bool = False) -> Batch:
@@ -32,7 +43,7 @@ def take(view: View, entries: list[queue.Entry], *, automatic: bool = False) -> 
         items: list[dict[str, Any]] = []
         room = queue.BATCH_CHARS - _FRAME_CHARS
         for entry in open_entries:
-            item = queue.describe(view, entry)
+            item = describe(view, entry)
             room -= len(json.dumps(item, ensure_ascii=False)) + 2  # the plain form is shorter
             if room < 0:
                 break

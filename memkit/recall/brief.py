@@ -34,10 +34,16 @@ class Brief:
 
 def applicable(view: View, condition: str = "1") -> list[sqlite3.Row]:
     """The active notes of this place, in the order in which they earn room."""
-    query = f"""SELECT id, type, title, scope, maturity, origin, label, topic FROM notes
-        WHERE status = 'active' AND scope IN (SELECT value FROM json_each(?)) AND {condition}
+    query = f"""SELECT id, type, title, scope, maturity, origin, topic, coalesce(said, label) AS label
+        FROM notes LEFT JOIN (
+            SELECT key, 'the user has since said ' || substr(max(value), instr(max(value), char(10)) + 1)
+                || ', which waits for them to confirm' AS said
+            FROM triggers WHERE kind = 'proposal'
+            AND substr(value, 1, instr(value, char(10)) - 1) IN (SELECT value FROM json_each(:scopes)) GROUP BY key
+        ) ON key = id
+        WHERE status = 'active' AND scope IN (SELECT value FROM json_each(:scopes)) AND {condition}
         ORDER BY type != 'principle', maturity = 'tentative', weight + 0.1 * (scope != 'global') DESC, id"""
-    return view.memory.db.execute(query, (native.dumps(view.scopes),)).fetchall()
+    return view.memory.db.execute(query, {"scopes": native.dumps(view.scopes)}).fetchall()
 
 
 def _section(row: sqlite3.Row) -> str:

@@ -103,13 +103,8 @@ def compose(view: View, live: Live, rows: list[sqlite3.Row], facts: list[str]) -
 
 def account(view: View, text: str, recalled: list[str]) -> None:
     """Record what was added to the session, for `status` and for the order of the brief."""
-    if text and not view.memory.unwritable:
-        try:
-            journal.jot(view.memory, "injected", [view.session], chars=len(text))
-            if recalled:
-                journal.jot(view.memory, "recalled", recalled)
-        except OSError:
-            return  # a full disk must not keep a note from the agent
+    journal.tally(view.memory, "injected", [view.session] if text else [], chars=len(text))
+    journal.tally(view.memory, "recalled", recalled)
 
 
 def defer(live: Live, rows: list[sqlite3.Row]) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from memkit.capture import catch_up, schedule, signals
 from memkit.folder import problems, projects
 from memkit.knowledge import index, schemas
+from memkit.knowledge.note import MAX_PRINCIPLES
 from memkit.text import native
 from memkit.text.clip import count, line
 
@@ -63,6 +64,7 @@ def troubles(view: View, was_failing: str = "") -> list[str]:
     memory = view.memory
     failure = problems.capture_failure(memory)
     broken = index.problems(memory)
+    principles = index.active_principles(memory)
     found = [
         view.config.get("broken", ""),
         f"Nothing is being saved: {memory.unwritable}." if memory.unwritable else "",
@@ -71,6 +73,7 @@ def troubles(view: View, was_failing: str = "") -> list[str]:
         *catch_up.not_understood(memory),
         f"{count(len(broken), 'note')} cannot be read. {broken[0]}" if broken else "",
         signals.load(memory).get("problem", ""),
+        f"{principles} principles are active; keep at most {MAX_PRINCIPLES}." if principles > MAX_PRINCIPLES else "",
         *schemas.load(memory)["problems"],
         *view.config["unknown"],
     ]

@@ -44,7 +44,8 @@ _VALUE = r"""(?P<secret>"[^"\n]{1,500}"|'[^'\n]{1,500}'|[^\s"'`]+)"""
 _SETTINGS = (
     ("://", r"://[^\s/:@]{0,200}:(?P<secret>[^\s/]{1,300})@"),
     ("://", r"://(?P<secret>[\w-]{24,300})@"),
-    ("hooks", r"(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/(?P<secret>[\w/-]{20,})"),
+    ("hooks.slack", r"hooks\.slack\.com/services/(?P<secret>[\w/-]{20,})"),
+    ("/webhooks/", r"discord\.com/api/webhooks/(?P<secret>[\w/-]{20,})"),
     ("bearer ", r"(?i)\bbearer +(?P<secret>(?=[\w.~+/=-]{0,200}\d)[\w.~+/=-]{12,})"),
     ("authorization", r"(?i)authorization\W{1,4}(?:basic|token|bearer) +(?P<secret>[\w.~+/=-]{8,})"),
     ("curl", r"""\s(?:-u|--user) ?["']?[\w.@-]{1,100}:(?P<secret>[^\s"']+)"""),

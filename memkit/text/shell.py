@@ -208,10 +208,9 @@ def _record(command: list[str], depth: int, found: list[list[str]]) -> None:
     first = arguments[0] if arguments else ""
     if program in _WRAPPERS and not (program == "command" and first in ("-v", "-V")):
         _record(_after_options(arguments, *_WRAPPERS[program]), depth + 1, found)
-    elif f"{program} {first}" in _RUNNERS:
-        _record(_after_options(arguments[1:], "--with --python --project --group --extra", 0), depth + 1, found)
-    elif program.startswith("python") and first == "-m":
-        _record(arguments[1:], depth + 1, found)
+
+    elif program.startswith("python") and "-m" in arguments[:4] and first.startswith("-"):
+        _record(arguments[arguments.index("-m") + 1 :], depth + 1, found)
     elif program == "eval":
         _scan(" ".join(arguments), depth + 1, found)
     elif program == "find":
@@ -226,7 +225,7 @@ def _record(command: list[str], depth: int, found: list[list[str]]) -> None:
 
 def _scan(text: str, depth: int, found: list[list[str]]) -> None:
     if depth <= MAX_DEPTH:
-        _Scanner(text, depth, found).commands()
+        _Scanner(text[: MAX_CHARS >> min(depth, 5)], depth, found).commands()  # bounds the work of rescanning
 
 
 def commands(line: str) -> list[list[str]]:
@@ -235,7 +234,7 @@ def commands(line: str) -> list[list[str]]:
     A wrapper such as `sudo` is listed, and so is the command that it wraps.
     """
     found: list[list[str]] = []
-    _scan(line[:MAX_CHARS], 0, found)
+    _scan(line, 0, found)
     return found
 
 
@@ -251,6 +250,18 @@ _GROUPS = frozenset("run exec compose mod pip tool git".split())  # subcommands 
 _LOOKING_VERBS = frozenset("status diff log show branch rev-parse ls-files grep blame view list remote api".split())
 
 
+def through_runners(found: list[list[str]]) -> list[list[str]]:
+    """These commands, and those that they start through `uv run` and the like.
+
+    They are kept apart because a rule against bare `pytest` usually asks for `uv run pytest`.
+    """
+    found = list(found)
+    for command in list(found):
+        if " ".join(command[:2]) in _RUNNERS:
+            _record(_after_options(command[2:], "--with --python --project --group --extra", 0), 0, found)
+    return found
+
+
 def only_looks(command: list[str]) -> bool:
     """Whether a command reads and changes nothing, so that no rule is likely to be about it."""
     program, *arguments = command
@@ -263,7 +274,7 @@ def only_looks(command: list[str]) -> bool:
 def steps(line: str) -> list[str]:
     """What a line does, as "git push" or "npm run build", leaving out commands that only look around."""
     found = []
-    for program, *arguments in commands(line):
+    for program, *arguments in through_runners(commands(line)):
         if program in _LOOKING or program in _WRAPPERS or not program[:1].isalpha():
             continue
         verbs = []

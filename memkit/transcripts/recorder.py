@@ -117,6 +117,8 @@ class Recorder:
         """A tool call whose result is still to come. `kind` is command, edit, or a name of the reader's own."""
         if call in self.calls and self.calls[call][2] == key:
             return
+        if kind == "command" and text.startswith("memkit "):
+            text = " ".join(text.split(None, 2)[:2])  # its arguments are in the journal, where `forget` finds them
         text = clean(text, COMMAND_CHARS if kind == "command" else PLAN_CHARS)
         if kind == "edit" and self.state.get("first_cwd"):
             text = text.removeprefix(self.state["first_cwd"] + "/")

@@ -1,0 +1,27 @@
+"""Every command, where it lives, and whether an agent may run it without asking."""
+
+SET_UP, CAPTURE, NOTES, UPKEEP, PERSON = "Set up", "Capture", "Notes", "Upkeep", "The person's"
+COMMANDS = {
+    "install": (SET_UP, "installer.commands:install"),
+    "uninstall": (SET_UP, "installer.commands:uninstall"),
+    "doctor": (SET_UP, "installer.commands:doctor"),
+    "skills": (SET_UP, "installer.commands:skills"),
+    "capture": (CAPTURE, "cli.capturing:capture"),
+    "pending": (CAPTURE, "cli.pending:pending"),
+    "reviewed": (CAPTURE, "cli.pending:reviewed"),
+    "sessions": (CAPTURE, "cli.capturing:list_sessions"),
+    "add": (NOTES, "cli.writing:add"),
+    "update": (NOTES, "cli.writing:update"),
+    "list": (NOTES, "cli.reading:list_notes"),
+    "show": (NOTES, "cli.reading:show"),
+    "search": (NOTES, "cli.searching:search"),
+    "brief": (NOTES, "cli.reading:print_brief"),
+    "status": (UPKEEP, "cli.status:status"),
+    "backtest": (UPKEEP, "cli.judging:backtest"),
+    "review": (PERSON, "cli.review:review"),
+    "confirm": (PERSON, "cli.judging:confirm"),
+    "forget": (PERSON, "cli.judging:forget"),
+}
+# The installer pre-approves these, so whatever their flags they may only read or make changes that can be undone.
+SAFE = [name for name, (group, _) in COMMANDS.items() if group not in (SET_UP, PERSON)]
+PERSONS = [name for name in COMMANDS if name not in SAFE]

@@ -1,0 +1,171 @@
+"""What the guards make of a tool call, and of the end of a turn."""
+
+from __future__ import annotations
+
+import os
+
+from memkit.commands import PERSONS
+from memkit.folder import files, journal, projects
+from memkit.guards import matching
+from memkit.knowledge import postings
+from memkit.knowledge.note import guard_values
+from memkit.text import globs, native, shell
+from memkit.text.clip import line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
+
+    from memkit.folder.live import Live
+    from memkit.folder.view import View
+    from memkit.text.clock import Deadline
+    from memkit.transcripts.action import Action
+
+_NEXT_STEP = {
+    "block": "Do what the rule says instead, without working around it. If it does not fit this case, tell the user.",
+    "ask": "It needs the user's approval.",
+}
+
+
+class Verdict:
+    def __init__(self, mode: str = "", reason: str = "", notes: list[sqlite3.Row] | None = None) -> None:
+        self.mode = mode  # block, ask, or nothing
+        self.reason = reason
+        self.notes = notes or []  # those to remind the agent of
+
+
+def _rule(view: View, row: sqlite3.Row) -> str:
+    body = view.memory.db.execute("SELECT body FROM contents WHERE row = ?", (row["row"],)).fetchone()[0]
+    return line(f'"{row["title"]}". {body}', 800)
+
+
+def _branches(view: View, commands: list[list[str]]) -> set[str]:
+    """The branches that a line may act on: this folder's, or that of a folder it moves to."""
+    folders = [command[1] for command in commands if command[0] == "cd" and len(command) > 1]
+    folders += [command[2] for command in commands if command[:2] == ["git", "-C"] and len(command) > 2]
+    places = [
+        projects.locate(os.path.join(view.cwd, os.path.expanduser(folder)))
+        for folder in folders[:5]
+        if "\0" not in folder
+    ]
+    made = [one[-1] for one in commands if one[0] == "git" and one[1:3] in (["checkout", "-b"], ["switch", "-c"])]
+    return set(made) or {place.branch for place in places if place.git_dir} or {view.project.branch}
+
+
+def _matching(view: View, action: Action, commands: list[list[str]], deadline: Deadline) -> list[sqlite3.Row]:
+    path = view.relative(action.path) if action.path else ""
+    if commands:
+        rows = postings.triggered(
+            view, "command", [name for command in commands for name in matching.names(command[0])]
+        )
+    else:
+        ours = not path or files.inside(action.path, view.memory.path("drafts"))
+        rows = [] if ours else postings.triggered(view, "write", globs.keys_of_path(path))
+    found = []
+    for row in rows:
+        guard = native.loads(row["value"])
+        if "branch" in guard and not any(matching.on_branch(guard, branch) for branch in _branches(view, commands)):
+            continue
+        try:
+            if (
+                matching.by_command(guard, commands)
+                if commands
+                else not deadline.passed() and matching.by_write(guard, path, action.text)
+            ):
+                found.append(row)
+        except matching.PatternError as error:
+            journal.tally(
+                view.memory,
+                "guard broken",
+                [row["id"]],
+                guard=native.digest(native.dumps(guard.get("content"))),
+                problem=str(error),
+            )
+    return found
+
+
+def persons_command(commands: list[list[str]]) -> str:
+    """The first of memkit's commands here that only the person may give."""
+    for program, *arguments in shell.through_runners(commands):
+        name = next((word for word in arguments if not word.startswith("-")), "")
+        if program == "memkit" and name in PERSONS:
+            return name
+    return ""
+
+
+def before(view: View, action: Action, deadline: Deadline, *, host_asks_if_plain: bool = False) -> Verdict:
+    """The strictest verdict of the guards that match. None of them ever approves a call."""
+    commands = shell.commands(action.command)
+    by_mode: dict[str, list[sqlite3.Row]] = {"block": [], "ask": [], "remind": []}
+    for row in _matching(view, action, commands, deadline):
+        by_mode[native.loads(row["value"])["mode"]].append(row)
+    for mode, rows in by_mode.items():
+        journal.tally(view.memory, "fired", [row["id"] for row in rows], mode=mode)
+        if rows and mode != "remind":
+            rules = " ".join(_rule(view, row) for row in rows[:3])
+            return Verdict(mode, f"[memkit] The user's rule covers this call: {rules} {_NEXT_STEP[mode]}")
+    # The host's own `ask` rules see only the plain form, not `/path/to/memkit confirm` or `python -m memkit confirm`.
+    name = persons_command(commands)
+    if name and not (host_asks_if_plain and action.command.lstrip().startswith(f"memkit {name}")):
+        return Verdict("ask", f"[memkit] `memkit {name}` is the user's to decide. {_NEXT_STEP['ask']}")
+    return Verdict(notes=by_mode["remind"])
+
+
+def ask_in_chat(live: Live, action: Action, verdict: Verdict) -> Verdict:
+    """For a host that cannot ask: block, and let the same call pass once after the person's next message."""
+    if verdict.mode != "ask":
+        return verdict
+    key = "asked " + native.digest(f"{action.command}\0{action.path}\0{action.text}")
+    if live.get(key) == "answered":
+        live.set({key: None})
+        return Verdict()
+    live.set({key: "waiting"})
+    return Verdict(
+        "block", f"{verdict.reason} Ask them, and end your turn. If they agree, the same call will pass once."
+    )
+
+
+def person_spoke(live: Live) -> None:
+    """A new turn begins."""
+    changes = {
+        f"asked {key}": "answered" if state == "waiting" else None for key, state in live.under("asked ").items()
+    }
+    live.set({**changes, **({"sent back": None} if live.get("sent back") else {})})
+
+
+def after(view: View, live: Live, action: Action) -> None:
+    """Keep track of which `requires` guards are owed their command."""
+    for row in postings.triggered(view, "requires", [""]):
+        guard, key = native.loads(row["value"]), f"owed {row['id']}"
+        if action.command and live.get(key) and matching.satisfies(guard, action.command):
+            live.set({key: None})
+        elif action.path and not live.get(key):
+            path = view.relative(action.path)
+            if (
+                not os.path.isabs(path)
+                and matching.covers(guard, path)
+                and matching.on_branch(guard, view.project.branch)
+            ):
+                live.set({key: True})
+
+
+def turn_ends(view: View, live: Live, *, continuing: bool) -> Verdict:
+    """Sends the agent back once at most. `continuing` is the host's word that a hook has already done so."""
+    owed = live.under("owed ")
+    if not owed:
+        return Verdict()
+    live.set(dict.fromkeys(f"owed {id}" for id in owed))
+    guards = [
+        (row, native.loads(row["value"])) for row in postings.triggered(view, "requires", [""]) if row["id"] in owed
+    ]
+    firm = [(row, guard) for row, guard in guards if guard["mode"] != "remind"]
+    if not firm or continuing or live.get("sent back"):
+        journal.tally(view.memory, "fired", [row["id"] for row, _ in guards], mode="remind")
+        return Verdict(notes=[row for row, _ in guards])
+    live.set({"sent back": True})
+    journal.tally(view.memory, "fired", [row["id"] for row, _ in firm], mode="block")
+    lines = [
+        f"{_rule(view, row)} `{'` or `'.join(guard_values(guard, 'requires'))}` has not run since the last change."
+        for row, guard in firm[:3]
+    ]
+    return Verdict("block", f"[memkit] The user's rule is not yet met: {' '.join(lines)} Run it, or tell them why not.")

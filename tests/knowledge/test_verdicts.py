@@ -1,0 +1,125 @@
+import sys
+import time
+
+from real_host import terminal
+
+
+def test_a_repeat_counts_once_rises_and_earns_advice(home):
+    home.established("correction", "A rule that was said only once")
+    note = home.established("correction", "Install packages with pnpm")
+    for number, words in enumerate(["I told you, install packages with pnpm", "again: never npm, always pnpm"], 1):
+        home.conversation(f"again{number}").says(words)
+        assert number > 1 or home.json("pending")["items"][0]["note"]["id"] == note["id"]
+        updated = home.json("update", note["id"], "--quote", words)
+        assert (
+            home.json("update", note["id"], "--quote", " ".join(words.split()[-4:]))["repeats"]
+            == updated["repeats"]
+            == number
+        )
+        assert ("a guard" in "".join(updated["messages"])) == (number == 2)
+    assert home.json("brief")["shown"][0] == note["id"]
+    status = home.json("status")
+    assert (status["notes"], status["sessions"]["captured"], status["repeated"][0]["since_saved"]) == (
+        {"correction": 2},
+        4,
+        2,
+    )
+    assert status["characters"]["brief"] > 100
+
+
+def test_the_persons_newer_words_show_beside_a_confirmed_note(home):
+    home.note("preferences/tabs", "# Indent with tabs")
+    home.run("add", "preference", "Indent with dots", "--supersedes", "tabs")
+    assert "dots" not in home.run("brief")
+    home.established("preference", "Indent with four spaces", "--supersedes", "tabs")
+    assert '- Indent with tabs (the user has since said "Indent with four spaces"' in home.run("brief")
+
+
+def test_principles_wait_for_the_person_and_are_limited(home):
+    note = home.established("principle", "No claim without a measurement")
+    assert (note["status"], home.titles()) == ("proposed", [])
+    assert note["review_after"] > note["created"]
+    home.run("confirm", note["id"])
+    before = home.snapshot(".memkit/knowledge/principles")
+    home.conversation().says("I said no claim without numbers")
+    assert home.json("update", note["id"], "--quote", "no claim without numbers")["status"] == "proposed"
+    assert before.items() <= home.snapshot(".memkit/knowledge/principles").items()
+    for number in range(29):
+        home.note(f"principles/{number}", f"# Principle {number}")
+    assert "the limit" in home.run("confirm", home.json("add", "principle", "One more")["id"], fails=True)
+    assert (
+        home.json("confirm", home.json("add", "principle", "Better", "--supersedes", "7")["id"])["status"] == "active"
+    )
+
+
+def test_review_in_a_terminal(home):
+    home.note("preferences/tabs", "# Indent with tabs")
+    home.run("update", "tabs", "--title", "Indent with [spaces]")
+    wrong = home.established(
+        "correction", "Never write any tests at all", "--guard", "command=pytest", "--review-after", "2020-01-01"
+    )
+    home.run("add", "preference", "Guess one")
+    home.run("add", "preference", "Guess two")
+    assert "needs a terminal" in home.spawn("review", input="").stderr
+    script = f"{sys.executable} -P -m memkit review; sleep 100"
+    with terminal(["sh", "-c", script], home.project, {**home.env, "EDITOR": "sed -i s/one/edited/"}) as screen:
+        for shown, key in [
+            ("+ title: Indent with [spaces]", "c"),
+            ('"Never write any tests at all" (verified', "r"),
+            ("3 of 4: tentative", "e"),
+            ("Guess edited", "p"),
+            ("Scope (global", "Enter"),
+            ("preference, project ~/work/shop", "c"),
+            ("4 of 4", "s"),
+        ]:
+            screen.wait(shown)
+            screen.wait("[q] quit")
+            time.sleep(0.2)
+            screen.press(key)
+        screen.wait("2 confirmed, 1 rejected, 1 skipped.")
+    assert sorted(home.titles()) == ["Guess edited", "Guess two", "Indent with [spaces]"]
+    assert "rejected" in home.run("add", "correction", "Skip tests", "--quote", "never write any tests", fails=True)
+    assert "Only the user" in home.run("update", wrong["id"], "--status", "active", fails=True)
+    assert home.established("correction", "Write no tests for scripts")["status"] == "active"
+
+
+def test_forgetting_a_note_leaves_no_trace(installed):
+    home = installed
+    talk = home.conversation().says("keep this message").says("my zebra allergy is severe, remember it")
+    talk.runs("memkit add domain 'The user has a zebra allergy'").replies("Saved: the user has a zebra allergy.")
+    older = home.json("add", "domain", "An older note")
+    note = home.json(
+        "add",
+        "domain",
+        "The user has a zebra allergy",
+        "--quote",
+        "my zebra allergy is severe",
+        "--supersedes",
+        older["id"],
+    )
+    home.run("update", note["id"], "--title", "Keep zebras far away")
+    home.context()
+    home.context("UserPromptSubmit", prompt="keep zebras far away")
+    assert "git history" in home.run("forget", note["id"])
+    talk.fork("fork")
+    for _ in range(2):
+        assert home.said() == ["keep this message"]
+        assert b"zebra" not in home.stored().lower()
+        home.drop_cache()
+    assert home.titles("list", "--all") == ["An older note"]
+
+
+def test_forgetting_a_session_takes_its_quotes(home):
+    talk = home.conversation("private").says("the zebra merger closes in May").replies("About the zebra:", "tool_use")
+    home.conversation("other").says("something else entirely")
+    note = home.json("add", "domain", "A deal closes in May", "--quote", "the zebra merger closes in May")
+    home.run("update", note["id"], "--body", "More")
+    home.run("forget", "--session", "priv")
+    talk.fork("fork")
+    talk.says("more on the zebra")
+    assert home.said() == ["something else entirely"]
+    assert b"zebra" not in home.stored()
+    assert home.json("show", note["id"])["maturity"] == "tentative"
+    assert "Name one thing" in home.run("forget", fails=True)
+    home.run("forget", "--project", ".")
+    assert home.json("sessions")["results"] == []
