@@ -56,6 +56,10 @@ def _module(name: str) -> ModuleType:
 
 
 def _answer(memory: Memory, event: Event) -> Reply:
+    if os.environ.get("MEMKIT_RUN"):
+        from . import unattended
+
+        return unattended.run(event, memory)
     config.load_or_last(memory)
     try:
         if not memory.get("layout"):  # the cache was deleted during the session

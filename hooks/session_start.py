@@ -8,6 +8,7 @@ from memkit.folder import problems
 from memkit.folder.live import Live
 from memkit.knowledge import index
 from memkit.recall import brief, reminders, standing
+from memkit.upkeep import dreams, routine
 
 from .event import Event, Reply
 
@@ -25,7 +26,7 @@ def run(event: Event, view: View) -> Reply:
     facts = _catch_up(event, view, live)
     whole = brief.compose(view, [*facts, *standing.last_session(view)], event.size)
     if event.source == "resume" and live.get("told"):
-        due = [fact for fact in facts if fact.endswith(" is due.")]
+        due = [fact for fact in facts if fact.endswith(standing.LEARNING_DUE) or "dream" in fact]
         text = brief.changes(view, whole, reminders.known(live), due, event.size)
     else:
         text = whole.text
@@ -42,7 +43,9 @@ def _catch_up(event: Event, view: View, live: Live) -> list[str]:
         if not view.memory.unwritable:
             view.note_checkout()
             catch_up.everything(view, event.deadline)
-        return standing.learning(view, live if event.attended else None, deadline=event.deadline)
+            routine.run(view, event.deadline)
+        facts = standing.learning(view, live if event.attended else None, deadline=event.deadline)
+        return facts + (dreams.facts(view) if event.attended and not view.memory.unwritable else [])
     except BusyError:
         return []
     except (MemkitError, OSError) as error:

@@ -47,6 +47,7 @@ def shipped(memory: Memory) -> dict[str, str]:
     return {
         "rules/memkit.md": steering,
         "agents/memkit-learner.md": editable.render(memory, "templates", "hosts/learner.md.j2"),
+        "agents/memkit-dreamer.md": editable.render(memory, "templates", "hosts/dreamer.md.j2"),
         **editable.skills(memory),
     }
 

@@ -70,5 +70,8 @@ def apply(memory: Memory, plans: list[Plan]) -> None:
     for plan in plans:
         plan.apply()
         known = [event["root"] for event in journal.events(memory, "installed", plan.host)]
-        if plan.record.get("active") and plan.root not in known:
+        was_installed = journal.is_installed(memory, plan.host)
+        if plan.record.get("active") and not (was_installed and plan.root in known):
             journal.record(memory, "installed", [plan.host], root=plan.root)
+        elif was_installed and all(other.host != plan.host for other in installed(memory)):
+            journal.record(memory, "uninstalled", [plan.host])

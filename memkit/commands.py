@@ -18,9 +18,14 @@ COMMANDS = {
     "brief": (NOTES, "cli.reading:print_brief"),
     "status": (UPKEEP, "cli.status:status"),
     "backtest": (UPKEEP, "cli.judging:backtest"),
+    "dream": (UPKEEP, "cli.upkeep:dream"),
+    "log": (UPKEEP, "cli.upkeep:log"),
+    "undo": (UPKEEP, "cli.upkeep:undo"),
     "review": (PERSON, "cli.review:review"),
     "confirm": (PERSON, "cli.judging:confirm"),
     "forget": (PERSON, "cli.judging:forget"),
+    "run": (PERSON, "cli.upkeep:run"),
+    "report": (PERSON, "cli.reporting:report"),
 }
 # The installer pre-approves these, so whatever their flags they may only read or make changes that can be undone.
 SAFE = [name for name, (group, _) in COMMANDS.items() if group not in (SET_UP, PERSON)]

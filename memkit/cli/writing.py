@@ -17,6 +17,7 @@ from memkit.knowledge import lookup, saving, schemas
 from memkit.knowledge.request import Request
 from memkit.recall import reminders
 from memkit.transcripts import hosts
+from memkit.upkeep import dreams
 
 Body = Annotated[str | None, Option(help="The reason, and any detail, as Markdown.")]
 Draft = Annotated[
@@ -67,12 +68,13 @@ def _draft_path(view: View, written: str) -> str:
 def _request(view: View, given: dict[str, Any]) -> tuple[Request, str]:
     """The request made by a command's arguments, and the draft that it was read from."""
     plain: dict[str, Any] = {name: given.get(name) for name in ("title", "body", "scope", "status", "review_after")}
-    plain |= {name: list(given[name] or []) for name in ("quotes", "refs", "cues", "paths", "supersedes")}
+    plain |= {name: list(given.get(name) or []) for name in ("quotes", "refs", "cues", "paths", "supersedes", "merges")}
     request = Request(
         **plain,
         fields={name: "\n".join(texts) for name, texts in _pairs(given["fields"], "--field").items()},
         guard={key: texts if len(texts) > 1 else texts[0] for key, texts in _pairs(given["guard"], "--guard").items()},
         reason=given["reason"],
+        batch=dreams.batch(view),
     )
     path = ""
     if given["file"] == "-":
@@ -98,7 +100,9 @@ def _tell(view: View, saved: saving.Saved, draft: str, as_json: bool) -> None:
     if similar:
         lines.append("Similar notes:")
         lines += [f"  {console.headline(other)}" for other in similar]
-        lines.append(f"If one says the same or is now outdated: memkit update {saved.note.id} --supersedes ITS-ID")
+        lines.append(
+            f"If one says the same: memkit update {saved.note.id} --merge ITS-ID. If it is outdated: --supersedes."
+        )
     extra = {
         "outcome": saved.outcome,
         "messages": saved.messages,
@@ -147,6 +151,10 @@ def update(
     paths: Paths = None,
     scope: Scope = None,
     status: Annotated[str | None, Option(help="archived to retire it, or active to bring it back.")] = None,
+    merges: Annotated[
+        list[str] | None,
+        Option("--merge", help="The id of a duplicate. It is superseded, and its evidence and cues are kept."),
+    ] = None,
     supersedes: Supersedes = None,
     review_after: ReviewAfter = None,
     guard: Guard = None,

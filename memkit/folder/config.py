@@ -26,6 +26,11 @@ DEFAULTS: dict[str, Any] = {
     "learn_batches_per_session": 1,
     "learn_batches_per_day": 3,
     "claim_minutes": 30,
+    "auto_upkeep": True,
+    "stale_days": 60,
+    "auto_dream": True,
+    "dream_after_hours": 24,
+    "dream_after_sessions": 5,
 }
 
 

@@ -88,3 +88,9 @@ def events(memory: Memory, kind: str, key: str | None = None, since: str = "") -
 
 def keys(memory: Memory, kind: str) -> set[str]:
     return {row[0] for row in memory.db.execute("SELECT key FROM events WHERE kind = ?", (kind,))}
+
+
+def is_installed(memory: Memory, host: str) -> bool:
+    query = "SELECT kind FROM events WHERE kind IN ('installed', 'uninstalled') AND key = ? ORDER BY rowid DESC"
+    last = memory.db.execute(query, (host,)).fetchone()
+    return bool(last and last[0] == "installed")

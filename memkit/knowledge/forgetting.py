@@ -102,6 +102,7 @@ def _clean_notes(memory: Memory, clean: Callable[[str], str], phrases: set[str],
 def _finish(memory: Memory) -> None:
     for name in ("memkit.log", "memkit.log.1"):
         files.remove(memory.path("cache", name))
+    files.remove(memory.path("report.html"))
     shutil.rmtree(memory.path("cache", "live"), ignore_errors=True)
     memory.empty_cache()
     index.refresh(memory)

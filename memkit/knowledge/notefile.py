@@ -147,6 +147,13 @@ def frontmatter(text: str, name: str, *, lenient_scope: bool = False) -> tuple[d
     return meta, body
 
 
+def scope_in(text: str) -> str:
+    try:
+        return str(frontmatter(text, "a note")[0].get("scope", "global"))
+    except MemkitError:
+        return "global"
+
+
 def heading(body: str) -> str:
     match = _HEADING.search(re.sub(r"(?ms)^```.*?(?:^```|\Z)", "", body))
     return (match[1] or match[2]).strip() if match else ""

@@ -29,12 +29,14 @@ class Request:
     cues: list[str] = field(default_factory=list)
     paths: list[str] = field(default_factory=list)
     supersedes: list[str] = field(default_factory=list)
+    merges: list[str] = field(default_factory=list)  # like `supersedes`, but their evidence and cues come along
     scope: str | None = None
     status: str | None = None
     review_after: str | None = None
     guard: dict[str, Any] = field(default_factory=dict)
     reason: str = ""
     skill: str | None = None
+    batch: str = ""  # the dream or run that this is part of
 
     def take_draft(self, text: str, name: str, declared_fields: list[str]) -> None:
         """Fill in from a draft what the flags left open. A draft cannot vouch for itself: its quotes are checked."""

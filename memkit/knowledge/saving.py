@@ -75,7 +75,11 @@ def _replaced(view: View, ids: list[str]) -> list[Note]:
 
 def _finish(view: View, change: Change, saved: Saved, found: evidence.Gathered, request: Request) -> Saved:
     action = {"added": "add", "proposed": "propose"}.get(saved.outcome, "update")
-    if not change.commit("agent", action, request.reason or "; ".join(request.quotes)[:200]):
+    verified = [entry for entry in found.entries if entry.get("verified")]
+    reason = request.reason or ("the user said so" if verified else "the agent's inference")
+    # A dream runs beside the conversation, under its session's id. What the user says meanwhile is no part of it.
+    batch = "" if any(entry["session"] == view.session for entry in verified) else request.batch
+    if not change.commit("agent", action, reason, batch=batch):
         saved.outcome = "unchanged"
     if settled := set(found.settled) - journal.keys(view.memory, "reviewed"):
         journal.record(view.memory, "reviewed", sorted(settled))
@@ -207,12 +211,15 @@ def _update(view: View, note: Note, request: Request, body: str | None) -> Saved
     found = evidence.gather(
         view, request.quotes, request.refs, note.evidence, added if note.maturity != "tentative" else None
     )
+    request.supersedes = [*request.supersedes, *request.merges]
+    request.cues = [*request.cues, *(cue for old in _replaced(view, request.merges) for cue in old.listed("cues"))]
     edits = _edits(view, note, request, found.project)
     body = None if body == note.body else body
     replaced = [
         old for old in _replaced(view, request.supersedes) if old.path != note.path and old.status != "superseded"
     ]
-    entries = evidence.joined(note.evidence, found.entries)
+    merged = _replaced(view, request.merges)
+    entries = evidence.joined(note.evidence, [*(entry for old in merged for entry in old.evidence), *found.entries])
     change = Change(view.memory)
     protected = note.maturity == "confirmed" or (note.type == "principle" and note.status != "proposed")
     if protected and (edits or body is not None or note.type == "principle"):

@@ -93,6 +93,8 @@ class Change:
         ]
         id = os.urandom(4).hex()
         ids = [os.path.splitext(os.path.basename(path))[0] for path in contents]
+        texts = [files.decode(content, "a note") for content in (*before.values(), *contents.values()) if content]
+        details["scopes"] = sorted({notefile.scope_in(text) for text in texts})  # decides who may see it in the log
         with memory.writing():
             journal.record(
                 memory, "change", ids, id=id, author=author, action=action, reason=reason, files=changed, **details

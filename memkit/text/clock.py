@@ -36,5 +36,8 @@ class Deadline:
     def __init__(self, seconds: float = float("inf")) -> None:
         self._end = time.monotonic() + seconds
 
+    def left(self) -> float:
+        return max(self._end - time.monotonic(), 0)
+
     def passed(self) -> bool:
         return time.monotonic() >= self._end

@@ -250,6 +250,21 @@ _GROUPS = frozenset("run exec compose mod pip tool git".split())  # subcommands 
 _LOOKING_VERBS = frozenset("status diff log show branch rev-parse ls-files grep blame view list remote api".split())
 
 
+def is_simple(line: str) -> bool:
+    """Whether a line is one command and its arguments: no operator, redirection or expansion."""
+    quote, escaped = "", False
+    for character in line.strip():
+        if escaped or quote == "'":
+            quote, escaped = "" if character == quote == "'" else quote, False
+        elif character in "$`" or (not quote and character in "\n;&|()<>"):
+            return False
+        elif character in "'\"" and quote in ("", character):
+            quote = "" if quote else character
+        else:
+            escaped = character == "\\"
+    return not quote
+
+
 def through_runners(found: list[list[str]]) -> list[list[str]]:
     """These commands, and those that they start through `uv run` and the like.
 
