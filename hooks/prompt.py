@@ -18,7 +18,8 @@ def run(event: Event, view: View) -> Reply:
     live = Live(view.memory, event.live_key)
     enforce.person_spoke(live)
     news, facts = reminders.news(view, live)
-    notes = [*match.about(view, event.prompt, match.PROMPT), *reminders.deferred(view, live), *news]
+    notes = [*match.about(view, event.prompt, match.PROMPT), *match.reopened(view, event.prompt)]
+    notes += [*reminders.deferred(view, live), *news]
     if event.attended:
         facts += [*nudges.to_save(view, event.prompt), *nudges.to_review(view, live)]
     return Reply(context=reminders.compose(view, live, notes, facts))

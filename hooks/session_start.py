@@ -6,7 +6,7 @@ from memkit.capture import catch_up
 from memkit.errors import BusyError, MemkitError
 from memkit.folder import problems
 from memkit.folder.live import Live
-from memkit.knowledge import index
+from memkit.knowledge import index, team
 from memkit.recall import brief, reminders, standing
 from memkit.upkeep import dreams, routine
 
@@ -24,7 +24,7 @@ def run(event: Event, view: View) -> Reply:
         return Reply()
     was_failing = problems.capture_failure(view.memory)
     facts = _catch_up(event, view, live)
-    whole = brief.compose(view, [*facts, *standing.last_session(view)], event.size)
+    whole = brief.compose(view, [*facts, *team.untrusted(view), *standing.last_session(view)], event.size)
     if event.source == "resume" and live.get("told"):
         due = [fact for fact in facts if fact.endswith(standing.LEARNING_DUE) or "dream" in fact]
         text = brief.changes(view, whole, reminders.known(live), due, event.size)
@@ -42,6 +42,8 @@ def _catch_up(event: Event, view: View, live: Live) -> list[str]:
         index.refresh(view.memory, event.deadline)
         if not view.memory.unwritable:
             view.note_checkout()
+        team.refresh(view)
+        if not view.memory.unwritable:
             catch_up.everything(view, event.deadline)
             routine.run(view, event.deadline)
         facts = standing.learning(view, live if event.attended else None, deadline=event.deadline)

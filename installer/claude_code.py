@@ -72,7 +72,9 @@ def _groups(memory: Memory) -> dict[str, dict[str, Any]]:
     for event, (name, seconds) in EVENTS.items():
         hook = {"type": "command", "command": launcher.sh_command(memory, f"{NAME} {name}"), "timeout": seconds}
         tools = CLAUDE_SHELLS if event == "PostToolUseFailure" else CLAUDE_SHELLS + CLAUDE_EDITORS
-        matcher = {"matcher": "|".join(tools)} if name.endswith("-tool") else {}
+        matcher = (
+            {"matcher": "|".join([*tools, *["ExitPlanMode"] * (name == "pre-tool")])} if name.endswith("-tool") else {}
+        )
         groups[event] = {**matcher, "hooks": [hook]}
     return groups
 

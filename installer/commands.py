@@ -12,10 +12,12 @@ from memkit.cli import console
 from memkit.cli.capturing import capture_with_progress
 from memkit.cli.options import Argument, Option
 from memkit.errors import MemkitError
-from memkit.folder import files
+from memkit.folder import files, journal
 from memkit.folder.memory import Memory
 from memkit.folder.view import View
+from memkit.knowledge import schemas
 from memkit.text.clip import count
+from memkit.transcripts import hosts
 
 from . import doctor as examining
 from . import setup, tuning
@@ -62,6 +64,15 @@ def _history(view: View, *, backfill: bool) -> list[str]:
     return [*lines, exclusion]
 
 
+def _auto_memory(memory: Memory) -> list[str]:
+    folders = [os.path.join(root, "projects") for root in hosts.roots(memory, "claude-code")]
+    return [
+        f"Claude Code's auto memory has notes. To bring them in, as unconfirmed: memkit import {files.shown(folder)}"
+        for folder in folders
+        if any(files.signatures(os.path.join(entry.path, "memory"), (".md",)) for entry in files.entries(folder))
+    ]
+
+
 def install(
     memory: Memory,
     target: Target = None,
@@ -78,18 +89,19 @@ def install(
 
     Example: memkit install --target claude-code
     """
-    hosts = setup.choose(target)
+    chosen = setup.choose(target)
     plans = [
         setup.plan_shared(memory),
-        *(setup.plan_host(memory, host, "install", default_agent=default_agent) for host in hosts),
+        *(setup.plan_host(memory, host, "install", default_agent=default_agent) for host in chosen),
     ]
     data, lines = _steps(plans)
-    titles = " and ".join(host.TITLE for host in hosts)
+    titles = " and ".join(host.TITLE for host in chosen)
     advice = [text for plan in plans for text in plan.advice]
     if not dry_run:
         view = console.open_view(memory)
         setup.apply(memory, plans)
-        advice = [*_history(view, backfill=not no_backfill), *advice, *(f"Next: {host.NEXT}" for host in hosts)]
+        advice = [*_history(view, backfill=not no_backfill), *advice, *(f"Next: {host.NEXT}" for host in chosen)]
+        advice += _auto_memory(memory)
         advice.append("`memkit doctor` checks that it all works.")
     heading = f"Installing for {titles} would do this:" if dry_run else f"Installed for {titles}:"
     console.report(as_json, {"dry_run": dry_run, "files": data, "advice": advice}, [heading, *lines, "", *advice])
@@ -127,6 +139,22 @@ def doctor(memory: Memory, as_json: console.Json = False) -> None:
     raise SystemExit(0 if healthy else 1)
 
 
+def _schemas(memory: Memory, names: set[str] | None) -> tuple[list[dict[str, Any]], list[str]]:
+    loaded = schemas.load(memory)
+    found = [
+        {"name": name, **schema} for name, schema in sorted(loaded["skills"].items()) if not names or name in names
+    ]
+    lines = []
+    for skill in found:
+        lines.append(
+            f"{skill['name']}: reads {', '.join(skill['reads']) or 'nothing'}; "
+            f"writes {', '.join(skill['writes']) or 'nothing'}"
+        )
+        for name, owned in skill["types"].items():
+            lines.append(f"  owns {name} ({owned['class']}, {owned['on_update']}): {', '.join(owned['fields'])}")
+    return found, [*lines, *loaded["problems"]]
+
+
 def skills(
     memory: Memory,
     action: Annotated[str, Argument(help="list, diff, reset or copy.")] = "list",
@@ -137,7 +165,7 @@ def skills(
     source: Annotated[str | None, Option("--from", help="For copy: the host whose edits are copied.")] = None,
     as_json: console.Json = False,
 ) -> None:
-    """Show where the installed skills and steering are, and diff, reset or copy your edits to them.
+    """Show the installed skills and their state schemas, and diff, reset or copy your edits to them.
 
     Example: memkit skills diff memkit-learn
     """
@@ -147,10 +175,13 @@ def skills(
         raise MemkitError("Name what to reset, as in `memkit skills reset memkit-learn`.")
     if action == "copy" and not source:
         raise MemkitError("Name the host to copy from, as in `memkit skills copy --from claude-code --to kiro`.")
-    chosen = tuning.find(memory, name, target)
+    journal.refresh(memory)
+    chosen = tuning.find(memory, name, target) if setup.installed(memory) or action != "list" else []
     if action == "list":
         listed = [{"name": one.name, "host": one.plan.host, "path": one.path, "state": one.state} for one in chosen]
-        console.report(as_json, {"files": listed}, [f"{one.state:10} {files.shown(one.path)}" for one in chosen])
+        declared, lines = _schemas(memory, {one.name for one in chosen} if name else None)
+        edited = [f"{one.state:10} {files.shown(one.path)}" for one in chosen]
+        console.report(as_json, {"files": listed, "skills": declared}, [*edited, "", *lines])
     elif action == "diff":
         diffs = {one.path: diff for one in chosen if (diff := one.diff())}
         console.report(as_json, {"diffs": diffs}, list(diffs.values()) or ["No edits."])

@@ -58,7 +58,7 @@ def _memory(memory: Memory) -> Iterator[Check]:
         yield Check(
             "privacy", False, "other users can read the memory folder", f"Run `chmod 700 {files.shown(memory.root)}`."
         )
-    for trouble in [*standing.troubles(view), *index.problems(memory)[1:]]:
+    for trouble in [*standing.troubles(view), *index.problems(view)[1:]]:
         yield Check(
             "memory",
             False,

@@ -7,22 +7,11 @@ from __future__ import annotations
 
 import os
 
-from merge3 import Merge3
-
 from memkit.folder import files
 from memkit.folder.memory import Memory
+from memkit.text.merging import merge
 
 from .plan import Plan
-
-
-def merge(base: str, ours: str, theirs: str) -> str | None:
-    """Both sets of edits, or None if they collide."""
-    merged: list[str] = []
-    for kind, *parts in Merge3(base.splitlines(True), ours.splitlines(True), theirs.splitlines(True)).merge_groups():
-        if kind == "conflict":
-            return None
-        merged += parts[0]
-    return "".join(merged)
 
 
 def current(path: str) -> str | None:

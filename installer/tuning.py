@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.folder.memory import Memory
+from memkit.text.merging import merge
 
 from . import editable, setup
 from .plan import Plan
@@ -90,9 +91,7 @@ def copy(sources: list[Installed], targets: list[Installed]) -> list[Plan]:
     edited = {one.key: one for one in sources if one.state.startswith("edited")}
     for target in targets:
         if source := edited.get(target.key):
-            merged = editable.merge(
-                source.base, editable.current(target.path) or target.base, files.read_text(source.path)
-            )
+            merged = merge(source.base, editable.current(target.path) or target.base, files.read_text(source.path))
             if merged is None:
                 target.plan.keep(
                     target.path, "both hosts changed the same lines; reset one, or merge by hand", "conflict"

@@ -1,6 +1,7 @@
 """Every command, where it lives, and whether an agent may run it without asking."""
 
-SET_UP, CAPTURE, NOTES, UPKEEP, PERSON = "Set up", "Capture", "Notes", "Upkeep", "The person's"
+SET_UP, CAPTURE, NOTES = "Set up", "Capture", "Notes"
+SKILLS, UPKEEP, PERSON = "For the skills", "Upkeep", "The person's"
 COMMANDS = {
     "install": (SET_UP, "installer.commands:install"),
     "uninstall": (SET_UP, "installer.commands:uninstall"),
@@ -16,6 +17,10 @@ COMMANDS = {
     "show": (NOTES, "cli.reading:show"),
     "search": (NOTES, "cli.searching:search"),
     "brief": (NOTES, "cli.reading:print_brief"),
+    "map": (SKILLS, "cli.stories:print_map"),
+    "decisions": (SKILLS, "cli.stories:decisions"),
+    "changelog": (SKILLS, "cli.stories:changelog"),
+    "routines": (SKILLS, "cli.stories:routines"),
     "status": (UPKEEP, "cli.status:status"),
     "backtest": (UPKEEP, "cli.judging:backtest"),
     "dream": (UPKEEP, "cli.upkeep:dream"),
@@ -24,6 +29,12 @@ COMMANDS = {
     "review": (PERSON, "cli.review:review"),
     "confirm": (PERSON, "cli.judging:confirm"),
     "forget": (PERSON, "cli.judging:forget"),
+    "import": (PERSON, "cli.exchanging:import_path"),
+    "export": (PERSON, "cli.exchanging:export"),
+    "share": (PERSON, "cli.exchanging:share"),
+    "trust": (PERSON, "cli.exchanging:trust"),
+    "client": (PERSON, "cli.exchanging:client"),
+    "sync": (PERSON, "cli.exchanging:sync"),
     "run": (PERSON, "cli.upkeep:run"),
     "report": (PERSON, "cli.reporting:report"),
 }

@@ -16,6 +16,7 @@ structure:
   pasted: -1.0      # mostly logs or code
   foreign: 1.5      # prose in a language that has no phrases here
   plan: 2.5
+  document: 3.0     # a passage of an instruction file that was imported
   fixed: 1.2
   routine: 1.5
 

@@ -29,7 +29,7 @@ def _rank(kind: str, text: str, extra: dict[str, str], rules: dict[str, Any]) ->
         question = extra.get("context", "") if extra.get("via") == "answer" else ""
         return normal, sameness(normal or text, question), signals.score(text, extra, rules)
     weight = rules["structure"][kind]
-    if kind == "plan":
+    if kind in ("plan", "document"):
         return "", native.digest(text), weight
     # A failure mended by editing code is ordinary work. One mended by another command is a fact about the machine.
     lesson = "then: edited" not in text and "; edited" not in text
@@ -49,7 +49,7 @@ def refresh(memory: Memory, deadline: Deadline | None = None) -> dict[str, Any]:
         with memory.indexing():
             rows = db.execute(
                 """SELECT id, kind, text, extra FROM items
-                WHERE id > ? AND kind IN ('said', 'script', 'plan', 'fixed') ORDER BY id LIMIT 500""",
+                WHERE id > ? AND kind IN ('said', 'script', 'plan', 'fixed', 'document') ORDER BY id LIMIT 500""",
                 (done if signature == rules["signature"] else 0,),
             ).fetchall()
             ranks = [(id, *_rank(kind, text, native.loads(extra or "{}"), rules)) for id, kind, text, extra in rows]

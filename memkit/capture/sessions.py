@@ -140,7 +140,7 @@ def refresh(memory: Memory, deadline: clock.Deadline | None = None) -> bool:
     return True
 
 
-def _unseen(memory: Memory, items: list[Item]) -> list[Item]:
+def unseen(memory: Memory, items: list[Item]) -> list[Item]:
     """The items that no summary has yet, and that were never forgotten."""
     markers = {item.extra.get("twin", item.ref): item.extra["of"] for item in items if item.kind == "delivered"}
     refs = native.dumps([*(item.ref for item in items), *markers])
@@ -148,12 +148,12 @@ def _unseen(memory: Memory, items: list[Item]) -> list[Item]:
         UNION SELECT key FROM events WHERE kind = 'forgotten' AND key IN (SELECT value FROM json_each(:refs))"""
     seen = {row[0] for row in memory.db.execute(query, {"refs": refs})}
     seen.update([said for twin, said in markers.items() if twin in seen])  # already kept from a copy
-    unseen = []
+    fresh = []
     for item in items:
         if item.ref not in seen:
             seen.add(item.ref)
-            unseen.append(item)
-    return unseen
+            fresh.append(item)
+    return fresh
 
 
 def merge(memory: Memory, values: dict[str, str], items: list[Item]) -> bool:
@@ -162,7 +162,7 @@ def merge(memory: Memory, values: dict[str, str], items: list[Item]) -> bool:
     if not items:
         return False
     row = _mirror(memory, path)
-    items = _unseen(memory, items)
+    items = unseen(memory, items)
     if not items or (row is None and all(item.kind in ("place", "delivered") for item in items)):
         return False
     full = memory.path("sessions", path)

@@ -13,7 +13,7 @@ from memkit.errors import MemkitError
 from memkit.folder import journal
 from memkit.folder.memory import Memory
 from memkit.folder.view import View, project_label
-from memkit.knowledge import index
+from memkit.knowledge import index, schemas, team
 from memkit.transcripts import hosts
 
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
@@ -22,22 +22,27 @@ ProjectFilter = Annotated[
     str | None, Option("--project", help="Only this project: an id, a name, or `.` for this one.")
 ]
 Since = Annotated[str | None, Option(help="From this date (YYYY-MM-DD, or 7d for a week ago).")]
+Skill = Annotated[str | None, Option(help="Hold the command to this skill's state schema.")]
 Until = Annotated[str | None, Option(help="Up to this date.")]
 
 
-def open_view(memory: Memory, *, persons: bool = False) -> View:
+def open_view(memory: Memory, skill: str | None = None, *, persons: bool = False) -> View:
     """With `persons`, for a command that the host asks about, nothing is hidden."""
     journal.refresh(memory)
     view = View(memory, os.getcwd(), hosts.running_session(), unrestricted=persons)
     if not memory.unwritable:
         view.note_checkout()
+    if skill:
+        schema = schemas.of_skill(memory, skill)
+        view.classes = [*schema["reads"], *schema["writes"]]
     return view
 
 
-def open_notes(memory: Memory, *, persons: bool = False) -> View:
+def open_notes(memory: Memory, skill: str | None = None, *, persons: bool = False) -> View:
     """The view, with hand edits taken in."""
-    view = open_view(memory, persons=persons)
-    index.refresh(view.memory)
+    view = open_view(memory, skill, persons=persons)
+    index.refresh(memory)
+    team.refresh(view)
     return view
 
 

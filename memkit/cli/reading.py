@@ -11,7 +11,7 @@ from memkit.cli.options import Argument, Option
 from memkit.folder import files
 from memkit.folder.memory import Memory
 from memkit.folder.view import View
-from memkit.knowledge import confidence, index, lookup
+from memkit.knowledge import confidence, index, lookup, team
 from memkit.knowledge.note import Note
 from memkit.recall import brief, standing
 from memkit.recall.search import Filters
@@ -28,13 +28,15 @@ def list_notes(
     topic: Annotated[str | None, Option(help="Only this project's notes on a topic of the brief's map.")] = None,
     note_type: console.TypeFilter = None,
     project: console.ProjectFilter = None,
+    full: Annotated[bool, Option("--full", help="With their bodies.")] = False,
+    skill: console.Skill = None,
     as_json: console.Json = False,
 ) -> None:
     """List the active notes, the most important first.
 
     Example: memkit list --here --type decision
     """
-    view = console.open_notes(memory)
+    view = console.open_notes(memory, skill)
     filters = Filters(note_type and note_type.lower(), project)
     about = (word := words.normal(topic or ""), words.stem(word))
     found = [
@@ -44,8 +46,9 @@ def list_notes(
         )
         if filters.note(view, note) and (not (here or topic) or note.scope in view.scopes)
     ]
-    console.warn(index.problems(view.memory))
-    console.report(as_json, {"results": found}, list(map(console.headline, found)) or ["No notes."])
+    console.warn(index.problems(view))
+    lines = [console.headline(note) + (f"\n{note['body']}\n" if full else "") for note in found]
+    console.report(as_json, {"results": found}, lines or ["No notes."])
 
 
 def _evidence_line(entry: dict[str, Any]) -> str:
@@ -74,13 +77,14 @@ def describe(view: View, note: Note) -> list[str]:
 def show(
     memory: Memory,
     id: Annotated[list[str], Argument(help="An id, or a few distinctive words of the title.")],
+    skill: console.Skill = None,
     as_json: console.Json = False,
 ) -> None:
     """Show a note with its evidence, and explain its confidence.
 
     Example: memkit show pnpm never npm
     """
-    view = console.open_notes(memory)
+    view = console.open_notes(memory, skill)
     note = lookup.by_words(view, " ".join(id))
     console.report(as_json, lookup.as_json(view, note), describe(view, note))
 
@@ -113,7 +117,7 @@ def print_brief(
     view = console.open_notes(memory)
     if not view.memory.unwritable:
         catch_up.everything(view, clock.Deadline(1))
-    told = brief.compose(view, [*standing.learning(view, None), *standing.last_session(view)])
+    told = brief.compose(view, [*standing.learning(view, None), *team.untrusted(view), *standing.last_session(view)])
     data: dict[str, Any] = {"text": told.text, "shown": [row["id"] for row in told.shown]}
     lines = [told.text or "[memkit] No notes apply here yet."]
     if explain:

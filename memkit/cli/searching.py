@@ -10,7 +10,7 @@ from memkit.cli import console
 from memkit.cli.options import Argument, Option
 from memkit.errors import MemkitError
 from memkit.folder.memory import Memory
-from memkit.folder.view import project_label
+from memkit.folder.view import PRIVATE_CLASSES, project_label
 from memkit.recall import search as searching
 from memkit.text import clock
 
@@ -32,6 +32,7 @@ def search(
     since: console.Since = None,
     until: console.Until = None,
     limit: Annotated[int, Option(min=1, help="How many results.")] = 10,
+    skill: console.Skill = None,
     as_json: console.Json = False,
 ) -> None:
     """Search the notes, or the past sessions.
@@ -46,7 +47,11 @@ def search(
         from memkit.capture import catch_up
         from memkit.capture.sessions import refresh
 
-        view = console.open_view(memory)
+        view = console.open_view(memory, skill)
+        if view.classes is not None and not set(PRIVATE_CLASSES) <= set(view.classes):
+            raise MemkitError(
+                f"Sessions hold the user's own words, so {skill} needs to read `user` and `feedback` for them."
+            )
         if refresh(view.memory) and not view.memory.unwritable:
             catch_up.everything(view, clock.Deadline(2))
         found = searching.past_sessions(view, text, filters, limit)
@@ -55,7 +60,7 @@ def search(
             for one in found
         ]
     else:
-        view = console.open_notes(memory)
+        view = console.open_notes(memory, skill)
         found = searching.notes(view, text, filters, every_status=everything)[:limit]
         for one in found:
             one["snippet"] = searching.snippet(f"{one['title']}: {one['body'][:20_000]}".removesuffix(": "), text)

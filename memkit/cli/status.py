@@ -59,6 +59,8 @@ def _facts(view: View) -> dict[str, Any]:
             "fired": dict(Counter(event["mode"] for event in fired)),
         },
         "characters": _added(view),
+        "client": ", ".join(view.clients),
+        "last_sync": next((event["time"] for event in journal.events(memory, "synced")[-1:]), None),
         "problems": standing.troubles(view),
     }
 
@@ -90,6 +92,12 @@ def status(memory: Memory, as_json: console.Json = False) -> None:
         f"Guards:    {facts['guards']['active']:,} active; fired: {_counts(facts['guards']['fired'])}",
         f"Adds:      {added['brief']:,} characters in this folder's brief; hooks added "
         f"{added['per_session']:,} per session over {count(added['sessions'], 'session')} in {RECENT_DAYS} days",
+        *([f"Client:    {facts['client']}"] if facts["client"] else []),
+        *(
+            [f"Synced:    {count(clock.days_since(facts['last_sync']), 'day')} ago ({facts['last_sync']})"]
+            if facts["last_sync"]
+            else []
+        ),
         *(f"Problem:   {problem}" for problem in facts["problems"]),
     ]
     console.report(as_json, facts, lines)

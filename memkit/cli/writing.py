@@ -75,6 +75,7 @@ def _request(view: View, given: dict[str, Any]) -> tuple[Request, str]:
         guard={key: texts if len(texts) > 1 else texts[0] for key, texts in _pairs(given["guard"], "--guard").items()},
         reason=given["reason"],
         batch=dreams.batch(view),
+        skill=given["skill"],
     )
     path = ""
     if given["file"] == "-":
@@ -127,13 +128,14 @@ def add(
     review_after: ReviewAfter = None,
     guard: Guard = None,
     reason: Reason = "",
+    skill: console.Skill = None,
     as_json: console.Json = False,
 ) -> None:
     """Save a note. It is established if its quote verifies, and otherwise tentative.
 
     Example: memkit add correction "Install packages with pnpm, never npm" --quote "no, we use pnpm here"
     """
-    view = console.open_view(memory)
+    view = console.open_view(memory, skill)
     request, draft = _request(view, locals())
     _tell(view, saving.add(view, note_type.lower(), request), draft, as_json)
 
@@ -159,6 +161,7 @@ def update(
     review_after: ReviewAfter = None,
     guard: Guard = None,
     reason: Reason = "",
+    skill: console.Skill = None,
     as_json: console.Json = False,
 ) -> None:
     """Change a note, or record that it was said again. Quotes and cues are added; the rest is replaced.
@@ -167,6 +170,6 @@ def update(
 
     Example: memkit update install-packages-with-pnpm-never-npm --quote "again: pnpm, not npm"
     """
-    view = console.open_view(memory)
+    view = console.open_view(memory, skill)
     request, draft = _request(view, locals())
     _tell(view, saving.update(view, id, request), draft, as_json)

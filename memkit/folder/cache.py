@@ -26,6 +26,8 @@ CREATE TABLE IF NOT EXISTS sessions (id INTEGER PRIMARY KEY, path TEXT UNIQUE, s
 CREATE TABLE IF NOT EXISTS items (id INTEGER PRIMARY KEY AUTOINCREMENT, ref TEXT UNIQUE, session INTEGER, kind TEXT,
     time TEXT, text TEXT, extra TEXT);
 CREATE INDEX IF NOT EXISTS items_session ON items (session);
+CREATE INDEX IF NOT EXISTS items_places ON items (session, text) WHERE kind = 'place';
+CREATE INDEX IF NOT EXISTS sessions_project ON sessions (project);
 CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5 (text, content='',
     tokenize='porter unicode61 remove_diacritics 2');
 CREATE TABLE IF NOT EXISTS ranks (item INTEGER PRIMARY KEY, normal TEXT, key TEXT, score REAL);

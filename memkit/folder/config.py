@@ -16,6 +16,8 @@ DEFAULTS: dict[str, Any] = {
     "exclude": [],
     "hosts": list(HOSTS),
     "aliases": {},
+    "clients": {},
+    "sync_clients": [],
     "learn_from_headless": False,
     "brief_chars": 9000,
     "subagent_chars": 1500,
@@ -56,6 +58,11 @@ def _value(key: str, value: Any) -> Any:
         return yamltext.texts(value)
     if not isinstance(value, dict):
         raise ValueError("must be `name: value` lines")
+    if key == "clients":
+        lists = {name: list(entry.values()) if isinstance(entry, dict) else [entry] for name, entry in value.items()}
+        return {
+            name.lower(): [place for part in parts for place in yamltext.texts(part)] for name, parts in lists.items()
+        }
     return {name: "".join(yamltext.texts(entry)[:1]) for name, entry in value.items()}
 
 
@@ -91,6 +98,25 @@ def load(memory: Memory) -> dict[str, Any]:
         memory.loaded["config"] = {**DEFAULTS, "unknown": [], **written}
     config: dict[str, Any] = memory.loaded["config"]
     return config
+
+
+def save(memory: Memory, key: str, value: Any) -> None:
+    """Set one key in the file. Other keys and all comment lines stay."""
+    from memkit.text import yamltext
+
+    path = memory.path("config.yaml")
+    with memory.writing():
+        text = files.read_text(path) if files.signature(path) else ""
+        wanted = {
+            name: item
+            for name, item in yamltext.load(text, files.shown(path)).items()
+            if yamltext.key_name(name) != key
+        }
+        text = yamltext.with_keys(text, {key: value or None})
+        if yamltext.load(text, files.shown(path)) != {**wanted, **({key: value} if value else {})}:
+            raise MemkitError(f"{files.shown(path)} is laid out in a way that memkit cannot edit. Set `{key}` by hand.")
+        files.write(path, text.encode())
+    memory.loaded.pop("config", None)
 
 
 def load_or_last(memory: Memory) -> str:

@@ -24,6 +24,13 @@ def overdue(note: Note) -> bool:
 def explain(note: Note, missing: list[str]) -> tuple[float, list[str]]:
     """The confidence and the steps that led to it. `missing` holds the note's paths that have gone."""
     value, why = _START[note.maturity]
+    why = (
+        "shared by the team"
+        if note.meta.get("team")
+        else "an imported record"
+        if note.maturity == "established" and "imported" in note.meta
+        else why
+    )
     steps = [f"{value:.2f} {why}"]
 
     def move(to: float, reason: str) -> float:
@@ -53,7 +60,9 @@ def weight(note: Note, missing: list[str], uses: int) -> float:
 
 
 def label(note: Note, missing: list[str]) -> str:
-    """The warning that goes with the note wherever it is recalled."""
+    """The caveat that goes with the note wherever it is recalled."""
+    if note.meta.get("team"):
+        return "the team's"
     if missing:
         return f"may be out of date: {missing[0]} is gone"
     return f"was due for review on {note.meta['review_after']}" if overdue(note) else ""

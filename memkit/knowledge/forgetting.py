@@ -111,6 +111,7 @@ def _finish(memory: Memory) -> None:
 
 def note(memory: Memory, target: Note) -> Forgotten:
     """Remove a note, every version of it, and the captured messages that it quotes or that repeat it."""
+    store.require_own(memory, target)
     result = Forgotten()
     gone = os.path.relpath(target.path, memory.path("knowledge")).replace(os.sep, "/")
     with memory.writing():

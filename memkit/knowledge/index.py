@@ -7,6 +7,7 @@ import time
 
 from memkit.errors import MemkitError
 from memkit.folder import files, journal
+from memkit.folder.view import TEAM
 from memkit.knowledge import confidence, postings, schemas, triggers
 from memkit.knowledge.note import Note
 from memkit.text import clock, native
@@ -16,13 +17,14 @@ if TYPE_CHECKING:
     from typing import Any
 
     from memkit.folder.memory import Memory
+    from memkit.folder.view import View
 
 INDEX_FILE = "INDEX.md"
 ENDINGS = (".md", ".markdown")
 _BATCH = 250
 
 
-def read_note(memory: Memory, path: str) -> Note:
+def read_note(memory: Memory, path: str, root: str) -> Note:
     """Parse a file. Its secrets stay in it: they reach neither the cache nor the agent."""
     from memkit.knowledge import notefile
     from memkit.text.redact import printable, redact
@@ -36,7 +38,7 @@ def read_note(memory: Memory, path: str) -> Note:
 
     types = schemas.load(memory)["types"]
     by_folder = {declared["folder"]: name for name, declared in types.items()}
-    inner = path[len(memory.path("knowledge")) + 1 :].split(os.sep)[:-1]
+    inner = path[len(root) + 1 :].split(os.sep)[:-1]
     folder = inner[0].lower() if inner else "preference"
     note = notefile.parse(files.read_text(path), path, by_folder.get(folder, folder))
     meta = {**scrub(note.meta), "type": note.type if note.type in types else by_folder.get(note.type, note.type)}
@@ -52,54 +54,66 @@ def _uses(memory: Memory) -> dict[str, int]:
     return dict(memory.db.execute("SELECT key, count(*) FROM events WHERE kind = 'recalled' GROUP BY key").fetchall())
 
 
-def _drop(memory: Memory, path: str) -> None:
+def drop(memory: Memory, path: str) -> None:
     for (row,) in memory.db.execute("SELECT row FROM notes WHERE path = ?", (path,)).fetchall():
         postings.remove(memory, row)
         for table in ("notes", "contents", "triggers"):
             memory.db.execute(f"DELETE FROM {table} WHERE row = ?", (row,))
 
 
-def _insert(memory: Memory, note: Note, signature: str, missing: list[str], uses: int) -> int:
+def insert(memory: Memory, note: Note, signature: str, missing: list[str], uses: int) -> int:
+    team = note.scope.startswith(TEAM)
     unverified = any(entry.get("quote") and not entry.get("verified") for entry in note.evidence)
     row = memory.db.execute(
         """INSERT INTO notes (path, signature, id, type, class, title, scope, status, maturity, origin, weight, label,
-        changed, unverified) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, '', ?, ?, ?, ?)""",
+        changed, unverified) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
         (
             *(note.path, signature, note.id, note.type, schemas.class_of(memory, note.type), note.title, note.scope),
-            *(note.status, note.maturity, confidence.weight(note, missing, uses), confidence.label(note, missing)),
+            *(note.status, note.maturity, note.scope if team else ""),
+            *(confidence.weight(note, missing, uses), confidence.label(note, missing)),
             *(time.time(), unverified),
         ),
     ).lastrowid
     assert row
     postings.add(memory, row, note)
-    found = triggers.of(note, confirmed=note.maturity == "confirmed")
+    found = triggers.of(note, confirmed=team or note.maturity == "confirmed")  # a team's guard arrives checked
     memory.db.executemany("INSERT INTO triggers VALUES (?, ?, ?, ?)", [(row, *trigger) for trigger in found])
     return row
+
+
+def mark_broken(memory: Memory, path: str, signature: str, error: Exception, origin: str = "") -> None:
+    """One bad note never hides the others. Its scope is kept if it can be made out, so that a client's stays hidden."""
+    from memkit.knowledge import notefile
+    from memkit.text.redact import clean
+
+    problem = f"{files.shown(path)}: {error.strerror}." if isinstance(error, OSError) else str(error)
+    try:
+        scope = origin or notefile.scope_in(files.read_text(path))
+    except (MemkitError, OSError):
+        scope = "global"
+    memory.db.execute(
+        "INSERT INTO notes (path, signature, id, status, scope, origin, problem) VALUES (?, ?, ?, 'broken', ?, ?, ?)",
+        (path, signature, os.path.splitext(os.path.basename(path))[0], scope, origin, clean(problem, 500)),
+    )
 
 
 def update(memory: Memory, changed: dict[str, str]) -> None:
     """Mirror these files, given with their signatures. An empty signature is a file that has gone."""
     missing, uses, rows = missing_paths(memory), _uses(memory), []
     for path, signature in changed.items():
-        _drop(memory, path)
+        drop(memory, path)
         if not signature:
             continue
         try:
-            note = read_note(memory, path)
+            note = read_note(memory, path, memory.path("knowledge"))
         except (MemkitError, OSError) as error:
-            from memkit.text.redact import clean
-
-            problem = f"{files.shown(path)}: {error.strerror}." if isinstance(error, OSError) else str(error)
-            query = "INSERT INTO notes (path, signature, id, status, problem) VALUES (?, ?, ?, 'broken', ?)"
-            memory.db.execute(
-                query, (path, signature, os.path.splitext(os.path.basename(path))[0], clean(problem, 500))
-            )
+            mark_broken(memory, path, signature, error)
         else:
-            rows.append(_insert(memory, note, signature, missing.get(note.id, []), uses.get(note.id, 0)))
+            rows.append(insert(memory, note, signature, missing.get(note.id, []), uses.get(note.id, 0)))
     postings.assign_topics(memory, rows)
 
 
-def _on_disk(memory: Memory) -> dict[str, str]:
+def on_disk(memory: Memory) -> dict[str, str]:
     found = files.signatures(memory.path("knowledge"), ENDINGS)
     for name in (INDEX_FILE, "README.md"):
         found.pop(memory.path("knowledge", name), None)
@@ -114,8 +128,8 @@ def refresh(memory: Memory, deadline: clock.Deadline | None = None) -> bool:
         with memory.indexing():
             memory.db.execute("UPDATE notes SET signature = 'stale'")
             memory.put("layout", layout)
-    found = _on_disk(memory)
-    known = dict(memory.db.execute("SELECT path, signature FROM notes").fetchall())
+    found = on_disk(memory)
+    known = dict(memory.db.execute("SELECT path, signature FROM notes WHERE origin = ''").fetchall())
     changed = [] if found == known else sorted(p for p in found.keys() | known.keys() if found.get(p) != known.get(p))
     for start in range(0, len(changed), _BATCH):
         if deadline and start and deadline.passed():
@@ -159,8 +173,9 @@ def active_principles(memory: Memory) -> int:
     )
 
 
-def problems(memory: Memory) -> list[str]:
-    return [row[0] for row in memory.db.execute("SELECT problem FROM notes WHERE problem IS NOT NULL ORDER BY path")]
+def problems(view: View) -> list[str]:
+    rows = view.memory.db.execute("SELECT problem, scope FROM notes WHERE problem IS NOT NULL ORDER BY path")
+    return [problem for problem, scope in rows if view.sees_scope(scope)]
 
 
 def write_listing(memory: Memory) -> None:

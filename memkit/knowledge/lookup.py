@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from memkit.errors import MemkitError
-from memkit.folder.view import View
+from memkit.folder.view import TEAM, View
 from memkit.knowledge import confidence, index, postings
 from memkit.knowledge.note import Note
 from memkit.text import native, words
@@ -15,7 +15,10 @@ SIMILAR_AT = 0.5
 
 
 def visible(view: View, condition: str = "1", *values: object) -> list[Note]:
-    return [note for note in index.notes(view.memory, condition, *values) if view.sees_scope(note.scope)]
+    """The notes that meet an SQL condition and may be seen from here."""
+    classes = "" if view.classes is None else f" AND class IN ({', '.join('?' * len(view.classes))})"
+    notes = index.notes(view.memory, f"({condition}) AND status != 'copy'{classes}", *values, *(view.classes or []))
+    return [note for note in notes if view.sees_scope(note.scope)]
 
 
 def holding(view: View, terms: list[str], limit: int = 200) -> list[Note]:
@@ -24,17 +27,23 @@ def holding(view: View, terms: list[str], limit: int = 200) -> list[Note]:
 
 
 def by_id(view: View, id: str) -> Note:
-    """`folder/id` tells apart two files of one name."""
+    """`folder/id` tells apart two files of one name, and `team/id` names the repository's."""
     folder, _, name = id.removesuffix(".md").rpartition("/")
-    found = [
-        note for note in visible(view, "id = ?", name) if not folder or f"/{folder}/" in note.path.replace("\\", "/")
-    ]
+    found = visible(view, "id = ?", name)
+    if folder:
+        found = [
+            note
+            for note in found
+            if (note.meta.get("team") if folder == "team" else f"/{folder}/" in note.path.replace("\\", "/"))
+        ]
+    found = [note for note in found if not note.scope.startswith(TEAM)] or found
     if len(found) > 1:
         choices = " or ".join("/".join(note.path.replace("\\", "/").split("/")[-2:]) for note in found)
         raise MemkitError(f"Several files are named `{name}`. Say which: {choices}.")
     if found:
         return found[0]
-    broken = view.memory.db.execute("SELECT problem FROM notes WHERE id = ? AND status = 'broken'", (name,)).fetchone()
+    rows = view.memory.db.execute("SELECT problem, scope FROM notes WHERE id = ? AND status = 'broken'", (name,))
+    broken = [problem for problem, scope in rows if view.sees_scope(scope)]
     raise MemkitError(broken[0] if broken else f"No note has the id `{line(id, 80)}`. Find it with `memkit search`.")
 
 
@@ -80,10 +89,42 @@ def similar(view: View, note: Note) -> list[Note]:
     return [other for score, other in sorted(scored, key=lambda pair: -pair[0]) if score >= SIMILAR_AT][:3]
 
 
+def chain(view: View, note: Note) -> list[Note]:
+    """The notes that this one replaced, itself, and those that replaced it, oldest first."""
+    found: dict[str, Note] = {}
+    todo = [note]
+    while todo:
+        if (one := todo.pop()).path not in found:
+            found[one.path] = one
+            linked = [*one.listed("supersedes"), one.meta.get("superseded_by", "")]
+            todo += visible(view, "id IN (SELECT value FROM json_each(?)) AND origin = ''", native.dumps(linked))
+    return sorted(
+        found.values(),
+        key=lambda one: (one.status != "superseded", one.meta.get("created", ""), bool(one.listed("supersedes"))),
+    )
+
+
+def _evidence(view: View, note: Note) -> list[dict[str, Any]]:
+    """A note that may be seen here can still quote a session that may not."""
+    loaded = view.memory.loaded
+    if "hidden" not in loaded:
+        rows = native.dumps(list(view.hidden_sessions()))
+        query = "SELECT session FROM sessions WHERE id IN (SELECT value FROM json_each(?))"
+        loaded["hidden"] = {session for (session,) in view.memory.db.execute(query, (rows,))}
+    return [
+        {key: entry[key] for key in ("date", "verified") if key in entry}
+        if entry.get("session") in loaded["hidden"]
+        else entry
+        for entry in note.evidence
+    ]
+
+
 def as_json(view: View, note: Note) -> dict[str, Any]:
     if "missing" not in view.memory.loaded:
         view.memory.loaded["missing"] = index.missing_paths(view.memory)
     missing = view.memory.loaded["missing"].get(note.id, [])
     computed = {"id": note.id, "path": note.path, "body": note.body, "confidence": confidence.explain(note, missing)[0]}
-    warning = {"warning": label} if (label := confidence.label(note, missing)) else {}
-    return {**computed, "cues": [], "evidence": [], **note.meta, **computed, "repeats": note.repeats, **warning}
+    more: dict[str, Any] = {"evidence": _evidence(view, note), "repeats": note.repeats}
+    more |= {"warning": label} if (label := confidence.label(note, missing)) else {}
+    more |= {"scope": f"project:{view.project.id}"} if note.scope.startswith(TEAM) else {}
+    return {**computed, "cues": [], **note.meta, **computed, **more}

@@ -40,7 +40,10 @@ class Note:
 
     @property
     def last_supported(self) -> str:
-        dates = [self.meta.get("created"), self.meta.get("confirmed"), *(entry.get("date") for entry in self.evidence)]
+        dates = [
+            *map(self.meta.get, ("created", "confirmed", "imported")),
+            *(entry.get("date") for entry in self.evidence),
+        ]
         return max((str(date) for date in dates if date), default="")
 
 

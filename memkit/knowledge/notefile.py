@@ -119,6 +119,7 @@ _READERS: dict[str, Any] = {
     "superseded_by": _one,
     "created": date,
     "confirmed": date,
+    "imported": date,
     "review_after": date,
     "evidence": _evidence,
     "guard": guard,
@@ -148,10 +149,12 @@ def frontmatter(text: str, name: str, *, lenient_scope: bool = False) -> tuple[d
 
 
 def scope_in(text: str) -> str:
+    """A note's scope, even if the rest of it cannot be read."""
     try:
         return str(frontmatter(text, "a note")[0].get("scope", "global"))
     except MemkitError:
-        return "global"
+        written = re.search(r"(?im)^scope *: *[\"']?((?:client|project) *:[^\n\"']*[^\s\"'])", text)
+        return scope(written[1]) if written else "global"
 
 
 def heading(body: str) -> str:
@@ -168,6 +171,12 @@ def parse(text: str, path: str, folder_type: str) -> Note:
     return Note(id, path, meta, body.strip("\n"))
 
 
+def sections(body: str) -> dict[str, str]:
+    """The text under each `##` heading, by the heading in lower case."""
+    parts = re.split(r"(?m)^## +(.+)$", body)
+    return {name.strip().lower(): text.strip() for name, text in zip(parts[1::2], parts[2::2], strict=True)}
+
+
 def render(meta: dict[str, Any], body: str) -> str:
     keys = [*(key for key in _ORDER if key in meta), *(key for key in meta if key not in _ORDER)]
     front = "".join(yamltext.dump_key(key, meta[key]) for key in keys if meta[key] not in (None, [], {}))
@@ -181,15 +190,7 @@ def rewrite(text: str, name: str, changes: dict[str, Any], body: str | None = No
     todo = {key: value for key, value in changes.items() if before.get(key) != value}
     new_body = old_body if body is None else body.strip("\n") + "\n"
     wanted = {key: value for key, value in {**before, **todo}.items() if value not in (None, [], {})}
-    blocks = []
-    for block in re.split(r"(?m)^(?=[^\s\-\]}])", front):
-        key = yamltext.key_name(block.partition(":")[0].strip("\"'"))
-        if key not in todo:
-            blocks.append(block)
-        elif todo.pop(key) is not None and key in wanted:
-            blocks.append(yamltext.dump_key(key, wanted[key]))
-    blocks += [yamltext.dump_key(key, wanted[key]) for key in todo if key in wanted]
-    result = f"---\n{''.join(blocks)}---\n{new_body}"
+    result = f"---\n{yamltext.with_keys(front, {key: wanted.get(key) for key in todo})}---\n{new_body}"
     try:
         faithful = {
             key: value for key, value in frontmatter(result, name)[0].items() if value not in (None, [], {})

@@ -12,7 +12,7 @@ from memkit.folder.view import View
 from memkit.knowledge import evidence, index, lookup, notefile, schemas
 from memkit.knowledge.note import PRINCIPLE_REVIEW_DAYS, Note, earned_maturity
 from memkit.knowledge.request import Request, render_body
-from memkit.knowledge.store import Change
+from memkit.knowledge.store import Change, require_own
 from memkit.text import clock, native, words
 
 
@@ -24,17 +24,34 @@ class Saved:
     similar: list[Note] = field(default_factory=list)
 
 
-def resolve_scope(view: View, written: str, project: str = "") -> str:
-    """A bare `project` is the project where the evidence was found, else the current one."""
+def resolve_scope(view: View, written: str, found: evidence.Gathered | None = None) -> str:
+    """A bare `project` or `client` is the one where the evidence was found, else the current one."""
+    project, cwd = (found.project, found.cwd) if found and found.project else (view.project.id, view.cwd)
     if written.strip().lower() == "project":
-        return f"project:{project or view.project.id}"
+        return f"project:{project}"
+    if written.strip().lower() == "client":
+        if not (clients := view.clients_of(project, cwd)):
+            raise MemkitError(
+                "This project belongs to no client. The user can assign it: `memkit client NAME`. Nothing was saved."
+            )
+        return f"client:{clients[0]}"
     try:
         scope = notefile.scope(written)
     except ValueError as error:
         raise MemkitError(f"The scope {error}, or `project` for this one. Nothing was saved.") from error
-    if not view.sees_scope(scope):
-        raise MemkitError(f"{scope} can be written only from that client's projects. Nothing was saved.")
+    if view.clients and not view.sees_scope(scope):
+        raise MemkitError(f"{scope} cannot be written from another client's project. Nothing was saved.")
     return scope
+
+
+def _held_to_skill(view: View, request: Request, types: list[str]) -> None:
+    """With `--skill`, each note that is touched must be of a class that the skill writes."""
+    for type_name in types if request.skill else []:
+        note_class = schemas.class_of(view.memory, type_name)
+        if note_class not in schemas.of_skill(view.memory, str(request.skill))["writes"]:
+            raise MemkitError(
+                f"{request.skill} may not write {note_class}-class notes such as a {type_name}. Nothing was saved."
+            )
 
 
 def _body(view: View, request: Request, type_name: str) -> str | None:
@@ -70,6 +87,8 @@ def retire(change: Change, replaced: list[Note], successor: str) -> None:
 
 
 def _replaced(view: View, ids: list[str]) -> list[Note]:
+    for note in [lookup.by_id(view, id) for id in ids]:
+        require_own(view.memory, note)
     return list({note.path: note for note in (lookup.by_id(view, id) for id in ids)}.values())
 
 
@@ -156,16 +175,21 @@ def add(view: View, type_name: str, request: Request) -> Saved:
     declared = schemas.of_type(memory, type_name)
     request.check()
     assert request.title
+    _held_to_skill(view, request, [type_name])
+    if missing := [name for name in declared["required"] if request.skill and not request.fields.get(name)]:
+        raise MemkitError(f'A {type_name} needs `{missing[0]}`. Add --field {missing[0]}="...". Nothing was saved.')
     body = _body(view, request, type_name) or ""
     evidence.catch_up_on(view, request.quotes)
     with memory.writing():
         index.refresh(memory)
         found = evidence.gather(view, request.quotes, request.refs, [])
-        scope = resolve_scope(view, request.scope or declared["scope"], found.project)
+        scope = resolve_scope(view, request.scope or declared["scope"], found)
         replaced = _replaced(view, request.supersedes)
+        _held_to_skill(view, request, [old.type for old in replaced])
         if twin := _twin(view, type_name, request.title, scope, replaced):
             request.title = request.scope = None
-            saved = _update(view, twin, request, None if body in twin.body else f"{twin.body}\n\n{body}".strip())
+            joined = body if request.skill or declared["on_update"] == "append" else f"{twin.body}\n\n{body}".strip()
+            saved = _update(view, twin, request, None if body in twin.body else joined)
             saved.messages.insert(0, "A note with this title already existed.")
             return saved
         meta = {"type": type_name, "title": request.title, "scope": scope, "cues": request.cues, "paths": request.paths}
@@ -185,7 +209,7 @@ def update(view: View, id: str, request: Request) -> Saved:
         return _update(view, note, request, _body(view, request, note.type))
 
 
-def _edits(view: View, note: Note, request: Request, project: str) -> dict[str, Any]:
+def _edits(view: View, note: Note, request: Request, found: evidence.Gathered) -> dict[str, Any]:
     """The keys that the request would change, evidence aside."""
     if request.status not in (None, "active", "archived"):
         raise MemkitError("--status takes active or archived. To replace a note, use --supersedes on its successor.")
@@ -195,7 +219,7 @@ def _edits(view: View, note: Note, request: Request, project: str) -> dict[str, 
         )
     wanted = {
         "title": request.title,
-        "scope": request.scope and resolve_scope(view, request.scope, project),
+        "scope": request.scope and resolve_scope(view, request.scope, found),
         "status": request.status,
         "review_after": request.review_after,
         "guard": _reminding(request.guard),
@@ -213,7 +237,10 @@ def _update(view: View, note: Note, request: Request, body: str | None) -> Saved
     )
     request.supersedes = [*request.supersedes, *request.merges]
     request.cues = [*request.cues, *(cue for old in _replaced(view, request.merges) for cue in old.listed("cues"))]
-    edits = _edits(view, note, request, found.project)
+    edits = _edits(view, note, request, found)
+    policy = schemas.load(view.memory)["types"].get(note.type, {}).get("on_update")
+    if body and policy == "append":
+        body = note.body if body in note.body else f"{note.body}\n\n---\n{clock.today()}\n\n{body}".strip()
     body = None if body == note.body else body
     replaced = [
         old for old in _replaced(view, request.supersedes) if old.path != note.path and old.status != "superseded"
@@ -221,6 +248,11 @@ def _update(view: View, note: Note, request: Request, body: str | None) -> Saved
     merged = _replaced(view, request.merges)
     entries = evidence.joined(note.evidence, [*(entry for old in merged for entry in old.evidence), *found.entries])
     change = Change(view.memory)
+    _held_to_skill(view, request, [note.type, *(old.type for old in replaced)])
+    require_own(view.memory, note)
+    if request.skill and policy == "supersede" and note.status == "active" and (body is not None or "title" in edits):
+        # A new note, on the new evidence alone, takes the old one's place if the rules of trust allow.
+        return _finish(view, change, _propose(view, change, note, edits, body, found.entries, replaced), found, request)
     protected = note.maturity == "confirmed" or (note.type == "principle" and note.status != "proposed")
     if protected and (edits or body is not None or note.type == "principle"):
         return _finish(view, change, _propose(view, change, note, edits, body, entries, replaced), found, request)
@@ -230,6 +262,8 @@ def _update(view: View, note: Note, request: Request, body: str | None) -> Saved
     if replaced:
         edits["supersedes"] = list(dict.fromkeys([*note.listed("supersedes"), *(old.id for old in replaced)]))
         retire(change, replaced if note.status == "active" else [], note.id)
+    if request.skill and request.fields and body is None and not edits:
+        edits["checked"] = clock.stamp()  # the same text again says that it still holds
     if entries != note.evidence:
         edits["evidence"] = entries
     if maturity != note.maturity:
@@ -247,7 +281,7 @@ def _propose(
     entries: list[dict[str, Any]],
     replaced: list[Note],
 ) -> Saved:
-    """The change as a separate note, which takes the old one's place if the person confirms it."""
+    """The change as a separate note. It takes the old one's place when the person confirms it, if it needs them."""
     if not (edits or replaced) and body is None and entries == note.evidence:
         return Saved(note, "unchanged")
     dropped = ("confirmed", "superseded_by")

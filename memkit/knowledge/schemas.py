@@ -123,6 +123,15 @@ def of_type(memory: Memory, name: str) -> dict[str, Any]:
     return declared
 
 
+def of_skill(memory: Memory, name: str) -> dict[str, Any]:
+    schemas = load(memory)
+    if name not in schemas["skills"]:
+        known = f"Skills with a {FILE}: {', '.join(sorted(schemas['skills']))}."
+        raise MemkitError("\n".join([f"`{name[:60]}` has no state schema. {known}", *schemas["problems"]]))
+    schema: dict[str, Any] = schemas["skills"][name]
+    return schema
+
+
 def class_of(memory: Memory, name: str) -> str:
     """A type that no skill declares is kept private."""
     return str(load(memory)["types"].get(name, {"class": "user"})["class"])

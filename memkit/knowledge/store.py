@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import os
 
+from memkit.errors import MemkitError
 from memkit.folder import files, journal
 from memkit.folder.memory import Memory
 from memkit.knowledge import index, notefile, schemas
@@ -38,6 +39,13 @@ def pack(content: bytes | None) -> object:
         return {"base64": base64.b64encode(content).decode()}
 
 
+def require_own(memory: Memory, note: Note) -> None:
+    if not files.inside(note.path, memory.path("knowledge")):
+        raise MemkitError(
+            f"`{note.id}` is the team's, which memkit does not change. Edit {files.shown(note.path)} itself."
+        )
+
+
 class Change:
     """Edits to one or more notes that belong together. Make and commit it under the lock."""
 
@@ -48,7 +56,7 @@ class Change:
 
     def free_id(self, wanted: str) -> str:
         id, number = wanted, 1
-        query = "SELECT 1 FROM notes WHERE id = ? COLLATE NOCASE"
+        query = "SELECT 1 FROM notes WHERE id = ? COLLATE NOCASE AND origin = ''"
         while id in self._ids or self.memory.db.execute(query, (id,)).fetchone():
             number += 1
             id = f"{wanted}-{number}"
@@ -69,6 +77,7 @@ class Change:
 
     def edit(self, note: Note, changes: dict[str, object], body: str | None = None) -> None:
         name = files.shown(note.path)
+        require_own(self.memory, note)
         pending = self.contents.get(note.path)
         text = files.decode(pending, name) if pending else files.read_text(note.path)
         if body is not None and "title" not in changes:

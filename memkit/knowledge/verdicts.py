@@ -7,7 +7,7 @@ from typing import Any
 from memkit.errors import MemkitError
 from memkit.folder import journal
 from memkit.folder.view import View
-from memkit.knowledge import confidence, index, lookup, notefile, saving
+from memkit.knowledge import confidence, index, lookup, notefile, saving, team
 from memkit.knowledge.note import GUARD_MODES, MAX_PRINCIPLES, PRINCIPLE_REVIEW_DAYS, Note
 from memkit.knowledge.store import Change
 from memkit.text import clock
@@ -48,6 +48,10 @@ def _guard(note: Note, mode: str | None) -> dict[str, Any]:
 def confirm(view: View, note: Note, guard_mode: str | None = None) -> Note:
     """Make a note active and confirmed. A proposal takes the place of what it supersedes."""
     memory = view.memory
+    if note.meta.get("team"):
+        return team.confirm_guard(
+            view, note, _guard(note, guard_mode or note.guard.get("proposed_mode", "remind"))["mode"]
+        )
     edits: dict[str, Any] = dict.fromkeys(("proposed_status", "superseded_by", "user_backed", "rejected"))
     edits.update(status=note.meta.get("proposed_status") or "active", maturity="confirmed", confirmed=clock.today())
     edits["guard"] = _guard(note, guard_mode) or None

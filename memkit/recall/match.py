@@ -90,12 +90,22 @@ def about(view: View, text: str, threshold: float, scopes: list[str] | None = No
     return [row for score, _, _, row in scored if score >= NEAR_BEST * scored[0][0]]
 
 
+def reopened(view: View, text: str) -> list[sqlite3.Row]:
+    """This project's decisions and research that turned down something which the text names."""
+    terms = set(words.terms(text[: 4 * MAX_QUERY_CHARS]))
+    return [
+        row for row in postings.triggered(view, "turned down", sorted(terms)) if terms.issuperset(row["value"].split())
+    ]
+
+
 def _tail(word: str) -> str:
     """A path's last parts. Its upper folders are the same for half the project, and say nothing of this file."""
     return word if " " in word else "/".join(word.split("/")[-2:])
 
 
 def for_action(view: View, action: Action) -> list[sqlite3.Row]:
+    if action.plan or "/plans/" in action.path:
+        return reopened(view, action.plan or action.text) + about(view, action.plan or action.text, PROMPT)
     if ">" in action.command.replace("2>", "") and "<<" in action.command:  # a here-document written to a file
         return about(view, action.command, ACTION)
     if action.command:

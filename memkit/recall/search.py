@@ -37,7 +37,7 @@ class Filters:
         created = note.meta.get("created", "")
         return (
             self.type in (None, note.type)
-            and self.place(view, note.scope.removeprefix("project:"))
+            and self.place(view, view.project.id if note.meta.get("team") else note.scope.removeprefix("project:"))
             and self.period(created, created)
         )
 

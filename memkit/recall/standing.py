@@ -38,16 +38,12 @@ def learning(view: View, live: Live | None, *, again: bool = False, deadline: De
 
 def last_session(view: View) -> list[str]:
     """Where work in this worktree and on this branch stopped."""
-    db, project = view.memory.db, view.project
+    db, project, hidden = view.memory.db, view.project, view.hidden_sessions()
     query = """SELECT * FROM sessions WHERE project IN (SELECT value FROM json_each(?)) AND session != ?
         ORDER BY ended DESC, id DESC LIMIT 50"""
     for row in db.execute(query, (native.dumps(view.names), view.session)).fetchall():
         same_branch = row["branch"] in (project.branch, "") or not project.git_dir
-        if (
-            same_branch
-            and view.sees_session(row["project"], row["cwd"])
-            and projects.locate(row["cwd"]).worktree == project.worktree
-        ):
+        if same_branch and row["id"] not in hidden and projects.locate(row["cwd"]).worktree == project.worktree:
             query = "SELECT text FROM items WHERE session = ? AND kind = ? ORDER BY id DESC LIMIT 1"
             said, reply = (db.execute(query, (row["id"], kind)).fetchone() for kind in ("said", "reply"))
             if said:
@@ -63,7 +59,7 @@ def troubles(view: View, was_failing: str = "") -> list[str]:
     """What the person should be told, because memkit is not doing its job."""
     memory = view.memory
     failure = problems.capture_failure(memory)
-    broken = index.problems(memory)
+    broken = index.problems(view)
     principles = index.active_principles(memory)
     found = [
         view.config.get("broken", ""),

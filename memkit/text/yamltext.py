@@ -88,6 +88,20 @@ def dump_key(key: str, value: Any) -> str:
     )
 
 
+def with_keys(text: str, changes: dict[str, Any]) -> str:
+    """Set top-level keys in a block mapping, or with None remove them. Other keys and comment lines stay as written."""
+    todo, blocks = dict(changes), []
+    for block in re.split(r"(?m)^(?=[^\s\-\]}#])", text if text.endswith("\n") or not text else text + "\n"):
+        key = key_name(block.partition(":")[0].strip("\"'"))
+        if key in todo and not block.startswith("#"):
+            value = todo.pop(key)
+            quoted = re.search(r"[|>][+-]?[ \t]*$", block, re.MULTILINE)  # a `#` line inside a block of text is text
+            comments = re.findall(r"(?m)^#.*\n" if quoted else r"(?m)^[ \t]*#.*\n", block)
+            block = ("" if value is None else dump_key(key, value)) + "".join(comments)
+        blocks.append(block)
+    return "".join([*blocks, *(dump_key(key, value) for key, value in todo.items() if value is not None)])
+
+
 def key_name(key: str) -> str:
     """ "Review-After" as "review_after"."""
     return key.strip().lower().replace("-", "_").replace(" ", "_")

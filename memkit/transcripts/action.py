@@ -22,10 +22,11 @@ def text_in(values: Any, *keys: str) -> str:
 
 
 class Action:
-    """A shell command, or a path and the text being written there. Other tools make an empty action."""
+    """A shell command, a plan, or a path and the text being written there. Other tools make an empty action."""
 
     def __init__(self, tool: object = "", given: Any = None) -> None:
         self.command = text_in(given, "command") if tool in CLAUDE_SHELLS + KIRO_SHELLS else ""
+        self.plan = text_in(given, "plan") if tool == "ExitPlanMode" else ""
         self.path = self.text = ""
         if tool in CLAUDE_EDITORS + KIRO_EDITORS:
             self.path = text_in(given, *_PATH_KEYS).replace("\0", "")[:4096]

@@ -16,7 +16,7 @@ MAX_FILES = 200_000
 _MENTION = re.compile(r"(?<![\w/.:~@$*}>-])(?:[\w@-][\w@.-]*/)+[\w.-]+\.[a-z][a-z0-9]{0,4}(?![\w/*(])")
 
 
-def _files(folder: str, seconds: float) -> list[str] | None:
+def project_files(folder: str, seconds: float) -> list[str] | None:
     """None if the list cannot be had whole."""
     if not os.path.exists(os.path.join(folder, ".git")):
         walked = (
@@ -83,7 +83,7 @@ def find(view: View, notes: list[Note], deadline: clock.Deadline) -> dict[str, l
         ]
         for folder in folders if named else []:
             if folder not in listings:
-                listings[folder] = _files(folder, min(deadline.left(), 10))
+                listings[folder] = project_files(folder, min(deadline.left(), 10))
         if folders and all(listings.get(folder, []) is not None for folder in folders):
             found[note.id] = [name for name in named if not any(_exists(name, f, listings[f] or []) for f in folders)]
     return found

@@ -1,0 +1,1 @@
+"""Knowledge in and out: import, export, sharing with a team, and syncing between machines."""

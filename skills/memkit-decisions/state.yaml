@@ -1,0 +1,2 @@
+reads: [project, reference]
+writes: [project]
