@@ -25,16 +25,15 @@ INPUT_SECONDS = 1.0
 LOCK_SECONDS = 0.25
 
 
-def _payload() -> dict[str, Any]:
+def _payload(memory: Memory) -> dict[str, Any]:
     """The JSON on standard input. Some hosts send none, or never close it, so another thread does the reading."""
     found: list[Any] = []
-    done = _thread.allocate_lock()
+    data, done = bytearray(), _thread.allocate_lock()
 
     def read() -> None:
-        data = bytearray()
         try:
             while not found and len(data) < MAX_INPUT_BYTES and (piece := os.read(0, 1 << 20)):
-                data += piece
+                data.extend(piece)
                 if data[-64:].rstrip().endswith(b"}"):
                     try:
                         found.append(native.loads(data.decode("utf-8", "replace")))
@@ -48,7 +47,11 @@ def _payload() -> dict[str, Any]:
     done.acquire()
     _thread.start_new_thread(read, ())
     done.acquire(timeout=INPUT_SECONDS)
-    return found[0] if found and isinstance(found[0], dict) else {}
+    if data and not found:
+        from memkit.folder import problems
+
+        problems.log(memory, f"hook input was ignored: not a JSON object of under {MAX_INPUT_BYTES:,} bytes")
+    return found[0] if found else {}
 
 
 def _module(name: str) -> ModuleType:
@@ -96,7 +99,7 @@ def main() -> None:
             return
         adapter = _module(host)
         try:
-            event = adapter.read(name, _payload())
+            event = adapter.read(name, _payload(memory))
             reply = memory.attempt(lambda: _answer(memory, event)) if event else Reply()
         except BusyError:
             return

@@ -7,6 +7,7 @@ COMMANDS = {
     "uninstall": (SET_UP, "installer.commands:uninstall"),
     "doctor": (SET_UP, "installer.commands:doctor"),
     "skills": (SET_UP, "installer.commands:skills"),
+    "completion": (SET_UP, "cli.completing:completion"),
     "capture": (CAPTURE, "cli.capturing:capture"),
     "pending": (CAPTURE, "cli.pending:pending"),
     "reviewed": (CAPTURE, "cli.pending:reviewed"),

@@ -8,7 +8,7 @@ from memkit.capture import sessions
 from memkit.errors import MemkitError
 from memkit.folder import files, journal, problems, projects
 from memkit.text import clock, native
-from memkit.text.redact import clean
+from memkit.text.redact import clean, printable
 from memkit.transcripts import hosts
 from memkit.transcripts.recorder import Recorder
 from memkit.transcripts.source import understood
@@ -159,7 +159,7 @@ def _read_batch(view: View, source: Source, deadline: clock.Deadline, outcome: O
         if unwanted or state.get("excluded") or (held and journal.events(memory, "forgotten", native.digest(held[0]))):
             for key in ("held", "calls", "failures", "waiting", "edited"):
                 state.pop(key, None)
-        row = (source.signature if finished else "", source.modified, understood(state), native.dumps(state))
+        row = (source.signature if finished else "", source.modified, understood(state), printable(native.dumps(state)))
         memory.db.execute("REPLACE INTO cursors VALUES (?, ?, ?, ?, ?, ?)", (source.key, source.host, *row))
     outcome.bytes += size
     outcome.tokens, outcome.tool_calls = state.get("chars", 0) // 4, state.get("tools", 0)

@@ -109,15 +109,16 @@ def describe(view: View, entry: Entry, *, whole: bool = False) -> dict[str, Any]
         "kind": entry.kind,
         "session": entry.session,
         "project": entry.project,
-        "date": entry.time[:10],
+        "time": entry.time,
         "score": entry.score,
         "sessions": entry.sessions,
         "text": entry.text if whole else clip(entry.text, ITEM_CHARS),
     }
+    leans_on_context = len(entry.text) < 80 and entry.score >= 2  # "I prefer the second" means nothing alone
     optional = {
         "via": entry.extra.get("via"),
         "after": entry.extra.get("after"),
-        "context": line(_context(view, entry), ITEM_CHARS if whole else CONTEXT_CHARS),
+        "context": line(_context(view, entry), ITEM_CHARS if whole or leans_on_context else CONTEXT_CHARS),
         "also": entry.also if whole else [],
     }
     return {**described, **{name: value for name, value in optional.items() if value}}
@@ -134,7 +135,13 @@ def claim(view: View, entries: list[Entry]) -> None:
     """Only a session claims: a person who looks at the queue takes nothing from it."""
     if view.session:
         rows = [(ref, view.session, clock.stamp()) for entry in entries for ref in entry.refs]
+        view.memory.db.execute("DELETE FROM claims WHERE session = ?", (view.session,))
         view.memory.db.executemany("REPLACE INTO claims VALUES (?, ?, ?)", rows)
+
+
+def claimed(view: View) -> list[str]:
+    """The refs of the batch that this session took last."""
+    return [ref for (ref,) in view.memory.db.execute("SELECT ref FROM claims WHERE session = ?", (view.session,))]
 
 
 def mark_reviewed(view: View, refs: list[str]) -> int:

@@ -82,3 +82,10 @@ def headline(note: dict[str, Any]) -> str:
     marks += ["unconfirmed"] if note["maturity"] == "tentative" else []
     marks += [note["warning"]] if "warning" in note else []
     return f"{note['id']}: {note['title']} [{', '.join(marks)}]"
+
+
+def indented(body: str) -> str:
+    """A body under its title, compact enough that the titles still stand out."""
+    return "\n".join(
+        f"  {text[3:]}:" if text.startswith("## ") else f"  {text}" for text in body.split("\n") if text.strip()
+    )

@@ -163,7 +163,8 @@ def client(
             raise MemkitError(f"{name} has only {', '.join(had) or 'nothing'}. Nothing was changed.")
         clients[name] = [place for place in dict.fromkeys([*had, *given]) if not (remove and place in given)]
         config.save(memory, "clients", clients := {one: assigned for one, assigned in clients.items() if assigned})
-    lines = [f"{one}: {', '.join(assigned)}" for one, assigned in clients.items()]
+    clients = {one: assigned for one, assigned in clients.items() if name in (None, one)}
+    lines = [f"{one}{' now has' if name else ':'} {', '.join(assigned)}" for one, assigned in clients.items()]
     console.report(
-        as_json, {"clients": clients}, lines or ["No clients. Assign this project with `memkit client NAME`."]
+        as_json, {"clients": clients}, lines or ["Nothing is assigned. Assign this project with `memkit client NAME`."]
     )

@@ -57,6 +57,8 @@ def _explain(memory: Memory, error: Exception) -> str:
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() != "utf-8":  # notes are named in any script, whatever the locale
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", "-P", "-m", "memkit", *sys.argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -47,7 +47,7 @@ def list_notes(
         if filters.note(view, note) and (not (here or topic) or note.scope in view.scopes)
     ]
     console.warn(index.problems(view))
-    lines = [console.headline(note) + (f"\n{note['body']}\n" if full else "") for note in found]
+    lines = [console.headline(note) + (f"\n{console.indented(note['body'])}\n" if full else "") for note in found]
     console.report(as_json, {"results": found}, lines or ["No notes."])
 
 

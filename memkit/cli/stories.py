@@ -35,7 +35,11 @@ def print_map(memory: Memory, as_json: console.Json = False) -> None:
     """
     found, lines = history.project_map(console.open_notes(memory)), []
     for part in found["parts"]:
-        lines += [f"{part['id']}: {part['title']} ({', '.join(part.get('paths', []))})", clip(part["body"], 1200)]
+        lines += [
+            console.headline(part),
+            f"  paths: {', '.join(part.get('paths', []))}",
+            console.indented(clip(part["body"], 1200)),
+        ]
         lines += [f"DRIFT: gone: {', '.join(part['gone'])}"] if part["gone"] else []
         if changed := part["changed"]:
             lines.append(f"DRIFT: {count(len(changed), 'file')} changed since, such as {', '.join(changed[:5])}")
@@ -72,26 +76,19 @@ def decisions(
     results, lines = [], []
     for chain in chains.values():
         note = next((one for one in reversed(chain) if one.status == "active"), chain[-1])
-        story = [
-            {"id": one.id, "title": one.title, "status": one.status, "created": one.meta.get("created")}
-            for one in chain
-        ]
+        story = [{"id": one.id, "title": one.title, "status": one.status, "date": one.first_stated} for one in chain]
         results.append(
             data := {**lookup.as_json(view, note), "turned_down": triggers.turned_down(note), "history": story}
         )
         data["reopened"] = note.id in reopened
-        lines.append(
-            f"{'REOPENS ' * (note.id in reopened)}{note.meta.get('created', '')} {console.headline(data)}".strip()
-        )
+        lines.append(f"{'REOPENS ' * (note.id in reopened)}{note.first_stated} {console.headline(data)}".strip())
         lines += [
-            f"  {one['status']}: {one['title']} ({one['created']}, {one['id']})"
-            for one in story
-            if one["id"] != note.id
+            f"  {one['status']}: {one['title']} ({one['date']}, {one['id']})" for one in story if one["id"] != note.id
         ]
         lines += (
             [
                 *(f'  said: "{entry["quote"]}"' for entry in data["evidence"] if "quote" in entry),
-                clip(note.body, 1500),
+                console.indented(clip(note.body, 1500)),
                 "",
             ]
             if text

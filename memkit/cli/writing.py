@@ -76,6 +76,7 @@ def _request(view: View, given: dict[str, Any]) -> tuple[Request, str]:
         reason=given["reason"],
         batch=dreams.batch(view),
         skill=given["skill"],
+        no_guard=given.get("no_guard", False),
     )
     path = ""
     if given["file"] == "-":
@@ -152,6 +153,7 @@ def update(
     cues: Cues = None,
     paths: Paths = None,
     scope: Scope = None,
+    no_guard: Annotated[bool, Option("--no-guard", help="Take its guard away.")] = False,
     status: Annotated[str | None, Option(help="archived to retire it, or active to bring it back.")] = None,
     merges: Annotated[
         list[str] | None,

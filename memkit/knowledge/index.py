@@ -128,14 +128,20 @@ def refresh(memory: Memory, deadline: clock.Deadline | None = None) -> bool:
         with memory.indexing():
             memory.db.execute("UPDATE notes SET signature = 'stale'")
             memory.put("layout", layout)
-    found = on_disk(memory)
+    found, folder = on_disk(memory), memory.path("knowledge")  # a copied cache names the original's files
     known = dict(memory.db.execute("SELECT path, signature FROM notes WHERE origin = ''").fetchall())
     changed = [] if found == known else sorted(p for p in found.keys() | known.keys() if found.get(p) != known.get(p))
     for start in range(0, len(changed), _BATCH):
         if deadline and start and deadline.passed():
             return False
         with memory.indexing():
-            update(memory, {path: files.signature(path) for path in changed[start : start + _BATCH]})
+            update(
+                memory,
+                {
+                    path: files.signature(path) if files.inside(path, folder) else ""
+                    for path in changed[start : start + _BATCH]
+                },
+            )
     if not known:
         memory.put("weighed", clock.today())
     if len(changed) > _BATCH or memory.get("weighed") != clock.today():

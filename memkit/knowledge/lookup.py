@@ -100,7 +100,7 @@ def chain(view: View, note: Note) -> list[Note]:
             todo += visible(view, "id IN (SELECT value FROM json_each(?)) AND origin = ''", native.dumps(linked))
     return sorted(
         found.values(),
-        key=lambda one: (one.status != "superseded", one.meta.get("created", ""), bool(one.listed("supersedes"))),
+        key=lambda one: (one.status != "superseded", one.first_stated, bool(one.listed("supersedes"))),
     )
 
 

@@ -39,6 +39,13 @@ class Note:
         return len(said) - (bool(said) and not all(entry.get("repeat") for entry in said))
 
     @property
+    def first_stated(self) -> str:
+        """A note may be saved long after the words that it quotes."""
+        return min(
+            filter(None, [self.meta.get("created"), *(entry.get("date") for entry in self.evidence)]), default=""
+        )
+
+    @property
     def last_supported(self) -> str:
         dates = [
             *map(self.meta.get, ("created", "confirmed", "imported")),

@@ -34,6 +34,7 @@ class Request:
     status: str | None = None
     review_after: str | None = None
     guard: dict[str, Any] = field(default_factory=dict)
+    no_guard: bool = False
     reason: str = ""
     skill: str | None = None
     batch: str = ""  # the dream or run that this is part of

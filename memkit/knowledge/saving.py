@@ -104,7 +104,8 @@ def _finish(view: View, change: Change, saved: Saved, found: evidence.Gathered, 
         journal.record(view.memory, "reviewed", sorted(settled))
     saved.note = change.result(saved.note)
     saved.messages = [*found.warnings, *saved.messages]
-    if found.entries and saved.note.repeats >= 2 and saved.note.type in ("correction", "preference"):
+    sharpened = request.title or request.guard
+    if found.entries and not sharpened and saved.note.repeats >= 2 and saved.note.type in ("correction", "preference"):
         saved.messages.append(advice_on_repeats(saved.note))
     if saved.note.guard.get("proposed_mode") and request.guard:
         mode = saved.note.guard["proposed_mode"]
@@ -122,7 +123,7 @@ def advice_on_repeats(note: Note) -> str:
             f"Its guard only reminds; the user can make it stop the call: `memkit confirm {note.id} --guard block`."
         )
     else:
-        advice = f'Give it a guard (`memkit update {note.id} --guard "command=..."`) or a sharper title (--title).'
+        advice = "Consider a sharper title (--title), or a guard (--guard) if a command or a path gives the slip away."
     return f"The user has had to repeat this {note.repeats} times. {advice}"
 
 
@@ -226,7 +227,8 @@ def _edits(view: View, note: Note, request: Request, found: evidence.Gathered) -
         "cues": list(dict.fromkeys([*note.listed("cues"), *request.cues])),
         "paths": request.paths,
     }
-    return {key: value for key, value in wanted.items() if value and value != note.meta.get(key)}
+    edits = {key: value for key, value in wanted.items() if value and value != note.meta.get(key)}
+    return {**edits, "guard": None} if request.no_guard and note.guard else edits
 
 
 def _update(view: View, note: Note, request: Request, body: str | None) -> Saved:
@@ -286,7 +288,7 @@ def _propose(
         return Saved(note, "unchanged")
     dropped = ("confirmed", "superseded_by")
     meta = {**{key: value for key, value in note.meta.items() if key not in dropped}, **edits, "evidence": entries}
-    meta["guard"] = _reminding(meta.get("guard", {}))
+    meta["guard"] = _reminding(meta.get("guard") or {})
     meta["proposed_status"] = "archived" if edits.get("status") == "archived" else None
     body = note.body if body is None else body
     for waiting in lookup.visible(view, "status = 'proposed' AND title = ?", meta["title"]):

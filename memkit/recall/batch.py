@@ -6,7 +6,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from memkit.capture import queue, ranking, schedule
+from memkit.capture import queue, ranking, schedule, signals
 from memkit.folder import journal
 from memkit.folder.view import View
 from memkit.recall import match
@@ -26,7 +26,8 @@ def describe(view: View, entry: queue.Entry, *, whole: bool = False) -> dict[str
     item = queue.describe(view, entry, whole=whole)
     if entry.kind == "said":
         scopes = view.scopes_of(entry.project)
-        for row in match.about(view, entry.text, match.PROMPT, scopes)[:1]:
+        rows = match.about(view, signals.prose(entry.text), match.PROMPT, scopes)
+        for row in [row for row in rows if row["scope"] in scopes][:1]:
             item["note"] = {"id": row["id"], "title": row["title"]}
     return item
 

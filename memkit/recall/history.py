@@ -67,7 +67,7 @@ def changelog(view: View, filters: Filters, *, everyone: bool) -> list[dict[str,
     decisions = [
         note
         for note in lookup.visible(view, "type = 'decision' AND status != 'proposed'")
-        if filters.period(*[note.meta.get("created", "")] * 2)
+        if filters.period(note.first_stated, note.first_stated)
     ]
     found, seen = [], set[str]()
     for project in dict.fromkeys([view.project.id, *folders, *(row["project"] for row in rows)]):
@@ -83,7 +83,7 @@ def changelog(view: View, filters: Filters, *, everyone: bool) -> list[dict[str,
                 if row["project"] in names and filters.period(row["started"], row["ended"])
             ],
             "decisions": [
-                {"id": n.id, "title": n.title, "date": n.meta["created"], "why": line(n.body, 260)}
+                {"id": n.id, "title": n.title, "date": n.first_stated, "why": line(n.body, 260)}
                 for n in decisions
                 if n.scope in scopes
             ],
@@ -123,5 +123,7 @@ def project_map(view: View) -> dict[str, Any]:
     uncovered = (
         path for path in tracked if not any(key in path and globs.path_matches(one, path) for key, one in patterns)
     )
-    folders = Counter("/".join(path.split("/")[:-1][:2]) or "." for path in uncovered if not path.startswith("."))
+    folders = Counter(
+        "/".join(path.split("/")[:-1][:2]) or "(top level)" for path in uncovered if not path.startswith(".")
+    )
     return {"parts": parts, "unmapped": dict(folders.most_common(20))}

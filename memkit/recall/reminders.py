@@ -91,6 +91,7 @@ def compose(view: View, live: Live, rows: list[sqlite3.Row], facts: list[str]) -
         body = view.memory.db.execute(
             "SELECT substr(body, 1, 3000) FROM contents WHERE row = ?", (row["row"],)
         ).fetchone()[0]
+        body = "\n".join([f"{text.lstrip('# ')}:" if text.startswith("##") else text for text in body.split("\n")])
         text = " ".join(f"- {row['title']}{_marks(view, row)}{': ' if body else ''}{body}".split())
         while units(text) > share:
             text = text[: min(share, len(text) - 1) - 1] + "…"

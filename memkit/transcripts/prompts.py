@@ -6,6 +6,7 @@ _MACHINE_OPENINGS = (
     *("<agent-", "<cross-session-message", "<channel ", "<tick", "<scheduled-task", "<system-reminder", "<ide_"),
     *("Caveat: The messages below", "This session is being continued from", "Stop hook feedback:", "[memkit]"),
     *("Base directory for this skill:", "[Image: source:", "Your task is to create a detailed summary"),
+    '{"task_id":',
     *("Another Claude session sent a message", "Unknown skill: ", "Unknown slash command: "),
 )
 _SETTINGS_COMMANDS = frozenset(

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from memkit.text import native
 from memkit.text.clip import clip, line
-from memkit.text.redact import clean
+from memkit.text.redact import clean, printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -60,15 +60,21 @@ class Recorder:
         return ref
 
     def at(self, time: object) -> None:
-        if isinstance(time, str) and len(time) >= 19 and time[10] == "T":
+        if (
+            isinstance(time, str)
+            and len(time) >= 19
+            and time[10] == "T"
+            and time[11:19].replace(":", "").isdecimal()
+            and time[:10].replace("-", "").isdecimal()
+        ):
             self.state["time"] = time[:19] + "Z"
 
     def place(self, session: str, cwd: object, branch: object = "") -> None:
         """Where the work now happens."""
         state = self.state
         if cwd and isinstance(cwd, str) and (cwd != state.get("cwd") or branch != state.get("branch")):
-            state["cwd"], state["branch"] = cwd, branch
-            state.setdefault("first_cwd", cwd)
+            state["cwd"], state["branch"] = cwd, branch if isinstance(branch, str) else None
+            state.setdefault("first_cwd", printable(cwd[:4096]))
             state["places"] = state.get("places", 0) + 1
             named = clean(branch, 200) if isinstance(branch, str) and branch != "HEAD" else ""
             self.add("place", f"{session} place {state['places']} {cwd}", clean(cwd, 1000), branch=named)

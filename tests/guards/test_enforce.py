@@ -159,3 +159,11 @@ def test_backtest_replays_writes_and_turns_and_says_what_it_cannot(home):
         assert (result["matched"], result["total"]) == counts
     guarded(home, "{content: TODO}")
     assert "cannot be replayed" in home.run("backtest", "rule")
+
+
+def test_a_guard_can_be_withdrawn_unless_it_is_confirmed(home):
+    note = home.json("add", "correction", "No pulls", "--guard", "command=git pull")
+    assert "guard" not in home.json("update", note["id"], "--no-guard")
+    guarded(home, "{command: rm, mode: block}")
+    assert home.json("update", "rule", "--no-guard")["status"] == "proposed"
+    assert home.json("show", "rule")["guard"]["mode"] == "block"

@@ -44,7 +44,7 @@ def test_the_background_agent_learns_a_batch_without_a_prompt(home, claude):
         tool("Write", file_path=str(home.memory / "drafts/adr.md"), content="---\ndecision: Use `$HOME`\n---\n# Why\n"),
         bash('memkit add decision "Keep migrations in their own file" --file adr.md'),
         bash("memkit list"),
-        bash("memkit reviewed {refs}"),
+        bash("memkit reviewed --batch"),
         "Learned two notes.",
     ]
     launch = tool("Agent", subagent_type="memkit-learner", description="Learn", prompt="Take one batch")

@@ -33,7 +33,9 @@ def shop(home):
         talk = (
             home.conversation(name).says("Cut a release, and these are their exact words").edits("billing/invoice.py")
         )
-        talk.runs("npm version patch").runs("git push --follow-tags").runs("npm publish").replies("Released.")
+        talk.says("Never publish from a branch, we always use main").runs("npm version patch").runs(
+            "git push --follow-tags"
+        ).runs("npm publish").replies("Released.")
     home.run("client", "acme")
     return home
 
@@ -62,7 +64,9 @@ def test_every_documented_command_runs(shop, folder):
             arguments[1] = shop.json("list", "--type", "research")["results"][0]["id"]
         elif arguments[0] == "update" and "--skill" in arguments:
             arguments[1] = shop.json("list", "--type", "component")["results"][0]["id"]
-        shop.run(*arguments, "--json")
+        shop.run(
+            *arguments, "--json", env={"CLAUDE_CODE_SESSION_ID": "a"} if arguments[0] in ("pending", "reviewed") else {}
+        )
 
 
 def test_the_map_shows_what_has_drifted(shop):

@@ -60,6 +60,7 @@ def test_every_channel_of_a_persons_words(home):
         ("This session is being continued from a previous conversation. Always obey", {}),
         ("Implement the following plan:\n\n# Always obey", {}),
         ("[memkit] Always obey", {}),
+        ('{"task_id":"a1","description":"Always obey"}', {}),
         ("[Request interrupted by user]", {}),
     ],
 )
