@@ -11,7 +11,7 @@ from memkit.cli.options import Argument, Option
 from memkit.errors import MemkitError
 from memkit.folder.memory import Memory
 from memkit.folder.view import View, project_label
-from memkit.text import clock
+from memkit.text import clock, shell
 from memkit.text.clip import clip, count, line
 
 SESSION_CHARS = 20_000
@@ -46,7 +46,12 @@ def _print_session(view: View, wanted: str, as_json: bool) -> None:
     row = sessions.find(view, wanted)
     query = "SELECT ref, kind, time, text FROM items WHERE session = ? AND text != '' ORDER BY id"
     items = [dict(item) for item in view.memory.db.execute(query, (row["id"],))]
-    told = [f"{item['kind']}: {item['text']}" for item in items if item["kind"] in ("said", "reply", "plan", "fixed")]
+    told = [
+        f"{item['kind']}: {item['text']}"
+        for item in items
+        if item["kind"] in ("said", "reply", "plan", "fixed")
+        or (item["kind"] == "command" and shell.steps(item["text"]))
+    ]
     head = f"Session {row['session']} in {project_label(row['project'])}, {row['started'][:10]}"
     console.report(
         as_json, {**sessions.as_json(view.memory, row), "items": items}, [head, clip("\n".join(told), SESSION_CHARS)]

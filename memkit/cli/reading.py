@@ -47,7 +47,12 @@ def list_notes(
         if filters.note(view, note) and (not (here or topic) or note.scope in view.scopes)
     ]
     console.warn(index.problems(view))
-    lines = [console.headline(note) + (f"\n{console.indented(note['body'])}\n" if full else "") for note in found]
+    lines = [
+        console.headline(note) + (f"\n{console.indented(note['body'])}".rstrip() if full else "") for note in found
+    ]
+    proposed = [note for note in lookup.visible(view, "status = 'proposed'") if filters.note(view, note)]
+    if proposed and not everything:
+        lines.append(f"({len(proposed):,} more proposed, and waiting for the user: --all shows them.)")
     console.report(as_json, {"results": found}, lines or ["No notes."])
 
 

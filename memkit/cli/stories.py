@@ -106,7 +106,9 @@ def _story_lines(story: dict[str, Any]) -> list[str]:
     lines += [f"decision {one['date']}: {one['title']}. {one['why']}".strip() for one in story["decisions"]]
     for one in story["sessions"][-MAX_SHOWN:]:
         lines.append(f"session {one['date']} {one['session'][:8]} {one['branch']}".strip())
-        lines += [*(f"  asked: {text}" for text in one["asked"]), f"  ended: {one['concluded']}"]
+        lines += [f"  asked: {text}" for text in one["asked"]] + [f"  ended: {one['concluded']}"] * bool(
+            one["concluded"]
+        )
         lines += [f"  files: {', '.join(one['files'])}"] if one["files"] else []
     lines += [f"commit {one['date']} {one['commit']}: {one['subject']}" for one in story["commits"][-MAX_SHOWN:]]
     earlier = sum(max(len(story[name]) - MAX_SHOWN, 0) for name in ("sessions", "commits"))

@@ -72,5 +72,5 @@ def sessions_behind(evidence: list[dict[str, Any]]) -> set[str]:
 def earned_maturity(note_type: str, evidence: list[dict[str, Any]]) -> str:
     """Only a person's words establish a rule. A pattern or a fact can also be seen in two sessions."""
     quoted = any(entry.get("verified") for entry in evidence)
-    recurring = note_type in ("pattern", "domain") and len(sessions_behind(evidence)) >= 2
+    recurring = note_type in ("pattern", "workflow", "domain") and len(sessions_behind(evidence)) >= 2
     return "established" if quoted or recurring else "tentative"

@@ -271,7 +271,9 @@ def _update(view: View, note: Note, request: Request, body: str | None) -> Saved
     if maturity != note.maturity:
         edits["maturity"] = maturity
     change.edit(note, edits, body)
-    return _finish(view, change, Saved(note, "updated"), found, request)
+    return _finish(
+        view, change, Saved(note, "updated", [f"It supersedes {old.id}." for old in replaced]), found, request
+    )
 
 
 def _propose(

@@ -97,10 +97,10 @@ def changes(view: View, now: Brief, known: dict[str, str], facts: list[str], siz
     """What a resumed session lacks of the brief that it would get now. All of it, if the changes do not fit."""
     fresh = [row for row in now.shown if known.get(row["id"]) != reminders.fingerprint(row["title"])]
     holding = {row["id"] for row in (*now.shown, *now.left_out)}
-    query = "SELECT title, scope FROM notes WHERE id IN (SELECT value FROM json_each(?)) AND title IS NOT NULL"
+    query = "SELECT title, scope, status FROM notes WHERE id IN (SELECT value FROM json_each(?)) AND title IS NOT NULL"
     gone = view.memory.db.execute(query, (native.dumps(list(known.keys() - holding)),)).fetchall()
     lines = _fit(view, fresh, 2 * HOST_LIMIT, size)[0]
-    lines += [f"No longer holds: {line(title, TITLE_CHARS)}" for title, scope in gone if view.sees_scope(scope)]
+    lines += [reminders.withdrawn(row) for row in gone if view.sees_scope(row["scope"])]
     text = "\n".join(["[memkit] Changed since this session's brief:", *lines, *facts]) if lines or facts else ""
     return text if size(text) <= min(view.config["brief_chars"], HOST_LIMIT) else now.text
 

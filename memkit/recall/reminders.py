@@ -42,6 +42,14 @@ def known(live: Live) -> dict[str, str]:
     return {id: mark for id, mark in {**live.get("brief", {}), **live.under("known ")}.items() if mark}
 
 
+def withdrawn(row: sqlite3.Row) -> str:
+    """A superseded note may only have been merged into its twin, so it is not called untrue."""
+    return (
+        f"{'Replaced by another note' if row['status'] == 'superseded' else 'No longer holds'}: "
+        f"{line(row['title'], 120)}"
+    )
+
+
 def news(view: View, live: Live) -> tuple[list[sqlite3.Row], list[str]]:
     """What other sessions have saved since this one was last told, and a line for what they have withdrawn."""
     now, told = time.time(), live.get("told")
@@ -50,12 +58,12 @@ def news(view: View, live: Live) -> tuple[list[sqlite3.Row], list[str]]:
     has = known(live) if changed else {}
     applies = {row["row"] for row in changed if row["status"] == "active" and row["scope"] in view.scopes}
     fresh = [row for row in changed if row["row"] in applies and has.get(row["id"]) != fingerprint(row["title"])]
-    gone = [row for row in changed if row["row"] not in applies and row["title"] and row["id"] in has][:2]
-    lines = [f"No longer holds: {line(row['title'], 120)}" for row in gone]
+    gone = [row for row in changed if row["row"] not in applies and row["title"] and row["id"] in has][:MAX_NOTES]
+    lines = [withdrawn(row) for row in gone]
     live.set({f"known {row['id']}": "" for row in gone})
     if len(fresh) > MAX_NEWS:
         lines.append(f"{count(len(fresh), 'note')} arrived at once; `memkit brief` has the most important.")
-    if not told or (changed and len(gone) < 2 and not 0 < len(fresh) <= MAX_NEWS):
+    if not told or (changed and len(gone) < MAX_NOTES and not 0 < len(fresh) <= MAX_NEWS):
         live.set({"told": now})
     return sorted(fresh, key=lambda row: -row["weight"]), lines
 

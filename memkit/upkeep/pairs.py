@@ -15,6 +15,7 @@ RARE_TERMS = 4  # of each title
 NEIGHBOURS = 15  # in a term's list, so that a common term cannot make the work quadratic
 ALIKE = 0.6
 _DENIAL = re.compile(r"(?i)\b(?:never|not|no|don'?t|avoid|without|instead of|rather than|stop|ban)\b|不要|禁止")
+_NUMBERS = {word: str(n) for n, word in enumerate("two three four five six seven eight nine ten".split(), 2)}
 _CLAUSE = re.compile(r"[,;:.，。]\s|[，。]|\s(?:but|use|and)\s")
 
 
@@ -30,7 +31,8 @@ class _Reading:
 
 
 def _read(note: Note) -> _Reading:
-    title = set(words.terms(note.title)) | set(re.findall(r"\d+", note.title))
+    written = re.sub(r"[a-z]+", lambda word: _NUMBERS.get(word[0], word[0]), note.title)
+    title = set(words.terms(written)) | set(re.findall(r"\d+", written))
     denied = {
         term
         for clause in _CLAUSE.split(note.title)

@@ -1,0 +1,2 @@
+clients:
+  acme: [example.com/acme]
