@@ -156,7 +156,7 @@ def client(
     """
     clients = dict(console.open_view(memory, persons=True).config["clients"])
     if name:
-        if files.safe_name(name := name.lower()) != name:
+        if files.safe_name(name := "-".join(name.lower().split())) != name:
             raise MemkitError("A client's name takes letters, digits, hyphens and underscores.")
         given, had = list(map(_place, places or ["."])), clients.get(name, [])
         if remove and not set(given) <= set(had):

@@ -86,4 +86,8 @@ def reviewed(
     if not chosen:
         raise MemkitError("Give the refs from `memkit pending`, or --batch in the session that took a batch.")
     marked = queue.mark_reviewed(view, chosen)
-    console.report(as_json, {"reviewed": marked}, [f"Marked {count(marked, 'item')} as reviewed."])
+    console.report(
+        as_json,
+        {"reviewed": marked},
+        ["Marked the batch as reviewed." if whole_batch else f"Marked {count(marked, 'item')} as reviewed."],
+    )

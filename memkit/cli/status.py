@@ -86,7 +86,7 @@ def status(memory: Memory, as_json: console.Json = False) -> None:
         f"from {sessions['waiting']:,} of them",
         f"Repeated:  {count(again, 'time')} after the note was saved",
         *(
-            f"  {one['title']}: said {one['repeats'] + 1} times, {one['since_saved']} since saved. {one['advice']}".rstrip()
+            f"  {one['title']}: said {one['repeats'] + 1} times, {one['since_saved']} since saved. {one['advice']}"
             for one in facts["repeated"][:5]
         ),
         f"Guards:    {facts['guards']['active']:,} active; fired: {_counts(facts['guards']['fired'])}",

@@ -62,7 +62,8 @@ def decisions(
     view, text = console.open_notes(memory), " ".join(about or [])
     reopened = {row["id"] for row in match.reopened(view, text)}
     if text:
-        hits = [hit["id"] for hit in search.notes(view, text, search.Filters("decision"), every_status=True)[:4]]
+        found = search.notes(view, text, search.Filters(), every_status=True)
+        hits = [hit["id"] for hit in found if hit["type"] in ("decision", "research")][:4]
         notes = [
             note for id in dict.fromkeys([*sorted(reopened), *hits]) for note in lookup.visible(view, "id = ?", id)
         ]

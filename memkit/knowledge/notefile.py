@@ -168,7 +168,7 @@ def parse(text: str, path: str, folder_type: str) -> Note:
     defaults = {"type": folder_type, "title": "", "scope": "global", "status": "active", "maturity": "confirmed"}
     meta = {**defaults, **meta}
     meta["title"] = meta["title"] or heading(body) or " ".join(re.split(r"[-_\s]+", id))
-    return Note(id, path, meta, body.strip("\n"))
+    return Note(id, path, meta, body.lstrip("\n").rstrip())
 
 
 def sections(body: str) -> dict[str, str]:

@@ -102,15 +102,30 @@ def _finish(view: View, change: Change, saved: Saved, found: evidence.Gathered, 
         saved.outcome = "unchanged"
     if settled := set(found.settled) - journal.keys(view.memory, "reviewed"):
         journal.record(view.memory, "reviewed", sorted(settled))
+    repeats_before = 0 if saved.outcome == "added" else saved.note.repeats
     saved.note = change.result(saved.note)
     saved.messages = [*found.warnings, *saved.messages]
     sharpened = request.title or request.guard
-    if found.entries and not sharpened and saved.note.repeats >= 2 and saved.note.type in ("correction", "preference"):
+    if (
+        any(repeats_before < mark <= saved.note.repeats for mark in (2, 5, 10))
+        and not sharpened
+        and saved.note.type in ("correction", "preference")
+    ):
         saved.messages.append(advice_on_repeats(saved.note))
     if saved.note.guard.get("proposed_mode") and request.guard:
         mode = saved.note.guard["proposed_mode"]
         saved.messages.append(
             f"The guard only reminds until the user runs `memkit confirm {saved.note.id} --guard {mode}`."
+        )
+    elif request.guard:
+        saved.messages.append(f"Its guard reminds. `memkit backtest {saved.note.id}` shows what it would have caught.")
+    if (
+        saved.outcome == "added"
+        and saved.note.type in ("correction", "preference")
+        and saved.note.scope.startswith("project:")
+    ):
+        saved.messages.append(
+            f"It applies in that project alone. If it is a habit: memkit update {saved.note.id} --scope global"
         )
     return saved
 

@@ -11,6 +11,7 @@ from memkit.folder import journal
 from memkit.folder.view import View
 from memkit.recall import match
 
+REPEATS_AT = 1.8
 _FRAME_CHARS = 300  # the heading and the closing line
 
 
@@ -26,7 +27,9 @@ def describe(view: View, entry: queue.Entry, *, whole: bool = False) -> dict[str
     item = queue.describe(view, entry, whole=whole)
     if entry.kind == "said":
         scopes = view.scopes_of(entry.project)
-        rows = match.about(view, signals.prose(entry.text), match.PROMPT, scopes)
+        # Sentence by sentence, since a long message shares some words with almost any note.
+        parts = signals.sentences(signals.prose(entry.text))[:12]
+        rows = [row for part in parts for row in match.about(view, part, REPEATS_AT, scopes)]
         for row in [row for row in rows if row["scope"] in scopes][:1]:
             item["note"] = {"id": row["id"], "title": row["title"]}
     return item

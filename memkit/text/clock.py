@@ -6,10 +6,24 @@ import time
 
 HOUR = 3600
 DAY = 24 * HOUR
+_MARKS = str.maketrans("", "", "-T:")
 
 
 def stamp(seconds: float | None = None) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
+
+
+def from_iso(text: str) -> str:
+    """An ISO time in UTC, to the second; empty if it is not one. The usual form is handled without `datetime`."""
+    if text.endswith("Z") and len(text) > 19 and text[4:17:3] == "--T::" and text[:19].translate(_MARKS).isdecimal():
+        return text[:19] + "Z"
+    from datetime import UTC, datetime
+
+    try:
+        moment = datetime.fromisoformat(text)
+        return stamp(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
+    except (ValueError, OverflowError, OSError):
+        return ""
 
 
 def ago(seconds: float) -> str:

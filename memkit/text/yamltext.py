@@ -53,6 +53,9 @@ def load(text: str, name: str, first_line: int = 1) -> dict[str, Any]:
         mark = error.context_mark if error.context and "block" not in error.context else error.problem_mark
         line = first_line + (mark.line if mark else 0)
         raise MemkitError(f"{name}, line {line}: not valid YAML ({error.problem}). Fix that line.") from error
+    except yaml.reader.ReaderError as error:
+        line = first_line + next((n for n, row in enumerate(text.split("\n")) if chr(error.character) in row), 0)
+        raise MemkitError(f"{name}, line {line}: holds a control character. Fix that line.") from error
     except (yaml.YAMLError, ValueError) as error:
         raise MemkitError(f"{name}, line {first_line}: not valid YAML ({error}). Fix the file.") from error
     except RecursionError as error:

@@ -96,7 +96,7 @@ class Transcript(Source):
             return False
         if waiting:
             moment = line.find(b'"timestamp":"', end) + 13
-            recorder.at(line[moment : moment + 20].decode("ascii", "replace"))
+            recorder.at(line[moment : moment + 40].partition(b'"')[0].decode("ascii", "replace"))
         recorder.succeeded(call)
         recorder.state["chars"] = recorder.state.get("chars", 0) + end - start
         return True

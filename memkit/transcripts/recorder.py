@@ -6,7 +6,7 @@ A reader reports what happened; the recorder makes items of it. All that it carr
 
 from __future__ import annotations
 
-from memkit.text import native
+from memkit.text import clock, native
 from memkit.text.clip import clip, line
 from memkit.text.redact import clean, printable
 
@@ -60,14 +60,8 @@ class Recorder:
         return ref
 
     def at(self, time: object) -> None:
-        if (
-            isinstance(time, str)
-            and len(time) >= 19
-            and time[10] == "T"
-            and time[11:19].replace(":", "").isdecimal()
-            and time[:10].replace("-", "").isdecimal()
-        ):
-            self.state["time"] = time[:19] + "Z"
+        if isinstance(time, str) and (moment := clock.from_iso(time)):
+            self.state["time"] = moment
 
     def place(self, session: str, cwd: object, branch: object = "") -> None:
         """Where the work now happens."""

@@ -35,7 +35,7 @@ def test_said_once_in_one_project_is_known_in_the_next(home, claude):
 
 def test_the_background_agent_learns_a_batch_without_a_prompt(home, claude):
     earlier = home.conversation("earlier").says("Add the date library").calls("Bash", command="npm install dayjs")
-    earlier.rejects("no, we use pnpm here, never npm")
+    earlier.rejects("no, never add a package without asking me")
     for subject in ("migrations", "fixtures", "logging", "imports"):
         earlier.says(f"From now on always keep {subject} in a file of their own, because we review them apart")
     learning = [
@@ -60,7 +60,7 @@ def test_the_background_agent_learns_a_batch_without_a_prompt(home, claude):
     assert "wait for review. Background learning is due." in claude.sent(0)
     assert any("# Learn from past sessions" in str(body) and "Take one batch" in str(body) for body in claude.requests)
     assert [text for failed, text in claude.results() if failed] == []
-    assert home.titles() == ["Install packages with pnpm, never npm", "Keep migrations in their own file"]
+    assert home.titles() == ["Ask before adding a dependency", "Keep migrations in their own file"]
     assert home.json("pending")["items"] == []
 
 

@@ -35,6 +35,7 @@ def test_the_same_note_however_it_is_saved(home, name):
         (NOTE.replace("[a, b]", "[a, b"), "bad.md, line 4"),
         (NOTE.replace("type: decision", "scope: everywhere"), "bad.md, line 2"),
         (NOTE.replace("type: decision", "guard: {comand: x}"), "its keys are command"),
+        (NOTE.replace("[a, b]", "\x1b[1m"), "line 4: holds a control character"),
         ("---\ntitle: Open\n", "no closing"),
         ("---\na: " + "[" * 50_000 + "\n---\n", "bad.md, line 2"),
         (
@@ -45,7 +46,7 @@ def test_the_same_note_however_it_is_saved(home, name):
         (b"\x89PNG\r\n\0\0\0", "not a text file"),
         ("x" * 1_000_001, "larger than"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_bad_note_is_named_and_hides_no_other(home, text, message):
     home.note("domain/bad", text)

@@ -92,3 +92,8 @@ def test_the_agents_words_before_an_interruption_are_the_context(home):
     talk.says("no mocks in these tests")
     item = home.json("pending")["items"][0]
     assert (item["after"], item["context"]) == ("interrupt", "agent: I'll add a mock:")
+
+
+def test_times_are_kept_in_utc(home):
+    home.conversation().says("some words", timestamp="2026-03-01T02:30:00.5+05:30")
+    assert home.json("pending", "--all")["items"][0]["time"] == "2026-02-28T21:00:00Z"
