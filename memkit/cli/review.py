@@ -15,7 +15,7 @@ from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.folder.memory import Memory
 from memkit.folder.view import View
-from memkit.knowledge import index, lookup, saving, verdicts
+from memkit.knowledge import index, lookup, rules, verdicts
 from memkit.knowledge.note import Note
 
 _KEYS = "[c] confirm  [e] edit  [p] re-scope  [r] reject  [s] skip  [q] quit"
@@ -63,7 +63,7 @@ def _rescope(view: View, note: Note) -> Note:
     ).fetchone()
     usual = f"project:{row[0] if row else view.project.id}" if note.scope == "global" else "global"
     written = click.prompt("Scope (global, project, project:ID or client:NAME)", default=usual)
-    return verdicts.amend(view, note, {"scope": saving.resolve_scope(view, written)}, "re-scope")
+    return verdicts.amend(view, note, {"scope": rules.resolve_scope(view, written)}, "re-scope")
 
 
 def _judge(view: View, screen: Console, heading: str, reason: str, note: Note) -> str:

@@ -10,7 +10,7 @@ from memkit.cli import console
 from memkit.folder import journal
 from memkit.folder.memory import Memory
 from memkit.folder.view import View
-from memkit.knowledge import lookup, saving, verdicts
+from memkit.knowledge import advice, lookup, verdicts
 from memkit.recall import brief, standing
 from memkit.text import clock
 from memkit.text.clip import count
@@ -44,7 +44,7 @@ def _facts(view: View) -> dict[str, Any]:
             "title": note.title,
             "repeats": note.repeats,
             "since_saved": sum(bool(entry.get("repeat")) for entry in note.evidence),
-            "advice": saving.advice_on_repeats(note) if note.repeats >= 2 else "",
+            "advice": advice.on_repeats(note) if note.repeats >= 2 else "",
         }
         for note in notes
         if note.repeats and note.type in ("correction", "preference")

@@ -12,7 +12,7 @@ from memkit.errors import MemkitError
 from memkit.exchange import foreign
 from memkit.folder import files, journal, projects
 from memkit.folder.view import View
-from memkit.knowledge import index, notefile, saving
+from memkit.knowledge import index, notefile, rules
 from memkit.knowledge.note import Note
 from memkit.knowledge.request import MAX_TITLE_CHARS
 from memkit.knowledge.store import Change
@@ -139,7 +139,7 @@ def run(view: View, root: str, scope: str | None, *, dry_run: bool) -> Outcome:
                 continue
             for found in notes:
                 usual = "global" if found.meta["type"] == "preference" else f"project:{project}"
-                meta = {**found.meta, "scope": saving.resolve_scope(view, scope) if scope else usual}
+                meta = {**found.meta, "scope": rules.resolve_scope(view, scope) if scope else usual}
                 meta.update(title=line(clean(meta["title"], 2000), MAX_TITLE_CHARS), imported=clock.today())
                 meta.update(status=meta.get("status", "active"), created=meta.get("created") or clock.today())
                 meta.update(cues=[clean(cue, 200) for cue in meta.get("cues", [])], source=files.shown(path))

@@ -9,11 +9,11 @@ from typing import Any
 from memkit.errors import MemkitError
 from memkit.folder import journal
 from memkit.folder.view import View
-from memkit.knowledge import evidence, index, lookup, notefile, schemas
+from memkit.knowledge import advice, evidence, index, lookup, rules, schemas
 from memkit.knowledge.note import PRINCIPLE_REVIEW_DAYS, Note, earned_maturity
 from memkit.knowledge.request import Request, render_body
 from memkit.knowledge.store import Change, require_own
-from memkit.text import clock, native, words
+from memkit.text import clock, words
 
 
 @dataclass
@@ -24,36 +24,6 @@ class Saved:
     similar: list[Note] = field(default_factory=list)
 
 
-def resolve_scope(view: View, written: str, found: evidence.Gathered | None = None) -> str:
-    """A bare `project` or `client` is the one where the evidence was found, else the current one."""
-    project, cwd = (found.project, found.cwd) if found and found.project else (view.project.id, view.cwd)
-    if written.strip().lower() == "project":
-        return f"project:{project}"
-    if written.strip().lower() == "client":
-        if not (clients := view.clients_of(project, cwd)):
-            raise MemkitError(
-                "This project belongs to no client. The user can assign it: `memkit client NAME`. Nothing was saved."
-            )
-        return f"client:{clients[0]}"
-    try:
-        scope = notefile.scope(written)
-    except ValueError as error:
-        raise MemkitError(f"The scope {error}, or `project` for this one. Nothing was saved.") from error
-    if view.clients and not view.sees_scope(scope):
-        raise MemkitError(f"{scope} cannot be written from another client's project. Nothing was saved.")
-    return scope
-
-
-def _held_to_skill(view: View, request: Request, types: list[str]) -> None:
-    """With `--skill`, each note that is touched must be of a class that the skill writes."""
-    for type_name in types if request.skill else []:
-        note_class = schemas.class_of(view.memory, type_name)
-        if note_class not in schemas.of_skill(view.memory, str(request.skill))["writes"]:
-            raise MemkitError(
-                f"{request.skill} may not write {note_class}-class notes such as a {type_name}. Nothing was saved."
-            )
-
-
 def _body(view: View, request: Request, type_name: str) -> str | None:
     if not request.fields:
         return request.body
@@ -62,34 +32,16 @@ def _body(view: View, request: Request, type_name: str) -> str | None:
     return render_body(request, type_name, declared, folder)
 
 
-def _reminding(guard: dict[str, Any]) -> dict[str, Any]:
-    """Only the person can make a guard stop anything, so a stronger mode is kept as a wish."""
-    if not guard:
-        return {}
-    wish = {"proposed_mode": guard["mode"]} if guard.get("mode", "remind") != "remind" else {}
-    return {**guard, "mode": "remind", **wish}
-
-
-def _needs_the_person(type_name: str, maturity: str, replaced: list[Note]) -> str:
-    if type_name == "principle":
-        return "a principle is active only once the user confirms it"
-    for old in replaced:
-        if old.maturity == "confirmed" or old.type == "principle":
-            return f"the user confirmed `{old.id}`, so only they can replace it"
-        if old.maturity == "established" and maturity == "tentative":
-            return f"a note without a verified quote cannot supersede the established `{old.id}`"
-    return ""
-
-
 def retire(change: Change, replaced: list[Note], successor: str) -> None:
     for old in replaced:
         change.edit(old, {"status": "superseded", "superseded_by": successor})
 
 
 def _replaced(view: View, ids: list[str]) -> list[Note]:
-    for note in [lookup.by_id(view, id) for id in ids]:
+    notes = {note.path: note for note in (lookup.by_id(view, id) for id in ids)}
+    for note in notes.values():
         require_own(view.memory, note)
-    return list({note.path: note for note in (lookup.by_id(view, id) for id in ids)}.values())
+    return list(notes.values())
 
 
 def _finish(view: View, change: Change, saved: Saved, found: evidence.Gathered, request: Request) -> Saved:
@@ -104,58 +56,18 @@ def _finish(view: View, change: Change, saved: Saved, found: evidence.Gathered, 
         journal.record(view.memory, "reviewed", sorted(settled))
     repeats_before = 0 if saved.outcome == "added" else saved.note.repeats
     saved.note = change.result(saved.note)
-    saved.messages = [*found.warnings, *saved.messages]
-    sharpened = request.title or request.guard
-    if (
-        any(repeats_before < mark <= saved.note.repeats for mark in (2, 5, 10))
-        and not sharpened
-        and saved.note.type in ("correction", "preference")
-    ):
-        saved.messages.append(advice_on_repeats(saved.note))
-    if saved.note.guard.get("proposed_mode") and request.guard:
-        mode = saved.note.guard["proposed_mode"]
-        saved.messages.append(
-            f"The guard only reminds until the user runs `memkit confirm {saved.note.id} --guard {mode}`."
-        )
-    elif request.guard:
-        saved.messages.append(f"Its guard reminds. `memkit backtest {saved.note.id}` shows what it would have caught.")
-    if (
-        saved.outcome == "added"
-        and saved.note.type in ("correction", "preference")
-        and saved.note.scope.startswith("project:")
-    ):
-        saved.messages.append(
-            f"It applies in that project alone. If it is a habit: memkit update {saved.note.id} --scope global"
-        )
+    tips = advice.after_saving(saved.note, request, repeats_before, added=saved.outcome == "added")
+    saved.messages = [*found.warnings, *saved.messages, *tips]
     return saved
 
 
-def advice_on_repeats(note: Note) -> str:
-    if note.guard.get("mode", "remind") != "remind":
-        advice = f"Its guard may be too narrow: see `memkit backtest {note.id}`."
-    elif note.guard:
-        advice = (
-            f"Its guard only reminds; the user can make it stop the call: `memkit confirm {note.id} --guard block`."
-        )
-    else:
-        advice = "Consider a sharper title (--title), or a guard (--guard) if a command or a path gives the slip away."
-    return f"The user has had to repeat this {note.repeats} times. {advice}"
-
-
-def grounds(title: str, entries: list[dict[str, Any]], replaced: list[Note]) -> list[str]:
-    """What a note rests on, as keys by which a rejection is remembered: its own evidence, or failing that its title."""
-    inherited = {entry.get("ref") for old in replaced for entry in old.evidence}
-    refs = [entry["ref"] for entry in entries if entry.get("ref") and entry["ref"] not in inherited]
-    return refs or [native.digest(words.normal(title))]
-
-
 def _create(change: Change, meta: dict[str, Any], body: str, replaced: list[Note]) -> Saved:
-    if set(grounds(meta["title"], meta["evidence"], replaced)) <= journal.keys(change.memory, "rejected"):
+    if set(rules.grounds(meta["title"], meta["evidence"], replaced)) <= journal.keys(change.memory, "rejected"):
         raise MemkitError("The user rejected a note made from this same evidence. Nothing was saved; leave it out.")
     if meta["type"] == "principle" and not meta.get("review_after"):
         meta["review_after"] = clock.ago(-PRINCIPLE_REVIEW_DAYS * clock.DAY)[:10]
     meta["maturity"] = earned_maturity(meta["type"], meta["evidence"])
-    obstacle = _needs_the_person(meta["type"], meta["maturity"], replaced)
+    obstacle = rules.needs_the_person(meta["type"], meta["maturity"], replaced)
     meta.update(
         status="proposed" if obstacle else "active", created=clock.today(), supersedes=[old.id for old in replaced]
     )
@@ -191,7 +103,7 @@ def add(view: View, type_name: str, request: Request) -> Saved:
     declared = schemas.of_type(memory, type_name)
     request.check()
     assert request.title
-    _held_to_skill(view, request, [type_name])
+    rules.hold_to_skill(view, request, [type_name])
     if missing := [name for name in declared["required"] if request.skill and not request.fields.get(name)]:
         raise MemkitError(f'A {type_name} needs `{missing[0]}`. Add --field {missing[0]}="...". Nothing was saved.')
     body = _body(view, request, type_name) or ""
@@ -199,9 +111,9 @@ def add(view: View, type_name: str, request: Request) -> Saved:
     with memory.writing():
         index.refresh(memory)
         found = evidence.gather(view, request.quotes, request.refs, [])
-        scope = resolve_scope(view, request.scope or declared["scope"], found)
+        scope = rules.resolve_scope(view, request.scope or declared["scope"], found)
         replaced = _replaced(view, request.supersedes)
-        _held_to_skill(view, request, [old.type for old in replaced])
+        rules.hold_to_skill(view, request, [old.type for old in replaced])
         if twin := _twin(view, type_name, request.title, scope, replaced):
             request.title = request.scope = None
             joined = body if request.skill or declared["on_update"] == "append" else f"{twin.body}\n\n{body}".strip()
@@ -209,7 +121,11 @@ def add(view: View, type_name: str, request: Request) -> Saved:
             saved.messages.insert(0, "A note with this title already existed.")
             return saved
         meta = {"type": type_name, "title": request.title, "scope": scope, "cues": request.cues, "paths": request.paths}
-        more = {"evidence": found.entries, "guard": _reminding(request.guard), "review_after": request.review_after}
+        more = {
+            "evidence": found.entries,
+            "guard": rules.reminding(request.guard),
+            "review_after": request.review_after,
+        }
         change = Change(memory)
         saved = _finish(view, change, _create(change, {**meta, **more}, body, replaced), found, request)
         saved.similar = [note for note in lookup.similar(view, saved.note) if note.id not in request.supersedes]
@@ -235,10 +151,10 @@ def _edits(view: View, note: Note, request: Request, found: evidence.Gathered) -
         )
     wanted = {
         "title": request.title,
-        "scope": request.scope and resolve_scope(view, request.scope, found),
+        "scope": request.scope and rules.resolve_scope(view, request.scope, found),
         "status": request.status,
         "review_after": request.review_after,
-        "guard": _reminding(request.guard),
+        "guard": rules.reminding(request.guard),
         "cues": list(dict.fromkeys([*note.listed("cues"), *request.cues])),
         "paths": request.paths,
     }
@@ -253,7 +169,8 @@ def _update(view: View, note: Note, request: Request, body: str | None) -> Saved
         view, request.quotes, request.refs, note.evidence, added if note.maturity != "tentative" else None
     )
     request.supersedes = [*request.supersedes, *request.merges]
-    request.cues = [*request.cues, *(cue for old in _replaced(view, request.merges) for cue in old.listed("cues"))]
+    merged = _replaced(view, request.merges)
+    request.cues = [*request.cues, *(cue for old in merged for cue in old.listed("cues"))]
     edits = _edits(view, note, request, found)
     policy = schemas.load(view.memory)["types"].get(note.type, {}).get("on_update")
     if body and policy == "append":
@@ -262,10 +179,9 @@ def _update(view: View, note: Note, request: Request, body: str | None) -> Saved
     replaced = [
         old for old in _replaced(view, request.supersedes) if old.path != note.path and old.status != "superseded"
     ]
-    merged = _replaced(view, request.merges)
     entries = evidence.joined(note.evidence, [*(entry for old in merged for entry in old.evidence), *found.entries])
     change = Change(view.memory)
-    _held_to_skill(view, request, [note.type, *(old.type for old in replaced)])
+    rules.hold_to_skill(view, request, [note.type, *(old.type for old in replaced)])
     require_own(view.memory, note)
     if request.skill and policy == "supersede" and note.status == "active" and (body is not None or "title" in edits):
         # A new note, on the new evidence alone, takes the old one's place if the rules of trust allow.
@@ -274,7 +190,7 @@ def _update(view: View, note: Note, request: Request, body: str | None) -> Saved
     if protected and (edits or body is not None or note.type == "principle"):
         return _finish(view, change, _propose(view, change, note, edits, body, entries, replaced), found, request)
     maturity = note.maturity if note.maturity != "tentative" else earned_maturity(note.type, entries)
-    if replaced and note.status == "active" and _needs_the_person("", maturity, replaced):
+    if replaced and note.status == "active" and rules.needs_the_person("", maturity, replaced):
         return _finish(view, change, _propose(view, change, note, edits, body, entries, replaced), found, request)
     if replaced:
         edits["supersedes"] = list(dict.fromkeys([*note.listed("supersedes"), *(old.id for old in replaced)]))
@@ -305,7 +221,7 @@ def _propose(
         return Saved(note, "unchanged")
     dropped = ("confirmed", "superseded_by")
     meta = {**{key: value for key, value in note.meta.items() if key not in dropped}, **edits, "evidence": entries}
-    meta["guard"] = _reminding(meta.get("guard") or {})
+    meta["guard"] = rules.reminding(meta.get("guard") or {})
     meta["proposed_status"] = "archived" if edits.get("status") == "archived" else None
     body = note.body if body is None else body
     for waiting in lookup.visible(view, "status = 'proposed' AND title = ?", meta["title"]):

@@ -7,7 +7,7 @@ from typing import Any
 from memkit.errors import MemkitError
 from memkit.folder import journal
 from memkit.folder.view import View
-from memkit.knowledge import confidence, index, lookup, notefile, saving, team
+from memkit.knowledge import confidence, index, lookup, notefile, rules, saving, team
 from memkit.knowledge.note import GUARD_MODES, MAX_PRINCIPLES, PRINCIPLE_REVIEW_DAYS, Note
 from memkit.knowledge.store import Change
 from memkit.text import clock
@@ -59,6 +59,13 @@ def confirm(view: View, note: Note, guard_mode: str | None = None) -> Note:
         edits["review_after"] = clock.ago(-PRINCIPLE_REVIEW_DAYS * clock.DAY)[:10]
     with memory.writing():
         replaced = [old for old in replaced_by(view, note) if old.status != "superseded"]
+        wish = note.guard.get("proposed_mode")
+        if (
+            wish
+            and not guard_mode
+            and any(old.guard == _guard(note, wish) and old.maturity == "confirmed" for old in replaced)
+        ):
+            edits["guard"] = _guard(note, wish)  # the person set this very guard already
         freed = sum(one.type == "principle" and one.status == "active" for one in [note, *replaced])
         if note.type == "principle" and not freed and index.active_principles(memory) >= MAX_PRINCIPLES:
             raise MemkitError(
@@ -78,7 +85,7 @@ def reject(view: View, note: Note) -> None:
         change = Change(view.memory)
         change.edit(note, {"status": "archived", "rejected": clock.today()})
         change.commit("person", "reject")
-        journal.record(view.memory, "rejected", saving.grounds(note.title, note.evidence, replaced_by(view, note)))
+        journal.record(view.memory, "rejected", rules.grounds(note.title, note.evidence, replaced_by(view, note)))
         if refs := [entry["ref"] for entry in note.evidence if "ref" in entry]:
             journal.record(view.memory, "reviewed", refs)
 

@@ -167,3 +167,7 @@ def test_a_guard_can_be_withdrawn_unless_it_is_confirmed(home):
     guarded(home, "{command: rm, mode: block}")
     assert home.json("update", "rule", "--no-guard")["status"] == "proposed"
     assert home.json("show", "rule")["guard"]["mode"] == "block"
+    assert home.json("confirm", home.json("update", "rule", "--title", "Reworded")["id"])["guard"] == {
+        "command": "rm",
+        "mode": "block",
+    }
