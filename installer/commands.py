@@ -58,7 +58,7 @@ def _history(view: View, *, backfill: bool) -> list[str]:
         tokens = round(size // 4 + batches * _BATCH_OVERHEAD_TOKENS, -3)
         lines.append(
             f"{count(len(entries), 'item')} from your history may be worth learning. That happens only when you ask: "
-            f"/memkit-learn takes one batch, best first. All of it is {batches:,} of them, "
+            f"/memkit-learn takes one batch, best first. All {batches:,} would take "
             f"roughly {tokens:,} new tokens."
         )
     return [*lines, exclusion]

@@ -17,7 +17,7 @@ from memkit.folder import files, journal, problems
 from memkit.folder.memory import Memory
 from memkit.folder.view import View
 from memkit.guards import backtest
-from memkit.knowledge import index
+from memkit.knowledge import index, notefile
 from memkit.recall import standing
 from memkit.text import clock
 from memkit.text.clip import count
@@ -65,6 +65,14 @@ def _memory(memory: Memory) -> Iterator[Check]:
             trouble,
             f"The log is {files.shown(problems.log_path(memory))}." if "failing" in trouble else "",
         )
+    for note in index.notes(memory, "origin = ''"):
+        for key, meant in notefile.misspelt(note.meta).items():
+            yield Check(
+                "memory",
+                False,
+                f"{files.shown(note.path)} has the key `{key}`, which does nothing",
+                f"Did you mean `{meant}`?",
+            )
     for trouble in backtest.broken(view):
         yield Check("guards", False, trouble, "Mend the pattern in the note's file, which `memkit show` names.")
     if os.environ.get("MEMKIT_OFF", "0") not in ("", "0"):

@@ -159,3 +159,14 @@ def mark_reviewed(view: View, refs: list[str]) -> int:
         if chosen:
             journal.record(memory, "reviewed", [ref for entry in chosen.values() for ref in entry.refs])
     return len(chosen)
+
+
+def unmark(view: View, refs: list[str]) -> int:
+    """Put these items back on the queue, or with none, those that were marked last."""
+    with view.memory.writing():
+        marks = journal.events(view.memory, "reviewed")
+        chosen = [mark["key"] for mark in marks if (mark["key"] in refs if refs else mark["time"] == marks[-1]["time"])]
+        if not chosen:
+            raise MemkitError("No such item is marked as reviewed.")
+        journal.record(view.memory, "unreviewed", chosen)
+    return len(chosen)

@@ -35,7 +35,7 @@ def sources(view: View, quote: str) -> list[sqlite3.Row]:
     ranking.refresh(view.memory)
     match = "instr(' ' || normal || ' ', ' ' || :quote || ' ')" if _long_enough(spoken) else "normal = :quote"
     rows = view.memory.db.execute(
-        f"""SELECT ref, time, key, normal, s.id AS row, s.session, project, cwd
+        f"""SELECT item, ref, time, key, normal, s.id AS row, s.session, project, cwd
         FROM ranks JOIN items i ON i.id = item JOIN sessions s ON s.id = i.session
         WHERE {match} AND (kind = 'said' OR :scripts) ORDER BY s.session = :session DESC, time DESC, i.id DESC""",
         {"quote": " ".join(spoken), "scripts": view.config["learn_from_headless"], "session": view.session},

@@ -46,6 +46,16 @@ def open_notes(memory: Memory, skill: str | None = None, *, persons: bool = Fals
     return view
 
 
+def note_type(view: View, written: str | None) -> str | None:
+    """A type to filter by: one that is declared, its plural, or one that some note has."""
+    name = (written or "").lower()
+    if not name or view.memory.db.execute("SELECT 1 FROM notes WHERE type = ?", (name,)).fetchone():
+        return name or None
+    name = name.removesuffix("s") if name not in schemas.load(view.memory)["types"] else name
+    schemas.of_type(view.memory, name)
+    return name
+
+
 def date(written: str | None) -> str | None:
     if written is None:
         return None

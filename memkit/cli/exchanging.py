@@ -60,8 +60,10 @@ def export(
     Example: memkit export --format madr --output docs/decisions
     """
     view = console.open_notes(memory, persons=True)
-    if form not in ("jsonl", "agents", "madr") or (form == "madr" and not output):
-        raise MemkitError("--format takes jsonl, agents, or madr with --output FOLDER.")
+    if form not in ("jsonl", "agents", "madr"):
+        raise MemkitError("--format takes jsonl, agents or madr.")
+    if form == "madr" and not output:
+        raise MemkitError("MADR is a file per decision. Name their folder with --output.")
     if not output:
         text = exporting.json_lines(view) if form == "jsonl" else exporting.agents_section(view)
         console.report(as_json, {"text": text}, [text.rstrip("\n")])
@@ -155,16 +157,20 @@ def client(
     Example: memkit client acme ~/work/acme example.com/acme
     """
     clients = dict(console.open_view(memory, persons=True).config["clients"])
+    name = None if name == "list" else name
     if name:
         if files.safe_name(name := "-".join(name.lower().split())) != name:
             raise MemkitError("A client's name takes letters, digits, hyphens and underscores.")
         given, had = list(map(_place, places or ["."])), clients.get(name, [])
         if remove and not set(given) <= set(had):
-            raise MemkitError(f"{name} has only {', '.join(had) or 'nothing'}. Nothing was changed.")
+            raise MemkitError(f"That is not assigned to {name}. `memkit client` lists what is.")
         clients[name] = [place for place in dict.fromkeys([*had, *given]) if not (remove and place in given)]
         config.save(memory, "clients", clients := {one: assigned for one, assigned in clients.items() if assigned})
     clients = {one: assigned for one, assigned in clients.items() if name in (None, one)}
     lines = [f"{one}{' now has' if name else ':'} {', '.join(assigned)}" for one, assigned in clients.items()]
     console.report(
-        as_json, {"clients": clients}, lines or ["Nothing is assigned. Assign this project with `memkit client NAME`."]
+        as_json,
+        {"clients": clients},
+        lines
+        or [f"{name} has no projects now." if name else "No clients. Assign this project with `memkit client NAME`."],
     )

@@ -58,7 +58,7 @@ def confirm(
     """
     view = console.open_notes(memory, persons=True)
     note = lookup.by_id(view, id)
-    data, lines = replay(view, note) if guard else ({}, [])
+    data, lines = replay(view, note) if guard or (note.guard and note.listed("supersedes")) else ({}, [])
     confirmed = lookup.as_json(view, verdicts.confirm(view, note, guard and guard.lower()))
     lines.append(f"Confirmed {console.headline(confirmed)}")
     if note.guard:

@@ -27,6 +27,16 @@ class _Commands(click.Group):
         module, function = COMMANDS[cmd_name][1].split(":")
         return options.command(cmd_name, getattr(importlib.import_module(f"memkit.{module}"), function))
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
+            import difflib
+
+            meant = difflib.get_close_matches(args[0], [*COMMANDS, "--help"], 1)
+            ctx.fail(f"There is no command `{args[0]}`." + "".join(f" Did you mean `memkit {name}`?" for name in meant))
+        return super().resolve_command(ctx, args)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading in dict.fromkeys(group for group, _ in COMMANDS.values()):
             commands = [self.get_command(ctx, name) for name, (group, _) in COMMANDS.items() if group == heading]

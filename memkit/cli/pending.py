@@ -75,6 +75,7 @@ def reviewed(
     memory: Memory,
     refs: Annotated[list[str] | None, Argument(help="Refs from `memkit pending`.")] = None,
     whole_batch: Annotated[bool, Option("--batch", help="All of the batch that this session took last.")] = False,
+    undo: Annotated[bool, Option("--undo", help="Put them back instead; without refs, those marked last.")] = False,
     as_json: console.Json = False,
 ) -> None:
     """Take items off the queue, whether or not they became notes.
@@ -83,6 +84,10 @@ def reviewed(
     """
     view = console.open_view(memory)
     chosen = [*(ref.strip("[],") for ref in refs or []), *(queue.claimed(view) if whole_batch else [])]
+    if undo:
+        restored = queue.unmark(view, chosen)
+        console.report(as_json, {"restored": restored}, [f"Put {count(restored, 'item')} back on the queue."])
+        return
     if not chosen:
         raise MemkitError("Give the refs from `memkit pending`, or --batch in the session that took a batch.")
     marked = queue.mark_reviewed(view, chosen)

@@ -37,7 +37,7 @@ def list_notes(
     Example: memkit list --here --type decision
     """
     view = console.open_notes(memory, skill)
-    filters = Filters(note_type and note_type.lower(), project)
+    filters = Filters(console.note_type(view, note_type), project)
     about = (word := words.normal(topic or ""), words.stem(word))
     found = [
         lookup.as_json(view, note)
@@ -73,15 +73,15 @@ def describe(view: View, note: Note) -> list[str]:
         *(["", note.body, ""] if note.body else []),
     ]
     for key in ("cues", "paths", "supersedes"):
-        lines += [f"{key}: {', '.join(note.listed(key))}"] if note.listed(key) else []
+        lines += [f"{key}: {', '.join(data[key])}"] if data.get(key) else []
     lines += [f"guard: {json.dumps(note.guard, ensure_ascii=False)}"] if note.guard else []
-    lines += [f"{key}: {note.meta[key]}" for key in ("superseded_by", "created", "review_after") if key in note.meta]
+    lines += [f"{key}: {data[key]}" for key in ("superseded_by", "created", "review_after") if data.get(key)]
     return [*lines, f"confidence: {value:.2f}, {note.maturity} ({'; '.join(steps)})", f"file: {files.shown(note.path)}"]
 
 
 def show(
     memory: Memory,
-    id: Annotated[list[str], Argument(help="An id, or a few distinctive words of the title.")],
+    id: Annotated[list[str], Argument(metavar="WORDS", help="One note's id, or a few distinctive words of its title.")],
     skill: console.Skill = None,
     as_json: console.Json = False,
 ) -> None:

@@ -85,7 +85,7 @@ def _judge(view: View, screen: Console, heading: str, reason: str, note: Note) -
             elif key in "ep":
                 note = _edit(view, note) if key == "e" else _rescope(view, note)
                 continue
-        except MemkitError as error:
+        except (MemkitError, OSError, click.ClickException) as error:
             screen.print(Text(str(error), "red"))
             continue
         return {"c": "confirmed", "r": "rejected", "s": "skipped", "q": ""}[key]

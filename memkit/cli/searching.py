@@ -61,6 +61,7 @@ def search(
         ]
     else:
         view = console.open_notes(memory, skill)
+        filters.type = console.note_type(view, note_type)
         found = searching.notes(view, text, filters, every_status=everything)[:limit]
         for one in found:
             one["snippet"] = searching.snippet(f"{one['title']}: {one['body'][:20_000]}".removesuffix(": "), text)

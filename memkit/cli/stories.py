@@ -191,7 +191,9 @@ def routines(
     ][:15]
     lines = [_routine_text(one) for one in found]
     console.report(
-        as_json, {"results": found}, lines or ["No such sequence has come up in two sessions. Try without words."]
+        as_json,
+        {"results": found},
+        lines or ["No such sequence has come up in two sessions." + " Try without words." * bool(wanted)],
     )
 
 

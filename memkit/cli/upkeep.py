@@ -104,7 +104,7 @@ def log(
 def undo(
     memory: Memory,
     id: Annotated[
-        str | None, Argument(help="A change or a dream from `memkit log`. By default, the last change.")
+        str | None, Argument(help="A change or a dream from `memkit log`. By default, the last that is not your own.")
     ] = None,
     last_dream: Annotated[bool, Option("--dream", help="The whole of the last dream or run.")] = False,
     as_json: console.Json = False,

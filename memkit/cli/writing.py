@@ -47,6 +47,16 @@ def _pairs(values: list[str] | None, option: str) -> dict[str, list[str]]:
     return pairs
 
 
+def _guard(values: list[str] | None) -> dict[str, Any]:
+    """`command=[a, b]` is a list, as in a note's file."""
+    guard: dict[str, Any] = {}
+    for key, texts in _pairs(values, "--guard").items():
+        listed = key in ("command", "requires") and texts[0].startswith("[") and texts[0].endswith("]")
+        texts = [*map(str.strip, texts[0][1:-1].split(",")), *texts[1:]] if listed else texts
+        guard[key] = texts if len(texts) > 1 else texts[0]
+    return guard
+
+
 def _in_drafts(view: View, path: str) -> bool:
     return files.inside(os.path.realpath(path), os.path.realpath(view.memory.path("drafts")))
 
@@ -72,7 +82,7 @@ def _request(view: View, given: dict[str, Any]) -> tuple[Request, str]:
     request = Request(
         **plain,
         fields={name: "\n".join(texts) for name, texts in _pairs(given["fields"], "--field").items()},
-        guard={key: texts if len(texts) > 1 else texts[0] for key, texts in _pairs(given["guard"], "--guard").items()},
+        guard=_guard(given["guard"]),
         reason=given["reason"],
         batch=dreams.batch(view),
         skill=given["skill"],

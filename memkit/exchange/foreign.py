@@ -58,8 +58,8 @@ def _date(*candidates: object) -> str | None:
     return None
 
 
-def kind_of(path: str, text: str) -> str:
-    """`instructions`, `auto memory`, `adr`, or why the file is skipped."""
+def kind_of(path: str, text: str, known: list[str]) -> str:
+    """`instructions`, `auto memory`, `adr`, or why the file is skipped. `known` holds all notes' ids."""
     folder, name = os.path.split(path.replace(os.sep, "/").lower())
     if (
         name in _INSTRUCTION_FILES
@@ -68,6 +68,8 @@ def kind_of(path: str, text: str) -> str:
     ):
         return "skipped: memkit's own steering" if name == "memkit.md" else "instructions"
     front, body = _split(text, files.shown(path))
+    if front.get("memkit") in known:
+        return "skipped: exported from this memory"
     indexed = os.path.isfile(os.path.join(os.path.dirname(path), "MEMORY.md"))
     if indexed or ("description" in front and str(front.get("type")) in _AUTO_TYPES):
         return "auto memory"

@@ -116,10 +116,14 @@ def run(view: View, root: str, scope: str | None, *, dry_run: bool) -> Outcome:
         sessions.refresh(memory)
         change, created, keys = Change(memory), [], []
         done = journal.keys(memory, "imported")  # outlives `forget`, so a forgotten note stays forgotten
-        held = {(note.scope, words.normal(note.title), note.body) for note in index.notes(memory)}
+        present = index.notes(memory)
+        held, ids = (
+            {(note.scope, words.normal(note.title), note.body) for note in present},
+            [note.id for note in present],
+        )
         for path in _walk(view, root):
             try:
-                kind = foreign.kind_of(path, text := files.read_text(path))
+                kind = foreign.kind_of(path, text := files.read_text(path), ids)
                 if kind == "instructions":
                     _queue(view, path, text, outcome, dry_run=dry_run)
                     continue

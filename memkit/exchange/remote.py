@@ -40,7 +40,8 @@ class Remote:
         if check and done.returncode:
             cause = line(redact(done.stderr.decode("utf-8", "replace")), 400)
             raise MemkitError(
-                f"git {arguments[0]} failed: {cause}\nYour notes are as they were. Run `memkit sync` again later."
+                f"git {arguments[0]} failed: {cause}\nYour notes are as they were. Try again later, "
+                "or give another --remote."
             )
         return b"" if done.returncode else done.stdout
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from dataclasses import dataclass, field
 from typing import Any
@@ -29,14 +30,27 @@ class Outcome:
     withheld: list[str] = field(default_factory=list)
 
 
-def _private(view: View, content: bytes) -> bool:
-    """A client's note without the opt-in, a secret typed by hand, or something that is not text."""
-    try:
-        text = files.decode(content, "a note")
-    except MemkitError:
-        return True
+def _clients(view: View, content: bytes) -> bool:
+    """Whether this is the note of a client that has not been opted in."""
+    text = files.decode(content, "a note")
     allowed = [name.lower() for name in view.config["sync_clients"]]
-    return redact(text) != text or any(client not in allowed for client in view.owners(notefile.scope_in(text)))
+    return any(client not in allowed for client in view.owners(notefile.scope_in(text)))
+
+
+def _private(view: View, content: bytes) -> bool:
+    """A client's note, or one with a secret typed into it."""
+    text = files.decode(content, "a note")
+    return redact(text) != text or _clients(view, content)
+
+
+def _texts(found: Files) -> Files:
+    """Without the files that are not text at all."""
+    kept = {}
+    for path, content in found.items():
+        with contextlib.suppress(MemkitError):
+            files.decode(content, path)
+            kept[path] = content
+    return kept
 
 
 def _value(key: str, base: Any, ours: Any, theirs: Any) -> Any:
@@ -115,19 +129,28 @@ def _round(view: View, remote: Remote) -> Outcome | None:
     memory, outcome = view.memory, Outcome()
     branch, head = remote.fetch()
     local, stored = _local(view), remote.read(head)
+    unreadable = {path for one in (local, stored) for path in one.keys() - _texts(one).keys()}
     # Against an unrelated or emptied remote there is no base, and so nothing counts as removed.
     base = remote.read(remote.resolve(_BASE)) if remote.descends(head, remote.resolve(f"{_BASE}^")) else {}
     base = {} if not local and len(base) >= _WIPED else base
-    outcome.withheld = sorted(path for path, content in local.items() if _private(view, content))
-    apart = {*outcome.withheld, *(path for path, content in stored.items() if _private(view, content))}
+    outcome.withheld = sorted(
+        path for path, content in local.items() if path not in unreadable and _private(view, content)
+    )
+    apart = {
+        *outcome.withheld,
+        *(path for path, content in stored.items() if path in unreadable or _private(view, content)),
+    }
+    apart |= unreadable
     before, ours, theirs = (
         {path: content for path, content in one.items() if path not in apart} for one in (base, local, stored)
     )
     merged = _merge(before, ours, theirs, outcome)
-    # A note that was synced and has since become private is taken off the remote.
-    outgoing = _differences(theirs, merged) | {
-        path: None for path in outcome.withheld if path in base and stored.get(path) == base[path]
-    }
+    # A note that was synced and has since become a client's is taken off the remote. One that only holds a secret
+    # now leaves its last clean version there.
+    resting = {path: base[path] for path in outcome.withheld if path in base}
+    recalled = [path for path in resting if _clients(view, local[path]) and stored.get(path) == base[path]]
+    outgoing = _differences(theirs, merged) | dict.fromkeys(recalled)
+    resting = {path: content for path, content in resting.items() if not _clients(view, local[path])}
     if outgoing:
         commit = remote.commit("refs/memkit/outgoing", head, outgoing)
         try:
@@ -145,7 +168,7 @@ def _round(view: View, remote: Remote) -> Outcome | None:
         change.contents = {memory.path("knowledge", *path.split("/")): content for path, content in incoming.items()}
         change.commit("person", "sync", "from another machine")
         if head:
-            remote.commit(_BASE, head, dict(merged), from_nothing=True)
+            remote.commit(_BASE, head, {**resting, **merged}, from_nothing=True)
         journal.record(memory, "synced", [head])
     outcome.sent, outcome.received = list(outgoing), list(incoming)
     return outcome

@@ -76,6 +76,10 @@ def refresh(memory: Memory) -> None:
                 details = native.dumps({key: value for key, value in event.items() if key not in ("keys", "files")})
                 rows = [(event["kind"], event["time"], str(key), details) for key in event["keys"]]
                 memory.db.executemany("INSERT INTO events VALUES (?, ?, ?, ?)", rows)
+                if event["kind"] == "unreviewed":
+                    memory.db.executemany(
+                        "DELETE FROM events WHERE kind = 'reviewed' AND key = ?", [row[2:3] for row in rows]
+                    )
         memory.put("journal", offsets)
 
 

@@ -39,17 +39,22 @@ def _rule(view: View, row: sqlite3.Row) -> str:
     return line(f'"{row["title"]}". {body}', 800)
 
 
-def _branches(view: View, commands: list[list[str]]) -> set[str]:
-    """The branches that a line may act on: this folder's, or that of a folder it moves to."""
-    folders = [command[1] for command in commands if command[0] == "cd" and len(command) > 1]
-    folders += [command[2] for command in commands if command[:2] == ["git", "-C"] and len(command) > 2]
-    places = [
-        projects.locate(os.path.join(view.cwd, os.path.expanduser(folder)))
-        for folder in folders[:5]
-        if "\0" not in folder
-    ]
-    made = [one[-1] for one in commands if one[0] == "git" and one[1:3] in (["checkout", "-b"], ["switch", "-c"])]
-    return set(made) or {place.branch for place in places if place.git_dir} or {view.project.branch}
+def _branches(view: View, commands: list[list[str]]) -> list[str]:
+    """The branch that each command would run on, following the line's changes of folder and of branch."""
+    folder, switched, found = view.cwd, dict[str, str](), []
+    for program, *arguments in commands[:200]:
+        target = folder
+        if arguments and (program == "cd" or (program == "git" and arguments[0] == "-C" and arguments[1:])):
+            target = os.path.join(folder, os.path.expanduser(arguments[program == "git"].replace("\0", "")))
+            folder, arguments = target if program == "cd" else folder, arguments[2:]
+        place = projects.locate(target)
+        found.append(switched.get(place.worktree, place.branch))
+        names = [word for word in arguments[1:] if not word.startswith("-")]
+        if program == "git" and arguments[:1] in (["checkout"], ["switch"]) and names and "--" not in arguments:
+            switched[place.worktree] = (
+                found[-1] if os.path.isfile(os.path.join(target, names[0])) or names[0] == "." else names[0]
+            )
+    return found + found[-1:] * (len(commands) - len(found))
 
 
 def _matching(view: View, action: Action, commands: list[list[str]], deadline: Deadline) -> list[sqlite3.Row]:
@@ -64,15 +69,20 @@ def _matching(view: View, action: Action, commands: list[list[str]], deadline: D
     found = []
     for row in rows:
         guard = native.loads(row["value"])
-        if "branch" in guard and not any(matching.on_branch(guard, branch) for branch in _branches(view, commands)):
-            continue
         try:
-            if (
-                matching.by_command(guard, commands)
-                if commands
-                else not deadline.passed() and matching.by_write(guard, path, action.text)
-            ):
-                found.append(row)
+            if commands:
+                branches = _branches(view, commands) if "branch" in guard else [""] * len(commands)
+                hit = matching.by_command(
+                    guard,
+                    [one for one, branch in zip(commands, branches, strict=True) if matching.on_branch(guard, branch)],
+                )
+            else:
+                hit = (
+                    not deadline.passed()
+                    and matching.on_branch(guard, view.project.branch)
+                    and matching.by_write(guard, path, action.text)
+                )
+            found += [row] if hit else []
         except matching.PatternError as error:
             journal.tally(
                 view.memory,
@@ -96,6 +106,10 @@ def persons_command(commands: list[list[str]]) -> str:
 def before(view: View, action: Action, deadline: Deadline, *, host_asks_if_plain: bool = False) -> Verdict:
     """The strictest verdict of the guards that match. None of them ever approves a call."""
     commands = shell.commands(action.command)
+    if len(action.command) > shell.MAX_CHARS or len(action.text) > matching.MAX_CONTENT_CHARS:
+        from memkit.folder import problems
+
+        problems.log(view.memory, "a tool call was too long for guards to check to its end")
     by_mode: dict[str, list[sqlite3.Row]] = {"block": [], "ask": [], "remind": []}
     for row in _matching(view, action, commands, deadline):
         by_mode[native.loads(row["value"])["mode"]].append(row)

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from memkit.knowledge.note import Note
 
 _START = {
-    "tentative": (0.35, "inferred by the agent"),
+    "tentative": (0.35, "no verified quote"),
     "established": (0.7, "backed by evidence that memkit checked"),
     "confirmed": (0.9, "confirmed by the user"),
 }

@@ -8,6 +8,7 @@ from typing import Any
 
 from memkit.capture import catch_up, quotes, routines
 from memkit.errors import MemkitError
+from memkit.folder import projects
 from memkit.folder.view import View
 from memkit.text import clock, words
 from memkit.text.clip import line
@@ -40,6 +41,16 @@ def catch_up_on(view: View, wanted: list[str]) -> None:
             return
 
 
+def _where(view: View, row: Any) -> tuple[str, str]:
+    """The project and folder in which something was said. A session may have moved since it began."""
+    query = "SELECT text FROM items WHERE session = ? AND kind = 'place' AND id < ? ORDER BY id DESC LIMIT 1"
+    for (folder,) in view.memory.db.execute(query, (row["row"], row["item"])):
+        project = projects.locate(folder)
+        if folder != row["cwd"] and (project.git_dir or view.clients_of(project.id, folder)):
+            return project.id, folder
+    return row["project"], row["cwd"]
+
+
 def _quote(view: View, quote: str, known: list[dict[str, Any]], found: Gathered, saved: str | None) -> None:
     rows = quotes.sources(view, quote)
     normal = words.normal(quote)
@@ -49,7 +60,8 @@ def _quote(view: View, quote: str, known: list[dict[str, Any]], found: Gathered,
             found.entries.append({"quote": quote, "date": clock.today(), "verified": False})
         return
     first = rows[0]
-    found.project, found.cwd = found.project or first["project"], found.cwd or first["cwd"]
+    if not found.project:
+        found.project, found.cwd = _where(view, first)
     by_session = {row["session"]: row for row in reversed(rows) if row["key"] == first["key"]}
     for row in sorted(by_session.values(), key=lambda row: (row is first, row["time"]))[-MAX_SESSIONS:]:
         if len(normal) >= 0.7 * len(row["normal"]):
@@ -74,7 +86,8 @@ def _same_utterance(entry: dict[str, Any], ref: str, session: str, normal: str) 
 
 def _ref(view: View, ref: str, known: list[dict[str, Any]], found: Gathered) -> None:
     db = view.memory.db
-    seen = dict(db.execute("SELECT session, time FROM items WHERE ref = ?", (ref,)).fetchall())
+    query = "SELECT session, time FROM items WHERE ref = ? AND kind IN ('said', 'plan', 'fixed', 'document')"
+    seen = dict(db.execute(query, (ref,)).fetchall())
     seen = seen or next((routine.sessions for routine in routines.find(view, 2) if routine.ref == ref), {})
     if seen:  # the same failure, fixed in other sessions too
         query = """SELECT session, time FROM items JOIN ranks ON item = id WHERE kind = 'fixed'

@@ -17,7 +17,8 @@ from memkit.knowledge import index, notefile, store
 from memkit.knowledge.note import Note, earned_maturity
 from memkit.text import native, words
 
-MIN_WORDS = 3  # a shorter title is too common to hunt for in other text
+MIN_WORDS = 4  # a shorter title or quote is too common to hunt for, except in the sessions that the note came from
+MIN_BODY_WORDS = 8  # and a body's short lines are commands and stock phrases
 OUT_OF_REACH = (
     "memkit cannot reach the host's own transcripts, the git history and other machines of a synced folder, "
     "copies shared into repositories, exports, reports or backups."
@@ -32,12 +33,9 @@ class Forgotten:
     still_in: list[str] = field(default_factory=list)  # ids of the notes whose own text holds the same words
 
 
-def _holds(text: str, phrases: set[str]) -> bool:
+def _holds(text: str, phrases: set[str], shortest: int = MIN_WORDS) -> bool:
     normal = f" {words.normal(text)} "
-    return any(
-        normal.strip() == phrase or (phrase.count(" ") >= MIN_WORDS - 1 and f" {phrase} " in normal)
-        for phrase in phrases
-    )
+    return any(phrase.count(" ") >= shortest - 1 and f" {phrase} " in normal for phrase in phrases)
 
 
 def _without(text: str, unwanted: Callable[[Entry], bool], id: str) -> str:
@@ -55,7 +53,7 @@ def _without(text: str, unwanted: Callable[[Entry], bool], id: str) -> str:
     if id in meta.get("supersedes", []):
         edits["supersedes"] = [other for other in meta["supersedes"] if other != id] or None
     if id and meta.get("superseded_by") == id:
-        edits.update(superseded_by=None, status="archived")
+        edits["superseded_by"] = None
     return notefile.rewrite(text, "a note", edits) if edits else text
 
 
@@ -126,16 +124,21 @@ def note(memory: Memory, target: Note) -> Forgotten:
         ]
         versions = [target, *filter(None, (_parsed(text, target) for text in texts if text))]
         entries = [entry for version in versions for entry in version.evidence]
-        written = [text for version in versions for text in (version.title, *version.body.split("\n"))]
+        lines = [
+            text for version in versions for text in version.body.split("\n") if len(text.split()) >= MIN_BODY_WORDS
+        ]
+        written = [*lines, *(version.title for version in versions)]
+        own_sessions = {entry.get("session") for entry in entries}
         phrases = {words.normal(text) for text in [*written, *(entry.get("quote", "") for entry in entries)]} - {""}
         refs = {entry["ref"] for entry in entries if "ref" in entry}
         rewritten = {}
         for path in files.signatures(memory.path("sessions"), (".md",)):
             values, items = summary.parse(files.read(path) or b"")
+            shortest = 2 if values["session"] in own_sessions else MIN_WORDS
             lost = {
                 item.ref
                 for item in items
-                if item.ref in refs or _holds(f"{item.text} {item.extra.get('context', '')}", phrases)
+                if item.ref in refs or _holds(f"{item.text} {item.extra.get('context', '')}", phrases, shortest)
             }
             if lost:
                 refs |= lost

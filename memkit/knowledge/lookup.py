@@ -127,4 +127,8 @@ def as_json(view: View, note: Note) -> dict[str, Any]:
     more: dict[str, Any] = {"evidence": _evidence(view, note), "repeats": note.repeats}
     more |= {"warning": label} if (label := confidence.label(note, missing)) else {}
     more |= {"scope": f"project:{view.project.id}"} if note.scope.startswith(TEAM) else {}
+    if view.config["clients"] and note.meta.keys() & {"supersedes", "superseded_by"}:  # an id is made of a title
+        seen = {one.id for one in chain(view, note)}
+        more |= {"supersedes": [id for id in note.listed("supersedes") if id in seen]}
+        more |= {"superseded_by": ""} if note.meta.get("superseded_by", note.id) not in seen else {}
     return {**computed, "cues": [], **note.meta, **computed, **more}

@@ -157,6 +157,14 @@ def scope_in(text: str) -> str:
         return scope(written[1]) if written else "global"
 
 
+def misspelt(meta: dict[str, Any]) -> dict[str, str]:
+    """Unknown keys are kept, but one that is nearly a known key was probably meant as that."""
+    import difflib
+
+    close = {key: difflib.get_close_matches(key.lower(), _READERS, 1, 0.8) for key in meta if key not in _READERS}
+    return {key: meant[0] for key, meant in close.items() if meant}
+
+
 def heading(body: str) -> str:
     match = _HEADING.search(re.sub(r"(?ms)^```.*?(?:^```|\Z)", "", body))
     return (match[1] or match[2]).strip() if match else ""
@@ -167,6 +175,8 @@ def parse(text: str, path: str, folder_type: str) -> Note:
     id = os.path.splitext(os.path.basename(path))[0]
     defaults = {"type": folder_type, "title": "", "scope": "global", "status": "active", "maturity": "confirmed"}
     meta = {**defaults, **meta}
+    if not meta["title"] and (opening := _HEADING.match(body.lstrip("\n"))):  # then it is the title, and not the body
+        meta["title"], body = heading(body), body.lstrip("\n")[opening.end() :]
     meta["title"] = meta["title"] or heading(body) or " ".join(re.split(r"[-_\s]+", id))
     return Note(id, path, meta, body.lstrip("\n").rstrip())
 

@@ -17,6 +17,10 @@ MAX_TITLE_CHARS = 300
 MAX_BODY_CHARS = 100_000
 MAX_QUOTE_CHARS = 10_000
 MAX_LISTED = 50
+_DRAFT_KEYS = (
+    *("title", "scope", "review_after", "guard", "cues", "paths", "supersedes", "refs", "quotes", "quote", "evidence"),
+    *("type", "status", "maturity", "created", "confirmed"),  # these are memkit's to set
+)
 
 
 @dataclass
@@ -54,6 +58,9 @@ class Request:
             raise MemkitError(f"{name}: each frontmatter value {error}.") from error
         self.quotes += [entry["quote"] for entry in meta.get("evidence", []) if "quote" in entry]
         self.fields = {**written, **self.fields}
+        # The draft is used up, so text under a key that means nothing here must not go with it.
+        strays = [f"{key}: {value}" for key, value in meta.items() if key not in (*_DRAFT_KEYS, *written)]
+        self.body = "\n\n".join(filter(None, [self.body, *strays])) or None
 
     def check(self) -> None:
         """Redact, tidy and refuse what is out of bounds."""
@@ -63,6 +70,7 @@ class Request:
                 raise MemkitError("The title is empty. State the knowledge in one line that can be acted on.")
         if self.body is not None:
             self.body = _text(self.body, "body", MAX_BODY_CHARS)
+        self.scope = self.scope and (self.scope if "://" in self.scope else _text(self.scope, "scope", 1000))
         self.reason = _text(self.reason, "reason", 1000)
         self.fields = {name: _text(value, name, MAX_BODY_CHARS) for name, value in self.fields.items()}
         for key, limit in (("quotes", MAX_QUOTE_CHARS), ("cues", 200), ("paths", 300)):

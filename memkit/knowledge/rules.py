@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from memkit.errors import MemkitError
+from memkit.folder import journal
 from memkit.folder.view import View
 from memkit.knowledge import evidence, notefile, schemas
 from memkit.knowledge.note import Note
@@ -27,6 +28,10 @@ def resolve_scope(view: View, written: str, found: evidence.Gathered | None = No
         scope = notefile.scope(written)
     except ValueError as error:
         raise MemkitError(f"The scope {error}, or `project` for this one. Nothing was saved.") from error
+    if scope.startswith("project:") and "/" not in scope:  # a name, as --project takes it
+        known = {view.project.id, *(event["project"] for event in journal.events(view.memory, "checkout"))}
+        named = [id for id in known if id.lower().endswith(f"/{scope[8:]}") and view.sees_scope(f"project:{id}")]
+        scope = f"project:{named[0]}" if len(named) == 1 else scope
     if view.clients and not view.sees_scope(scope):
         raise MemkitError(f"{scope} cannot be written from another client's project. Nothing was saved.")
     return scope
@@ -50,15 +55,56 @@ def reminding(guard: dict[str, Any]) -> dict[str, Any]:
     return {**guard, "mode": "remind", **wish}
 
 
-def needs_the_person(type_name: str, maturity: str, replaced: list[Note]) -> str:
+def _quoted(entries: list[dict[str, Any]]) -> bool:
+    return any(entry.get("verified") for entry in entries)
+
+
+def needs_the_person(type_name: str, maturity: str, entries: list[dict[str, Any]], replaced: list[Note]) -> str:
+    """Why a note with this evidence cannot take effect by itself, if it cannot."""
     if type_name == "principle":
         return "a principle is active only once the user confirms it"
     for old in replaced:
         if old.maturity == "confirmed" or old.type == "principle":
             return f"the user confirmed `{old.id}`, so only they can replace it"
-        if old.maturity == "established" and maturity == "tentative":
+        if (
+            old.maturity == "established"
+            and maturity != "confirmed"
+            and (maturity == "tentative" or _quoted(old.evidence) > _quoted(entries))
+        ):
             return f"a note without a verified quote cannot supersede the established `{old.id}`"
     return ""
+
+
+def check_merge(note: Note, entries: list[dict[str, Any]], merged: list[Note]) -> None:
+    """A merge hands evidence over, so it must not be a way for a guess to borrow the person's words."""
+    for old in merged:
+        if (
+            note.maturity != "confirmed"
+            and not _quoted(entries)
+            and (_quoted(old.evidence) or note.maturity == "tentative" != old.maturity)
+        ):
+            raise MemkitError(
+                f"`{old.id}` is better supported. Merge the other way: memkit update {old.id} --merge {note.id}"
+            )
+
+
+def check_reach(view: View, scope: str, replaced: list[Note]) -> None:
+    for old in replaced:
+        if not set(view.owners(scope)) <= set(view.owners(old.scope)):
+            raise MemkitError(
+                f"A client's note is an exception to `{old.id}`, and cannot retire it elsewhere. "
+                "Save it without --supersedes."
+            )
+
+
+def check_status(note: Note, wanted: str | None) -> None:
+    if wanted not in (None, "active", "archived"):
+        raise MemkitError("--status takes active or archived. To replace a note, use --supersedes on its successor.")
+    barred = note.status in ("proposed", "superseded") or note.meta.keys() & {"rejected", "withdrawn", "superseded_by"}
+    if wanted == "active" and note.status != "active" and barred:
+        raise MemkitError(
+            f"`{note.id}` is {note.status}. Only the user can make it active: `memkit confirm {note.id}`."
+        )
 
 
 def grounds(title: str, entries: list[dict[str, Any]], replaced: list[Note]) -> list[str]:

@@ -47,7 +47,7 @@ def _replaced(view: View, ids: list[str]) -> list[Note]:
 def _finish(view: View, change: Change, saved: Saved, found: evidence.Gathered, request: Request) -> Saved:
     action = {"added": "add", "proposed": "propose"}.get(saved.outcome, "update")
     verified = [entry for entry in found.entries if entry.get("verified")]
-    reason = request.reason or ("the user said so" if verified else "the agent's inference")
+    reason = request.reason or ("the user said so" if verified else "no new quote")
     # A dream runs beside the conversation, under its session's id. What the user says meanwhile is no part of it.
     batch = "" if any(entry["session"] == view.session for entry in verified) else request.batch
     if not change.commit("agent", action, reason, batch=batch):
@@ -57,6 +57,8 @@ def _finish(view: View, change: Change, saved: Saved, found: evidence.Gathered, 
     repeats_before = 0 if saved.outcome == "added" else saved.note.repeats
     saved.note = change.result(saved.note)
     tips = advice.after_saving(saved.note, request, repeats_before, added=saved.outcome == "added")
+    if not view.sees_scope(saved.note.scope):
+        tips.append("It shows only in that client's projects, which the user assigns with `memkit client`.")
     saved.messages = [*found.warnings, *saved.messages, *tips]
     return saved
 
@@ -67,7 +69,7 @@ def _create(change: Change, meta: dict[str, Any], body: str, replaced: list[Note
     if meta["type"] == "principle" and not meta.get("review_after"):
         meta["review_after"] = clock.ago(-PRINCIPLE_REVIEW_DAYS * clock.DAY)[:10]
     meta["maturity"] = earned_maturity(meta["type"], meta["evidence"])
-    obstacle = rules.needs_the_person(meta["type"], meta["maturity"], replaced)
+    obstacle = rules.needs_the_person(meta["type"], meta["maturity"], meta["evidence"], replaced)
     meta.update(
         status="proposed" if obstacle else "active", created=clock.today(), supersedes=[old.id for old in replaced]
     )
@@ -114,6 +116,7 @@ def add(view: View, type_name: str, request: Request) -> Saved:
         scope = rules.resolve_scope(view, request.scope or declared["scope"], found)
         replaced = _replaced(view, request.supersedes)
         rules.hold_to_skill(view, request, [old.type for old in replaced])
+        rules.check_reach(view, scope, replaced)
         if twin := _twin(view, type_name, request.title, scope, replaced):
             request.title = request.scope = None
             joined = body if request.skill or declared["on_update"] == "append" else f"{twin.body}\n\n{body}".strip()
@@ -143,13 +146,9 @@ def update(view: View, id: str, request: Request) -> Saved:
 
 def _edits(view: View, note: Note, request: Request, found: evidence.Gathered) -> dict[str, Any]:
     """The keys that the request would change, evidence aside."""
-    if request.status not in (None, "active", "archived"):
-        raise MemkitError("--status takes active or archived. To replace a note, use --supersedes on its successor.")
-    if request.status == "active" and (note.status in ("proposed", "superseded") or "rejected" in note.meta):
-        raise MemkitError(
-            f"`{note.id}` is {note.status}. Only the user can make it active: `memkit confirm {note.id}`."
-        )
+    rules.check_status(note, request.status)
     wanted = {
+        "withdrawn": request.status == "archived" and note.status in ("proposed", "superseded") and clock.today(),
         "title": request.title,
         "scope": request.scope and rules.resolve_scope(view, request.scope, found),
         "status": request.status,
@@ -183,6 +182,8 @@ def _update(view: View, note: Note, request: Request, body: str | None) -> Saved
     change = Change(view.memory)
     rules.hold_to_skill(view, request, [note.type, *(old.type for old in replaced)])
     require_own(view.memory, note)
+    rules.check_merge(note, [*note.evidence, *found.entries], merged)
+    rules.check_reach(view, edits.get("scope", note.scope), replaced)
     if request.skill and policy == "supersede" and note.status == "active" and (body is not None or "title" in edits):
         # A new note, on the new evidence alone, takes the old one's place if the rules of trust allow.
         return _finish(view, change, _propose(view, change, note, edits, body, found.entries, replaced), found, request)
@@ -190,7 +191,7 @@ def _update(view: View, note: Note, request: Request, body: str | None) -> Saved
     if protected and (edits or body is not None or note.type == "principle"):
         return _finish(view, change, _propose(view, change, note, edits, body, entries, replaced), found, request)
     maturity = note.maturity if note.maturity != "tentative" else earned_maturity(note.type, entries)
-    if replaced and note.status == "active" and rules.needs_the_person("", maturity, replaced):
+    if replaced and note.status == "active" and rules.needs_the_person("", maturity, entries, replaced):
         return _finish(view, change, _propose(view, change, note, edits, body, entries, replaced), found, request)
     if replaced:
         edits["supersedes"] = list(dict.fromkeys([*note.listed("supersedes"), *(old.id for old in replaced)]))
@@ -219,7 +220,7 @@ def _propose(
     """The change as a separate note. It takes the old one's place when the person confirms it, if it needs them."""
     if not (edits or replaced) and body is None and entries == note.evidence:
         return Saved(note, "unchanged")
-    dropped = ("confirmed", "superseded_by")
+    dropped = ("confirmed", "superseded_by", "withdrawn")
     meta = {**{key: value for key, value in note.meta.items() if key not in dropped}, **edits, "evidence": entries}
     meta["guard"] = rules.reminding(meta.get("guard") or {})
     meta["proposed_status"] = "archived" if edits.get("status") == "archived" else None

@@ -52,20 +52,32 @@ def confirm(view: View, note: Note, guard_mode: str | None = None) -> Note:
         return team.confirm_guard(
             view, note, _guard(note, guard_mode or note.guard.get("proposed_mode", "remind"))["mode"]
         )
-    edits: dict[str, Any] = dict.fromkeys(("proposed_status", "superseded_by", "user_backed", "rejected"))
+    edits: dict[str, Any] = dict.fromkeys(
+        ("proposed_status", "superseded_by", "user_backed", "rejected", "withdrawn", "conflict")
+    )
     edits.update(status=note.meta.get("proposed_status") or "active", maturity="confirmed", confirmed=clock.today())
     edits["guard"] = _guard(note, guard_mode) or None
     if confidence.overdue(note) or (note.type == "principle" and "review_after" not in note.meta):
         edits["review_after"] = clock.ago(-PRINCIPLE_REVIEW_DAYS * clock.DAY)[:10]
     with memory.writing():
-        replaced = [old for old in replaced_by(view, note) if old.status != "superseded"]
-        wish = note.guard.get("proposed_mode")
-        if (
-            wish
-            and not guard_mode
-            and any(old.guard == _guard(note, wish) and old.maturity == "confirmed" for old in replaced)
-        ):
-            edits["guard"] = _guard(note, wish)  # the person set this very guard already
+        # Another proposal may have replaced the same note meanwhile.
+        rivals = [
+            one
+            for old in replaced_by(view, note)
+            if note.status == "proposed"
+            for one in lookup.chain(view, old)
+            if one.status == "active" and old.status == "superseded"
+        ]
+        standing = {old.path: old for old in [*replaced_by(view, note), *rivals] if old.status != "superseded"}
+        replaced = [old for old in standing.values() if old.path != note.path]
+        edits["supersedes"] = list(dict.fromkeys([*note.listed("supersedes"), *(old.id for old in replaced)])) or None
+        firm = [
+            old.guard["mode"]
+            for old in replaced
+            if old.maturity == "confirmed" and old.guard.get("mode", "remind") != "remind"
+        ]
+        if firm and note.guard and not guard_mode:
+            edits["guard"] = _guard(note, firm[0])  # accepting a change to a note does not switch its guard off
         freed = sum(one.type == "principle" and one.status == "active" for one in [note, *replaced])
         if note.type == "principle" and not freed and index.active_principles(memory) >= MAX_PRINCIPLES:
             raise MemkitError(

@@ -58,7 +58,8 @@ def news(view: View, live: Live) -> tuple[list[sqlite3.Row], list[str]]:
     has = known(live) if changed else {}
     applies = {row["row"] for row in changed if row["status"] == "active" and row["scope"] in view.scopes}
     fresh = [row for row in changed if row["row"] in applies and has.get(row["id"]) != fingerprint(row["title"])]
-    gone = [row for row in changed if row["row"] not in applies and row["title"] and row["id"] in has][:MAX_NOTES]
+    retired = [row for row in changed if row["row"] not in applies and row["status"] not in ("broken", "copy")]
+    gone = [row for row in retired if row["id"] in has and view.sees_scope(row["scope"])][:MAX_NOTES]
     lines = [withdrawn(row) for row in gone]
     live.set({f"known {row['id']}": "" for row in gone})
     if len(fresh) > MAX_NEWS:

@@ -42,7 +42,7 @@ _SHAPES = (
 )
 _VALUE = r"""(?P<secret>"[^"\n]{1,500}"|'[^'\n]{1,500}'|[^\s"'`]+)"""
 _SETTINGS = (
-    ("://", r"://[^\s/:@]{0,200}:(?P<secret>[^\s/]{1,300})@"),
+    ("://", r"://[^\s/:@]{0,200}:(?!\d+(?:/|\s|$))(?P<secret>[^\s/]{1,300}|[^\s@]{1,300})@"),
     ("://", r"://(?P<secret>[\w-]{24,300})@"),
     ("hooks.slack", r"hooks\.slack\.com/services/(?P<secret>[\w/-]{20,})"),
     ("/webhooks/", r"discord\.com/api/webhooks/(?P<secret>[\w/-]{20,})"),
@@ -56,16 +56,25 @@ _SETTINGS = (
 )
 _NAME_HINTS = ("pass", "pwd", "secret", "token", "key", "credential")
 _ASSIGNMENT = (
-    r"(?i)(?P<name>pass(?:word|wd|phrase)|(?<=[_.-])pass|pwd|secret|token|credentials?|"
+    r"(?i)(?P<name>pass(?:word|wd|phrase)|(?<![a-z])pass|pwd|secret|token|credentials?|(?-i:(?<=[A-Z0-9]_)KEY)|"
     r"(?:api|access|secret|private|auth|signing|encryption|master|license|account|app)[_-]?key)"
-    r"""(?:_(?:base|id|value|prod|dev|\d+))?\\?["']?[ \t]{0,20}(?P<sign>:=|=>|=(?!=)|:(?!:))[ \t]{0,20}\\?""" + _VALUE
+    r"""(?P<suffix>(?:_[a-z0-9]{1,20}){0,3})\\?["']?[ \t]{0,20}(?P<sign>:=|=>|=(?!=)|:(?!:))[ \t]{0,20}\\?""" + _VALUE
 )
+# A name that ends so is about a secret, and does not hold one.
+_ABOUT = tuple("_url _uri _file _path _dir _name _type _count _limit _length _size _ttl _field _header _at _id".split())
 _NOT_VALUES = frozenset("true false null none nil str string bytes int bool required optional undefined".split())
 
 
 def _is_literal(value: str) -> bool:
+    """Whether this is a value, and no variable or placeholder."""
     bare = value.strip("\"'").rstrip(",;.)")
-    return bool(bare) and bare.lower() not in _NOT_VALUES and not bare.startswith(("$", "<", "{", "%", "[", "*", "..."))
+    if bare.startswith("$"):
+        name = bare[1:].replace("_", "")
+        return not (
+            name.startswith(("{", "(")) or name.isdecimal() or name.isupper() or name.islower() or name.isalpha()
+        )
+    enclosed = bare[:1] + bare[-1:] in ("<>", "{}", "[]", "%%") or bare.startswith(("{{", "%(", MARK))
+    return bool(bare.strip("*.")) and bare.lower() not in _NOT_VALUES and not enclosed
 
 
 def _hide(match: Match[str]) -> str:
@@ -78,13 +87,22 @@ def _hide(match: Match[str]) -> str:
 def _hide_assigned(match: Match[str]) -> str:
     """Spare code and prose (`token = lexer.next()`, "the secret: patience"); hide what could be a value."""
     value, name = match["secret"], match["name"]
-    if name == "PWD" and value.startswith("/"):
+    shouted = name.isupper() and match["sign"] == "=" and match.end("sign") == match.start("secret")  # as in .env
+    if (name == "PWD" and value.startswith("/")) or (
+        match["suffix"].lower().endswith(_ABOUT) and name.lower() != "secret"
+    ):
+        return match[0]
+    if (
+        name.lower() == "pass"
+        and match["sign"] == ":"
+        and match.string[match.start() - 1 : match.start()] not in ("_", ".", "-")
+    ):
         return match[0]
     if value[0] in "\"'":
         return _hide(match)
     bare = value.rstrip(",;.)")
     code = bare.split("(")[0].split("[")[0]
-    if (code != bare or "." in code) and code.replace(".", "").replace("_", "").isalpha():
+    if not shouted and (code != bare or "." in code) and code.replace(".", "").replace("_", "").isalpha():
         return match[0]
     tight = match["sign"] == "=" and match.end("sign") == match.start("secret")
     ends_line = match.string[match.end() : match.end() + 1] in ("", "\n")

@@ -42,6 +42,10 @@ def test_what_is_said_again_is_one_item_and_is_reviewed_as_one(home):
     assert (first["sessions"], len(first["also"]), len(others)) == (2, 1, 2)
     home.run("reviewed", first["ref"])
     assert len(home.said()) == 2
+    home.run("reviewed", "--undo")
+    home.drop_cache()
+    assert len(home.said()) == 3
+    home.run("reviewed", first["ref"])
     assert "Nothing was marked" in home.run("reviewed", others[0]["ref"], "nonsense", fails=True)
     assert len(home.said()) == 2
 

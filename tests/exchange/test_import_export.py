@@ -98,6 +98,9 @@ def test_exports(home, app):
     (app / written[1]).write_text((app / written[1]).read_text() + "Mine.")
     assert home.json("export", "--format", "madr", "--output", "docs/adr") == {"written": [], "kept": [written[1]]}
 
+    assert "Run jobs from a queue" not in [note["title"] for note in home.json("import", "docs/adr")["added"]]
+    home.run("forget", "queue-jobs")
+
     agents = home.write(app / "AGENTS.md", "# Mine")
     for _ in range(2):
         home.run("export", "--format", "agents", "--output", agents)

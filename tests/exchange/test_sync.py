@@ -109,3 +109,14 @@ def test_a_failed_sync_loses_nothing(machines, tmp_path):
 def test_it_needs_a_remote_without_a_password(home):
     assert "--remote URL" in home.run("sync", fails=True)
     assert "credential" in home.run("sync", "--remote", "https://me:hunter2@example.com/a.git", fails=True)
+
+
+def test_a_secret_typed_into_a_synced_note_does_not_delete_it_elsewhere(machines):
+    desk, laptop = machines
+    edit(desk, "Two.", "password=hunter2")
+    for machine in machines:
+        machine.run("sync")
+    assert "Two." in laptop.json("show", "shared")["body"]
+    edit(desk, "password=hunter2", "Clean.")
+    converge(desk, laptop)
+    assert laptop.json("review")["results"] == []

@@ -91,3 +91,19 @@ def test_it_all_shows_in_the_clients_projects(assigned):
     assert "another client's" in home.run("add", "domain", "X", "--scope", "client:acme", fails=True)
     home.run("client", "other", "--remove")
     assert "belongs to no client" in home.run("add", "requirement", "X", fails=True)
+
+
+def test_a_clients_note_takes_nothing_from_other_projects(assigned):
+    home = assigned
+    rule = home.established("preference", "Keep commit subjects short")
+    home.context()
+    home.conversation("moved").says("hello").says("the zebra ledger goes on Oracle", cwd=str(home.app))
+    quoted = ("--quote", "the zebra ledger goes on Oracle")
+    assert (
+        home.json("add", "decision", "Zebra ledger", *quoted, cwd=home.app)["scope"] == "project:example.com/acme/app"
+    )
+    assert "an exception" in home.run(
+        "add", "requirement", "Long", *quoted, "--supersedes", rule["id"], cwd=home.app, fails=True
+    )
+    home.run("update", rule["id"], "--scope", "client", "--title", "Never name the zebra", cwd=home.app)
+    assert "zebra" not in home.context("UserPromptSubmit", prompt="go on").lower()

@@ -63,7 +63,10 @@ def test_a_branch_guard_follows_the_line(installed):
         == decision(installed, cwd=app, command="git commit")
         == "deny"
     )
-    assert decision(installed, cwd=app, command="git switch -c topic && git commit") is None
+    assert decision(installed, cwd=app, command="git checkout -b topic main && git commit") is None
+    assert decision(installed, cwd=app, command="git commit && git checkout -b topic; cd /") == "deny"
+    installed.git(app, "switch", "-c", "topic")
+    assert decision(installed, cwd=app, command="git checkout main && git commit") == "deny"
 
 
 @pytest.mark.parametrize(("pattern", "finding"), [("(z+)+$", "runs away"), ("(", "not a regular expression")])

@@ -154,3 +154,43 @@ def test_a_newer_format_is_read_but_never_written(home):
     assert home.titles() == ["Tabs"]
     assert home.snapshot() == before
     assert not (home.memory / "cache").exists()
+
+
+def test_a_guess_cannot_borrow_the_persons_words(home):
+    said, guess = (
+        home.established("correction", "Install packages with pnpm"),
+        home.json("add", "correction", "Use npm"),
+    )
+    assert "the other way" in home.run("update", guess["id"], "--merge", said["id"], fails=True)
+    for name in "ab":
+        home.conversation(name).says(f"unrelated {name}").replies("The agent's text.")
+    home.run("capture")
+    refs = {
+        kind: [item["ref"] for name in "ab" for item in home.json("sessions", name)["items"] if item["kind"] == kind]
+        for kind in ("said", "reply")
+    }
+    assert "No captured item" in home.run("add", "pattern", "X", "--ref", refs["reply"][0], fails=True)
+    seen = home.json(
+        "add", "pattern", "Npm", "--ref", refs["said"][0], "--ref", refs["said"][1], "--supersedes", said["id"]
+    )
+    assert seen["status"] == "proposed"
+
+
+def test_archiving_is_no_way_around_the_person(home):
+    home.note("preferences/tabs", "# Indent with tabs")
+    proposal = home.json("update", "tabs", "--title", "Indent with spaces")
+    assert proposal["body"] == ""
+    home.run("update", proposal["id"], "--status", "archived")
+    assert "Only the user" in home.run("update", proposal["id"], "--status", "active", fails=True)
+
+
+def test_of_two_proposals_the_last_confirmed_stands(home):
+    home.note("preferences/tabs", "# Indent with tabs")
+    for proposal in [home.json("update", "tabs", "--title", title) for title in ("Spaces", "Two spaces")]:
+        home.run("confirm", proposal["id"])
+    assert home.titles() == ["Two spaces"]
+
+
+def test_a_drafts_stray_keys_are_not_lost(home):
+    draft = home.write(".memkit/drafts/a.md", "---\nrationale: my reason\n---\nBody.")
+    assert home.json("add", "domain", "T", "--file", draft)["body"] == "Body.\n\nrationale: my reason"

@@ -123,3 +123,9 @@ def test_forgetting_a_session_takes_its_quotes(home):
     assert "Name one thing" in home.run("forget", fails=True)
     home.run("forget", "--project", ".")
     assert home.json("sessions")["results"] == []
+
+
+def test_forgetting_a_note_spares_what_merely_shares_its_words(home):
+    home.conversation().says("we use postgres and like it").runs("npm test").replies("Done.")
+    note = home.json("add", "domain", "We use postgres", "--body", "npm test\nDone.")
+    assert home.json("forget", note["id"])["items"] == 0
