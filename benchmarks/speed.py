@@ -2,7 +2,7 @@
 
     python benchmarks/speed.py DATA [--quick]
 
-DATA holds `transcripts/` and `recall/`. `--quick` leaves out the growth table, which needs 1.5 GB of scratch space.
+DATA holds `transcripts/` and `recall/`. `--quick` leaves out the large cases, which need 1 GB of scratch space.
 """
 
 from __future__ import annotations
@@ -157,6 +157,30 @@ def captures(python: str, data: Path, quick: bool) -> list[list[str]]:
     return lines
 
 
+def large_memory(python: str, data: Path) -> list[list[str]]:
+    notes = scratch.rows(data / "recall/notes.jsonl")
+    with scratch.home(python) as home:
+        home.install()
+        (folder := home.path / ".claude/projects/copies").mkdir(parents=True)
+        for copy, path in itertools.product(range(5), data.glob("transcripts/*/*.jsonl")):
+            (folder / f"{copy}-{path.name}").write_bytes(renamed(path, copy))
+        starts = [seconds(home, home.hooks["SessionStart"], home.payload("SessionStart", f"s{n}")) for n in range(4)]
+        lines = [
+            [
+                f"The slowest session start on a backlog of {scratch.size(folder) / 1e6:.0f} MB (target 1.5 s)",
+                max(starts),
+            ]
+        ]
+        corpus.write(home, notes + corpus.filler(notes, 10_000 - len(notes)))
+        cases = {
+            "Indexing 10,000 notes from nothing": "brief",
+            "`memkit dream` on them": "dream",
+            "`memkit report` on them": "report",
+        }
+        lines += [[name, seconds(home, memkit(home, command))] for name, command in cases.items()]
+    return [[str(name), f"{taken:.2f} s"] for name, taken in lines]
+
+
 def report(data: Path, quick: bool = False) -> None:
     targets = ["4.5", "2.5 (3.0 at 10,000)", "2.5 (3.0 at 10,000)", "3.5", "12", "12"]
     with tempfile.TemporaryDirectory() as folder:
@@ -172,6 +196,8 @@ def report(data: Path, quick: bool = False) -> None:
         )
         heads = ["", "Size", "Ratio to a `json.loads` loop (target 2)", "Time", "Peak memory (target 100 MB)"]
         scratch.table("First capture", heads, captures(python, data, quick))
+        if not quick:
+            scratch.table("A large memory", ["", "Time"], large_memory(python, data))
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from memkit.folder.view import View
     from memkit.transcripts.recorder import Item
 
+_NOT_UNSPACED = bytes(byte for byte in range(256) if byte < 0xE0 or byte == 0xE2)  # as the first byte of a character
 SEARCHED = ("said", "script", "reply", "plan", "fixed", "command", "edit")
 
 
@@ -28,7 +29,7 @@ def summary_path(host: str, session: str) -> str:
 
 def searchable(text: str) -> str:
     """Text for FTS5, which cannot tell the words of unspaced scripts apart."""
-    if text.isascii():
+    if text.isascii() or not text.encode("utf-8", "replace").translate(None, _NOT_UNSPACED):
         return text
     table = {
         ord(character): f" {character} "

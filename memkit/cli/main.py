@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import io
 import os
@@ -73,6 +74,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     arguments = [os.fsencode(argument).decode("utf-8", "replace") for argument in sys.argv[1:]]
+    gc.set_threshold(100_000)  # parsing makes many short-lived objects and no cycles
     memory = Memory()
     try:
         memory.attempt(lambda: app(arguments, prog_name="memkit", obj=memory, windows_expand_args=False))

@@ -20,10 +20,14 @@ COLUMNS = "row, id, type, class, title, scope, maturity, origin, label, weight" 
 
 def phrases_of(note: Note) -> dict[str, Any]:
     headline = " ".join([note.title, *note.listed("cues")])
+    title, cues = words.terms(note.title), [terms for cue in note.listed("cues") if (terms := words.terms(cue))]
+    body = list(dict.fromkeys(words.terms(note.body[:20_000])))[:MAX_BODY_TERMS]
+    named, parts = {term for part in (title, *cues) for term in part}, [set(part) for part in (title, *cues, body)]
     return {
-        "title": words.terms(note.title),
-        "cues": [terms for cue in note.listed("cues") if (terms := words.terms(cue))],
-        "body": list(dict.fromkeys(words.terms(note.body[:20_000])))[:MAX_BODY_TERMS],
+        "title": title,
+        "cues": cues,
+        "body": body,
+        "central": sorted(term for term in named if sum([term in part for part in parts]) > 1),
         "topics": {words.stem(word): word for word in reversed(words.words(headline)) if _is_topic(word)},
     }
 

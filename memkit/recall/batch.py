@@ -11,7 +11,7 @@ from memkit.folder import journal
 from memkit.folder.view import View
 from memkit.recall import match
 
-REPEATS_AT = 1.8
+REPEATS_AT = 2.0
 _FRAME_CHARS = 300  # the heading and the closing line
 
 

@@ -1,7 +1,8 @@
 """Which notes are about a prompt or an action. Usually none: a wrong reminder costs more than a missed one.
 
 A term is worth up to 1, by how few notes hold it. A note scores the worth of the terms that it shares with the text,
-and more where two of them stand side by side in both. One word is therefore never enough for a prompt.
+and more for those that the note keeps coming back to, or that stand side by side in both. One word is never enough
+for a prompt.
 """
 
 from __future__ import annotations
@@ -21,10 +22,10 @@ if TYPE_CHECKING:
     from memkit.folder.view import View
     from memkit.transcripts.action import Action
 
-PROMPT, ACTION = 1.35, 1.1  # the scores that a match needs
+PROMPT, ACTION = 1.5, 1.25  # the scores that a match needs
 ELSEWHERE = 1.5  # times as much, for another project's note
 NEAR_BEST = 0.75  # of the best score, for the notes that come with it
-GENERIC, BODY, ADJACENT = 0.45, 0.6, 0.7  # of a term's worth
+GENERIC, BODY, ADJACENT, CENTRAL = 0.45, 0.6, 0.7, 0.3  # of a term's worth
 MAX_QUERY_CHARS = 6000
 MAX_POSTINGS = 2000
 CANDIDATES = 20
@@ -33,7 +34,7 @@ CANDIDATES = 20
 def _worth(term: str, holders: int, total: int) -> float:
     notes = total + 60  # a handful of notes says little about which words are rare
     # Among many notes few words are unique, so the bar for full worth rises more slowly than their number.
-    full = log(notes) ** 0.7 * log(min(notes, 150)) ** 0.3
+    full = log(notes) ** 0.55 * log(min(notes, 150)) ** 0.45
     worth: float = min(log(notes / holders) / full, 1)
     return worth * GENERIC if term in words.GENERIC or term.isdigit() else worth
 
@@ -46,7 +47,8 @@ def _score(phrases: dict[str, Any], worth: dict[str, float], pairs: set[tuple[st
     in_body = sum([worth[term] for term in phrases["body"] if term in worth and term not in named])
     adjacent = {pair for phrase in headline for pair in pairwise(phrase) if pair in pairs}
     side_by_side = sum([(worth[first] + worth[second]) / 2 for first, second in adjacent])
-    return sum([worth[term] for term in named]) + BODY * in_body + ADJACENT * side_by_side
+    central = sum([worth[term] for term in phrases["central"] if term in worth])
+    return sum([worth[term] for term in named]) + BODY * in_body + ADJACENT * side_by_side + CENTRAL * central
 
 
 def _candidates(view: View, counts: dict[str, int], worth: dict[str, float], scopes: list[str]) -> list[sqlite3.Row]:

@@ -17,7 +17,7 @@ _MARGIN = 400  # redacted beyond what is kept, so that a secret is not clipped o
 _KEY = r"(?s)-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z0-9 ]*-----|\Z)"
 _TOKEN_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.+/="
 _TOKEN_MASK = bytes(120 if chr(code) in _TOKEN_CHARACTERS[:65] else 32 for code in range(256))
-_SHORTEST_TOKEN = b"x" * 15
+_SHORTEST_TOKEN = b"x" * 20
 
 _SHAPES = (
     ("sk-", r"\bsk-(?=[\w-]{0,200}[0-9A-Z]|ant-|proj-)[\w-]{20,}"),
@@ -42,8 +42,8 @@ _SHAPES = (
 )
 _VALUE = r"""(?P<secret>"[^"\n]{1,500}"|'[^'\n]{1,500}'|[^\s"'`]+)"""
 _SETTINGS = (
-    ("://", r"://[^\s/:@]{0,200}:(?!\d+(?:/|\s|$))(?P<secret>[^\s/]{1,300}|[^\s@]{1,300})@"),
-    ("://", r"://(?P<secret>[\w-]{24,300})@"),
+    ("@", r"://[^\s/:@]{0,200}:(?!\d+(?:/|\s|$))(?P<secret>[^\s/]{1,300}|[^\s@]{1,300})@"),
+    ("@", r"://(?P<secret>[\w-]{24,300})@"),
     ("hooks.slack", r"hooks\.slack\.com/services/(?P<secret>[\w/-]{20,})"),
     ("/webhooks/", r"discord\.com/api/webhooks/(?P<secret>[\w/-]{20,})"),
     ("bearer ", r"(?i)\bbearer +(?P<secret>(?=[\w.~+/=-]{0,200}\d)[\w.~+/=-]{12,})"),

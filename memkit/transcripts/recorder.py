@@ -49,6 +49,7 @@ class Recorder:
         self.items: list[Item] = []
         self.calls: dict[str, list[str]] = state.setdefault("calls", {})  # id: kind, text and key of an open call
         self._failures: list[dict[str, Any]] = state.setdefault("failures", [])
+        self._held: list[str] = []
         self._edited: list[str] = state.setdefault("edited", [])
 
     def add(self, kind: str, key: str, text: str, **extra: str) -> str:
@@ -56,12 +57,12 @@ class Recorder:
         ref = native.digest(key)
         if not self.state.get("ignored"):
             details = {name: value for name, value in extra.items() if value} if extra else extra
-            self.items.append(Item(kind, ref, self.state.get("time", ""), text, details))
+            self.items.append(Item(kind, ref, clock.from_iso(self.state.get("time", "")), text, details))
         return ref
 
     def at(self, time: object) -> None:
-        if isinstance(time, str) and (moment := clock.from_iso(time)):
-            self.state["time"] = moment
+        if time and isinstance(time, str):
+            self.state["time"] = time[:40]
 
     def place(self, session: str, cwd: object, branch: object = "") -> None:
         """Where the work now happens."""
@@ -93,13 +94,19 @@ class Recorder:
         text = text.strip()
         if not text:
             return
-        self.state["held"] = [key, clean(text, REPLY_CHARS), self.state.get("time", "")]
+        self._held = [key, text]  # most narration is replaced by the next, so it is cleaned only if it lasts
         if final or (
             final is None and not text.endswith(":") and not (len(text) < 200 and text.startswith(_NARRATION))
         ):
             self.turn_ended()
 
+    def settle(self) -> None:
+        """Make `state` whole and fit to store."""
+        if self._held:
+            self.state["held"], self._held = [self._held[0], clean(self._held[1], REPLY_CHARS)], []
+
     def turn_ended(self) -> None:
+        self.settle()
         held = self.state.pop("held", None)
         if held:
             self.add("reply", held[0], held[1])

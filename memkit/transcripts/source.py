@@ -81,6 +81,7 @@ class Source:
                     checked = offset
                     if deadline.passed():
                         break
+            recorder.settle()
             state.update(offset=offset, edges=_edges(file, offset), inode=status.st_ino)
             state.update(size=status.st_size, mtime=status.st_mtime_ns)
         return offset - start, finished

@@ -120,6 +120,7 @@ class Conversation(Source):
                     tally(recorder.state, True)
                 except ODD_RECORD:
                     tally(recorder.state, False)
+        recorder.settle()
         return self.size, True
 
     def _entry(self, number: int, user: Any, assistant: Any, *_: object, recorder: Recorder) -> None:
