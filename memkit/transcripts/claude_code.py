@@ -95,7 +95,9 @@ class Transcript(Source):
         if line.find(b'"is_error":true', start, end) >= 0 or line.find(b'},{"', start, end) >= 0:
             return False
         if waiting:
-            moment = line.find(b'"timestamp":"', end) + 13
+            moment = line.find(b'"timestamp":"') + 13
+            if moment < 13:
+                return False
             recorder.at(line[moment : moment + 40].partition(b'"')[0].decode("ascii", "replace"))
         recorder.succeeded(call)
         recorder.state["chars"] = recorder.state.get("chars", 0) + end - start
