@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from memkit.folder.live import Live
-from memkit.guards import enforce
+from memkit.guards import turns
 from memkit.recall import match, nudges, reminders
 
 from .event import Event, Reply
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def run(event: Event, view: View) -> Reply:
     """Bring the notes that the message is about, and whatever other sessions have saved meanwhile."""
     live = Live(view.memory, event.live_key)
-    enforce.person_spoke(live)
+    turns.person_spoke(live)
     news, facts = reminders.news(view, live)
     notes = [*match.about(view, event.prompt, match.PROMPT), *match.reopened(view, event.prompt)]
     notes += [*reminders.deferred(view, live), *news]

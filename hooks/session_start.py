@@ -39,7 +39,8 @@ def run(event: Event, view: View) -> Reply:
 def _catch_up(event: Event, view: View, live: Live) -> list[str]:
     """The brief does not depend on any of this, so it goes out even if this fails."""
     try:
-        index.refresh(view.memory, event.deadline)
+        if not index.refresh(view.memory, event.deadline):
+            return ["Not all notes are indexed yet, so this brief is partial. `memkit brief` gives the whole."]
         if not view.memory.unwritable:
             view.note_checkout()
         team.refresh(view)

@@ -139,14 +139,6 @@ def ask_in_chat(live: Live, action: Action, verdict: Verdict) -> Verdict:
     )
 
 
-def person_spoke(live: Live) -> None:
-    """A new turn begins."""
-    changes = {
-        f"asked {key}": "answered" if state == "waiting" else None for key, state in live.under("asked ").items()
-    }
-    live.set({**changes, **({"sent back": None} if live.get("sent back") else {})})
-
-
 def after(view: View, live: Live, action: Action) -> None:
     """Keep track of which `requires` guards are owed their command."""
     for row in postings.triggered(view, "requires", [""]):

@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 
 INDEX_FILE = "INDEX.md"
 ENDINGS = (".md", ".markdown")
-_BATCH = 250
+_BATCH = 100
+_FIRST = {"principles": 0, "corrections": 1, "preferences": 2}
 
 
 def read_note(memory: Memory, path: str, root: str) -> Note:
@@ -131,6 +132,8 @@ def refresh(memory: Memory, deadline: clock.Deadline | None = None) -> bool:
     found, folder = on_disk(memory), memory.path("knowledge")  # a copied cache names the original's files
     known = dict(memory.db.execute("SELECT path, signature FROM notes WHERE origin = ''").fetchall())
     changed = [] if found == known else sorted(p for p in found.keys() | known.keys() if found.get(p) != known.get(p))
+    # If time runs out, the brief has the notes that matter most.
+    changed.sort(key=lambda path: _FIRST.get(os.path.basename(os.path.dirname(path)), len(_FIRST)))
     for start in range(0, len(changed), _BATCH):
         if deadline and start and deadline.passed():
             return False

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 def turned_down(note: Note) -> list[str]:
     """The options that a decision or a piece of research passed over, by the names that open their entries."""
+    if "## " not in note.body:
+        return []
     import re
 
     from memkit.knowledge import notefile

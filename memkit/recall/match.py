@@ -12,7 +12,7 @@ from math import log
 
 from memkit.folder import files
 from memkit.knowledge import postings
-from memkit.text import globs, native, shell, words
+from memkit.text import globs, native, words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -106,6 +106,8 @@ def _tail(word: str) -> str:
 
 
 def for_action(view: View, action: Action) -> list[sqlite3.Row]:
+    from memkit.text import shell
+
     if action.plan or "/plans/" in action.path:
         return reopened(view, action.plan or action.text) + about(view, action.plan or action.text, PROMPT)
     if ">" in action.command.replace("2>", "") and "<<" in action.command:  # a here-document written to a file

@@ -51,7 +51,14 @@ def normal(text: str) -> str:
     return " ".join(words(text))
 
 
+_stems: dict[str, str] = {}  # `functools.cache` is too slow to import
+
+
 def stem(word: str) -> str:
+    return _stems.get(word) or _stems.setdefault(word, _stem(word))
+
+
+def _stem(word: str) -> str:
     """Fold the common English endings, so that "migrating", "migrations" and "migrate" meet."""
     if len(word) < 4 or not word.isalpha():
         return word
