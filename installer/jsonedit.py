@@ -32,7 +32,8 @@ def parse(data: bytes, name: str) -> tuple[str, dict[str, Any]]:
         line = data[: error.start].count(b"\n") + 1
         raise MemkitError(f"{name} is not UTF-8 (line {line}). Save it as UTF-8.") from error
     except json.JSONDecodeError as error:
-        before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+        at = error.pos + ("trailing comma" in error.msg)  # from Python 3.13, the error points at the comma itself
+        before, rest = error.doc[:at].rstrip(), error.doc[at:].lstrip()
         trailing = before.endswith(",") and rest.startswith(("}", "]"))
         cause = "trailing comma" if trailing else "a comment" if rest.startswith(("//", "/*")) else error.msg.lower()
         line = before.count("\n") + 1 if trailing else error.lineno
