@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +12,7 @@ from memkit.folder import journal
 from memkit.folder.view import View
 from memkit.recall import match
 
-REPEATS_AT = 2.0
+REPEATS_AT = (2.0, 4)  # a higher bar than a prompt's, in the same form
 _FRAME_CHARS = 300  # the heading and the closing line
 
 
@@ -22,16 +23,22 @@ class Batch:
     refusal: str = ""
 
 
+def _likely_repeat(view: View, entry: queue.Entry) -> dict[str, str] | None:
+    scopes = view.scopes_of(entry.project)
+    # Links and the project's own name split into words that match, though they state no rule.
+    name = re.escape(re.split(r"[/\\]", entry.project)[-1])
+    text = re.sub(rf"(?i)://\S+|\b{name}\b" if name else r"://\S+", " ", signals.prose(entry.text))
+    # Sentence by sentence, since a long message shares some words with almost any note.
+    found = [one for part in signals.sentences(text)[:12] for one in match.passing(view, part, REPEATS_AT, scopes)]
+    _, row = max([one for one in found if one[1]["scope"] in scopes], key=lambda one: one[0], default=(0, None))
+    return {"id": row["id"], "title": row["title"]} if row else None
+
+
 def describe(view: View, entry: queue.Entry, *, whole: bool = False) -> dict[str, Any]:
     """An item, with the note that it most likely repeats."""
     item = queue.describe(view, entry, whole=whole)
-    if entry.kind == "said":
-        scopes = view.scopes_of(entry.project)
-        # Sentence by sentence, since a long message shares some words with almost any note.
-        parts = signals.sentences(signals.prose(entry.text))[:12]
-        rows = [row for part in parts for row in match.about(view, part, REPEATS_AT, scopes)]
-        for row in [row for row in rows if row["scope"] in scopes][:1]:
-            item["note"] = {"id": row["id"], "title": row["title"]}
+    if entry.kind == "said" and (note := _likely_repeat(view, entry)):
+        item["note"] = note
     return item
 
 

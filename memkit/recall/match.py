@@ -22,10 +22,11 @@ if TYPE_CHECKING:
     from memkit.folder.view import View
     from memkit.transcripts.action import Action
 
-PROMPT, ACTION = 1.5, 1.25  # the scores that a match needs
+# The score that a match needs, and the number of terms past which it needs more, since they meet notes by chance.
+PROMPT, ACTION = (1.55, 4), (1.6, 25)
 ELSEWHERE = 1.5  # times as much, for another project's note
 NEAR_BEST = 0.75  # of the best score, for the notes that come with it
-GENERIC, BODY, ADJACENT, CENTRAL = 0.45, 0.6, 0.7, 0.3  # of a term's worth
+GENERIC, BODY, ADJACENT, CENTRAL = 0.65, 0.7, 0.6, 0.45  # of a term's worth
 MAX_QUERY_CHARS = 6000
 MAX_POSTINGS = 2000
 CANDIDATES = 20
@@ -34,7 +35,7 @@ CANDIDATES = 20
 def _worth(term: str, holders: int, total: int) -> float:
     notes = total + 60  # a handful of notes says little about which words are rare
     # Among many notes few words are unique, so the bar for full worth rises more slowly than their number.
-    full = log(notes) ** 0.55 * log(min(notes, 150)) ** 0.45
+    full = log(notes) ** 0.4 * log(min(notes, 150)) ** 0.6
     worth: float = min(log(notes / holders) / full, 1)
     return worth * GENERIC if term in words.GENERIC or term.isdigit() else worth
 
@@ -70,9 +71,9 @@ def _candidates(view: View, counts: dict[str, int], worth: dict[str, float], sco
     return view.memory.db.execute(query, (native.dumps(chosen), native.dumps(scopes))).fetchall()
 
 
-def about(view: View, text: str, threshold: float, scopes: list[str] | None = None) -> list[sqlite3.Row]:
-    """The notes that match strongly, best first. `scopes` are those that apply, by default this project's."""
-    half, scopes = MAX_QUERY_CHARS // 2, scopes or view.scopes
+def passing(view: View, text: str, bar: tuple[float, int], scopes: list[str]) -> list[tuple[float, sqlite3.Row]]:
+    """The notes that clear the bar, with their scores, best first. `scopes` are those that apply."""
+    half = MAX_QUERY_CHARS // 2
     terms = words.terms(text if len(text) <= MAX_QUERY_CHARS else f"{text[:half]} {text[-half:]}")
     counts = postings.frequencies(view.memory, sorted(set(terms)))
     if not counts:
@@ -80,7 +81,8 @@ def about(view: View, text: str, threshold: float, scopes: list[str] | None = No
     total = view.memory.db.execute("SELECT count(*) FROM notes").fetchone()[0]
     worth = {term: _worth(term, holders, total) for term, holders in counts.items()}
     pairs = set(pairwise(terms))
-    threshold *= 1 + 0.05 * log(max(len(set(terms)) / 4, 1))  # more words meet more notes by chance
+    least, usual_terms = bar
+    threshold = least * (1 + 0.15 * log(max(len(set(terms)) / usual_terms, 1)))
     scored = []
     for row in _candidates(view, counts, worth, scopes):
         score = _score(native.loads(row["phrases"]), worth, pairs)
@@ -89,7 +91,12 @@ def about(view: View, text: str, threshold: float, scopes: list[str] | None = No
         if score >= threshold:
             scored.append((round(score, 6), row["weight"], row["id"], row))
     scored.sort(key=lambda entry: entry[:3], reverse=True)
-    return [row for score, _, _, row in scored if score >= NEAR_BEST * scored[0][0]]
+    return [(score, row) for score, _, _, row in scored]
+
+
+def about(view: View, text: str, bar: tuple[float, int]) -> list[sqlite3.Row]:
+    scored = passing(view, text, bar, view.scopes)
+    return [row for score, row in scored if score >= NEAR_BEST * scored[0][0]]
 
 
 def reopened(view: View, text: str) -> list[sqlite3.Row]:

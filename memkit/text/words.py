@@ -55,7 +55,10 @@ _stems: dict[str, str] = {}  # `functools.cache` is too slow to import
 
 
 def stem(word: str) -> str:
-    return _stems.get(word) or _stems.setdefault(word, _stem(word))
+    if word not in _stems:
+        root = _stem(word)
+        _stems[word] = _SAME.get(root, root)
+    return _stems[word]
 
 
 def _stem(word: str) -> str:
@@ -76,6 +79,18 @@ def _stem(word: str) -> str:
         word = word[:-1]
     return word[:-1] + "i" if word[-1] == "y" else word
 
+
+# Abbreviations, irregular forms and a few synonyms. Each counts as the first word of its group.
+_FORMS = """accessibility a11y accessible, admin administrator, app application, arg argument, auth authenticate
+authentication, break broke broken, build built, button btn, color colour, column col, config cfg conf configurable
+configuration configure, database db, delete remove, dependency dep, dev development, directory dir folder, doc
+documentation, environment env, error err, fail failure, function fn func, image img, index idx indices, init initialise
+initialize, install installation, internationalization i18n, js javascript, kubernetes k8s, library lib, log logger,
+message msg, package pkg, parameter param, performance perf, postgres pg postgresql psql, production prod, protobuf
+proto, py python, regex regexp, repo repository, request req, response resp, run ran, send sent, spec specification,
+sync synchronise synchronize, terraform tf, timezone tz, transaction tx txn, ts typescript, upgrade bump, variable var,
+write written wrote, yaml yml"""
+_SAME = {_stem(form): _stem(group[0]) for group in map(str.split, _FORMS.split(",")) for form in group[1:]}
 
 # Words of every programmer's day. They say little about a subject, however rare they are among a few notes.
 _GENERIC = """add adding new make change changing update create write writing set put keep run running check fix remove

@@ -27,6 +27,25 @@ def test_a_repeat_counts_once_rises_and_earns_advice(home):
     assert status["characters"]["brief"] > 100
 
 
+def test_a_link_or_the_projects_name_is_no_likely_repeat(home):
+    home.note("preferences/a", "# Follow the acme style guide")
+    home.note("preferences/b", "# Keep shop checkout flows short")
+    for number, words in enumerate(
+        [
+            "can you look at the page https://example.com/acme/style-guide for me",
+            "why is the shop checkout so slow today",
+            "I said to follow the style guide",
+        ]
+    ):
+        home.conversation(f"c{number}").says(words)
+    items = home.json("pending", "--all")["items"]
+    assert {item["text"][:6]: item.get("note", {}).get("id") for item in items} == {
+        "can yo": None,
+        "why is": None,
+        "I said": "a",
+    }
+
+
 def test_the_persons_newer_words_show_beside_a_confirmed_note(home):
     home.note("preferences/tabs", "# Indent with tabs")
     home.run("add", "preference", "Indent with dots", "--supersedes", "tabs")

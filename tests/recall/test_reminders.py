@@ -14,6 +14,7 @@ def home_(installed):
     installed.note("corrections/indexes", INDEXES)
     installed.note("preferences/styles", "---\ntitle: No inline styles\npaths: web/**/*.{tsx,css}\n---\n")
     installed.note("preferences/retry", "# Wrap the payment gateway in retries")
+    installed.note("domain/shared", "# Staging shares its database with the demo environment")
     installed.note("preferences/cv", "# Anonymiser le résumé du candidat")
     installed.note("preferences/cjk", "# 数据库迁移必须可以回滚")
     installed.context()
@@ -46,10 +47,11 @@ def test_a_note_comes_once_and_again_after_compaction(home_):
         ("montre le RESUME du candidat", "Anonymiser"),
         ("帮我写一个数据库迁移", "回滚"),
         ("tidy the index page", None),
+        ("point the staging env at the new db", "Staging shares"),
         ("\" OR * NEAR(a b) -x '); DROP TABLE notes; \0 \ud83d", None),
         (f"<task-notification>{PROMPT}</task-notification>", None),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_prompts(home_, prompt, found):
     assert found in asked(home_, prompt) if found else asked(home_, prompt) == ""
