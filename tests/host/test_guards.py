@@ -48,3 +48,11 @@ def test_the_host_asks_before_what_is_the_persons(home, claude, mode, action):
         terminal.say("Go ahead")
         terminal.wait("Do you want to")
     assert [(one["id"], one["maturity"]) for one in home.json("list")["results"]] == [(note["id"], "tentative")]
+
+
+def test_a_host_that_may_not_ask_refuses_what_is_the_persons(home, claude):
+    home.run("add", "preference", "A guess")
+    calls = [bash("touch flag"), bash("memkit confirm a-guess"), bash(f"{home.memory}/bin/memkit confirm a-guess")]
+    claude.headless("Go", [*calls, "Done."], "--permission-mode", "dontAsk", "--allowedTools", "Bash")
+    assert [failed for failed, _ in claude.results()] == [False, True, True]
+    assert home.json("show", "a-guess")["maturity"] == "tentative"
