@@ -81,15 +81,15 @@ def _stem(word: str) -> str:
 
 
 # Abbreviations, irregular forms and a few synonyms. Each counts as the first word of its group.
+# A language is kept apart from its file ending, which is generic.
 _FORMS = """accessibility a11y accessible, admin administrator, app application, arg argument, auth authenticate
 authentication, break broke broken, build built, button btn, color colour, column col, config cfg conf configurable
 configuration configure, database db, delete remove, dependency dep, dev development, directory dir folder, doc
 documentation, environment env, error err, fail failure, function fn func, image img, index idx indices, init initialise
-initialize, install installation, internationalization i18n, js javascript, kubernetes k8s, library lib, log logger,
-message msg, package pkg, parameter param, performance perf, postgres pg postgresql psql, production prod, protobuf
-proto, py python, regex regexp, repo repository, request req, response resp, run ran, send sent, spec specification,
-sync synchronise synchronize, terraform tf, timezone tz, transaction tx txn, ts typescript, upgrade bump, variable var,
-write written wrote, yaml yml"""
+initialize, install installation, internationalization i18n, kubernetes k8s, library lib, log logger, message msg,
+package pkg, parameter param, performance perf, postgres pg postgresql psql, production prod, protobuf proto, regex
+regexp, repo repository, request req, response resp, run ran, send sent, spec specification, sync synchronise
+synchronize, terraform tf, timezone tz, transaction tx txn, upgrade bump, variable var, write written wrote, yaml yml"""
 _SAME = {_stem(form): _stem(group[0]) for group in map(str.split, _FORMS.split(",")) for form in group[1:]}
 
 # Words of every programmer's day. They say little about a subject, however rare they are among a few notes.

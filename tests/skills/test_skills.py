@@ -100,6 +100,11 @@ def test_a_plan_that_reopens_a_decision_is_noticed(installed):
     assert home.context("UserPromptSubmit", session="c", prompt="order it from amazon") == ""
 
 
+def test_a_language_that_was_turned_down_is_noticed(home):
+    home.established("decision", "Write the workers in Rust", "--field", "alternatives=Python: too slow")
+    assert home.run("decisions", "port it to python").startswith("REOPENS")
+
+
 def test_the_changelog_joins_sessions_decisions_and_commits(shop):
     shop.run("add", "decision", "Release weekly", "--body", "Smaller steps.")
     shop.conversation("old", days_ago=30).says("Something long ago")

@@ -114,3 +114,9 @@ def test_a_dream_is_due_runs_alone_and_is_mentioned_once(installed):
     assert "holds no dream" in home.run("dream", "--finish", "x", fails=True)
     home.run("dream", "--finish", "Merged two.", env=mine)
     assert ["Merged two." in home.context() for _ in range(2)] == [True, False]
+
+
+def test_two_languages_for_one_job_are_a_contradiction(home):
+    plant(home, "preferences/a", "Write deploy scripts in Python")
+    plant(home, "preferences/b", "Write deploy scripts in TypeScript")
+    assert work(home) == {("contradiction", "a", "b")}
