@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 
 from memkit.commands import SAFE
-from memkit.folder import files
 from memkit.folder.memory import Memory
 from memkit.text import shell
 
@@ -16,8 +15,7 @@ def run(event: Event, memory: Memory) -> Reply:
     """Refuse all but memkit's safe commands and drafts, whatever else the user's settings allow."""
     action = event.action
     if action.path:
-        target = os.path.realpath(os.path.join(event.cwd, action.path))
-        safe = files.inside(target, os.path.realpath(memory.path("drafts")))
+        safe = memory.in_drafts(os.path.join(event.cwd, action.path))
     else:
         safe = any(action.command.startswith(f"memkit {name} ") or action.command == f"memkit {name}" for name in SAFE)
         safe = safe and shell.is_simple(action.command)

@@ -7,7 +7,7 @@ import os
 from dataclasses import asdict
 from typing import Annotated, Any
 
-from memkit.capture import queue, ranking
+from memkit.capture import queue
 from memkit.cli import console
 from memkit.cli.capturing import capture_with_progress
 from memkit.cli.options import Argument, Option
@@ -49,8 +49,7 @@ def _history(view: View, *, backfill: bool) -> list[str]:
             exclusion,
         ]
     outcome = capture_with_progress(view)
-    threshold = ranking.refresh(view.memory)["queue_at"]
-    entries = [entry for entry in queue.waiting(view) if entry.score >= threshold]
+    entries = queue.worth_judging(view, queue.waiting(view))
     lines = [*outcome.errors, f"Summarized {count(len(outcome.changed), 'session')}, with no model."]
     if entries:
         size = sum(len(json.dumps(queue.describe(view, entry), ensure_ascii=False)) for entry in entries)

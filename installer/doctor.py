@@ -150,20 +150,20 @@ def _host(plan: Plan) -> Iterator[Check]:
     again = f"Run `memkit install --target {plan.host}`."
     try:
         commands, obstacles = host.hook_commands(plan.root), host.obstacles(plan.root)
-        steps = setup.plan_host(plan.memory, host, "install", plan.root).steps
+        afresh = setup.plan_host(plan.memory, host, "install", plan.root)
     except MemkitError as error:
         yield Check(f"{host.TITLE}: settings", False, str(error).split("\n")[0])
         return
     for obstacle, fix in obstacles:
         yield Check(f"{host.TITLE}: settings", False, obstacle, fix)
-    stale = [files.shown(step.path) for step in steps if step.before != step.after]
+    stale = [files.shown(step.path) for step in afresh.changes]
     name = f"{host.TITLE}: settings, steering and skills"
     yield (
         Check(name, False, f"missing or outdated: {', '.join(stale)}", again)
         if stale
         else Check(name, True, files.shown(plan.root))
     )
-    for step in steps:
+    for step in afresh.steps:
         if step.verdict == "conflict":
             yield Check(
                 name, False, f"{files.shown(step.path)}: {step.remark}", "Merge by hand, or `memkit skills reset NAME`."

@@ -2,6 +2,7 @@ import os
 
 import pytest
 from hypothesis import HealthCheck, settings
+from real_host import Claude
 from scratch_home import REPOSITORY, Home
 
 settings.register_profile(
@@ -27,6 +28,11 @@ def home(tmp_path, monkeypatch):
 def installed(home):
     home.run("install", "--target", "claude-code")
     return home
+
+
+@pytest.fixture
+def claude(installed):
+    return Claude(installed)
 
 
 @pytest.fixture

@@ -111,6 +111,10 @@ class Home:
     def said(self):
         return [item["text"] for item in self.json("pending", "--all")["items"] if item["kind"] == "said"]
 
+    def story(self, session="s1"):
+        self.run("capture")
+        return [(one["kind"], one["text"]) for one in self.json("sessions", session)["items"] if one["kind"] != "place"]
+
     def conversation(self, session="s1", cwd=None, **options):
         return Conversation(
             self.path / ".claude/projects/shop" / f"{session}.jsonl", str(cwd or self.project), **options

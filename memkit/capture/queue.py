@@ -90,6 +90,11 @@ def waiting(view: View, since: str = "") -> list[Entry]:
     return sorted(entries, key=lambda entry: -entry.score)
 
 
+def worth_judging(view: View, entries: list[Entry]) -> list[Entry]:
+    threshold = ranking.refresh(view.memory)["queue_at"]
+    return [entry for entry in entries if entry.score >= threshold]
+
+
 def _context(view: View, entry: Entry) -> str:
     """What the person was answering."""
     if entry.extra.get("context") or entry.kind != "said":

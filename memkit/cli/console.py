@@ -14,6 +14,7 @@ from memkit.folder import journal
 from memkit.folder.memory import Memory
 from memkit.folder.view import View, project_label
 from memkit.knowledge import index, schemas, team
+from memkit.text import clock
 from memkit.transcripts import hosts
 
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
@@ -46,6 +47,14 @@ def open_notes(memory: Memory, skill: str | None = None, *, persons: bool = Fals
     return view
 
 
+def read_new(view: View, seconds: float) -> None:
+    """Capture what the transcripts have gained, if the folder can be written."""
+    from memkit.capture import catch_up
+
+    if not view.memory.unwritable:
+        catch_up.everything(view, clock.Deadline(seconds))
+
+
 def note_type(view: View, written: str | None) -> str | None:
     """A type to filter by: one that is declared, its plural, or one that some note has."""
     name = (written or "").lower()
@@ -60,7 +69,6 @@ def date(written: str | None) -> str | None:
     if written is None:
         return None
     from memkit.knowledge import notefile
-    from memkit.text import clock
 
     if written[:-1].isdecimal() and written.endswith("d") and len(written) < 6:
         return clock.ago(int(written[:-1]) * clock.DAY)[:10]

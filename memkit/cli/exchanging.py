@@ -18,10 +18,6 @@ from memkit.knowledge import index, lookup, team
 from memkit.text.clip import count
 
 
-def _absolute(path: str) -> str:
-    return os.path.abspath(os.path.expanduser(path))
-
-
 def import_path(
     memory: Memory,
     path: Annotated[str, Argument(help="A file, or a folder to look through.")],
@@ -35,7 +31,7 @@ def import_path(
 
     Example: memkit import docs/adr --dry-run
     """
-    done = importing.run(console.open_notes(memory, persons=True), _absolute(path), scope, dry_run=dry_run)
+    done = importing.run(console.open_notes(memory, persons=True), files.absolute(path), scope, dry_run=dry_run)
     lines = [f"  {note['status']:10} {note['title']}" for note in done.added]
     lines += [f"  queued     {files.shown(str(one['source']))} ({one['passages']} passages)" for one in done.queued]
     lines += dict.fromkeys(f"  skipped    {files.shown(one['source'])}: {one['reason']}" for one in done.skipped)
@@ -68,7 +64,7 @@ def export(
         text = exporting.json_lines(view) if form == "jsonl" else exporting.agents_section(view)
         console.report(as_json, {"text": text}, [text.rstrip("\n")])
         return
-    written, kept = [_absolute(output)], list[str]()
+    written, kept = [files.absolute(output)], list[str]()
     if form == "madr":
         written, kept = exporting.write_madr(view, written[0])
     elif form == "agents":
@@ -137,7 +133,7 @@ def sync(
 
 def _place(written: str) -> str:
     """A folder stands for its project, if that has a remote and the folder is its top."""
-    if not (os.path.isdir(path := _absolute(written)) or written.startswith(("/", "~", "."))):
+    if not (os.path.isdir(path := files.absolute(written)) or written.startswith(("/", "~", "."))):
         return projects.normalise_remote(written)
     project = projects.locate(path)
     return files.shown(project.id if project.git_dir and written == "." else os.path.realpath(path))

@@ -17,15 +17,13 @@ from memkit.folder.view import View, covers
 from memkit.guards import backtest as replaying
 from memkit.knowledge import forgetting, lookup, verdicts
 from memkit.knowledge.note import Note
-from memkit.text import clock
 from memkit.text.clip import count
 
 Id = Annotated[str, Argument(help="The note's id.")]
 
 
 def replay(view: View, note: Note) -> tuple[dict[str, Any], list[str]]:
-    if not view.memory.unwritable:
-        catch_up.everything(view, clock.Deadline(5))
+    console.read_new(view, 5)
     result = replaying.replay(view, note)
     lines = [
         f"It would have stopped {result.matched[unit]:,} of {count(total, unit)}."

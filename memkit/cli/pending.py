@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated, Any
 
-from memkit.capture import catch_up, queue, schedule
+from memkit.capture import queue, schedule
 from memkit.cli import console
 from memkit.cli.options import Argument, Option
 from memkit.errors import MemkitError
@@ -12,7 +12,6 @@ from memkit.folder.memory import Memory
 from memkit.folder.view import project_label
 from memkit.recall import batch
 from memkit.recall.search import Filters
-from memkit.text import clock
 from memkit.text.clip import count
 from memkit.upkeep import dreams
 
@@ -52,8 +51,7 @@ def pending(
     Example: memkit pending --project .
     """
     view = console.open_notes(memory)
-    if not view.memory.unwritable:
-        catch_up.everything(view, clock.Deadline(10))
+    console.read_new(view, 10)
     since = schedule.history_ends(view.memory) if automatic else ""
     entries = [entry for entry in queue.waiting(view, since) if Filters(project=project).place(view, entry.project)]
     if everything or refs:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 from typing import Annotated, Any
 
-from memkit.capture import catch_up
 from memkit.cli import console
 from memkit.cli.options import Argument, Option
 from memkit.folder import files
@@ -15,7 +14,7 @@ from memkit.knowledge import confidence, index, lookup, team
 from memkit.knowledge.note import Note
 from memkit.recall import brief, standing
 from memkit.recall.search import Filters
-from memkit.text import clock, words
+from memkit.text import words
 from memkit.text.clip import count, units
 
 _ON_TOPIC = "topic = ? OR row IN (SELECT row FROM terms WHERE term = ? AND terms.weight = 1)"
@@ -120,15 +119,13 @@ def print_brief(
     Example: memkit brief --explain
     """
     view = console.open_notes(memory)
-    if not view.memory.unwritable:
-        catch_up.everything(view, clock.Deadline(1))
+    console.read_new(view, 1)
     told = brief.compose(view, [*standing.learning(view, None), *team.untrusted(view), *standing.last_session(view)])
     data: dict[str, Any] = {"text": told.text, "shown": [row["id"] for row in told.shown]}
     lines = [told.text or "[memkit] No notes apply here yet."]
     if explain:
         data["left_out"] = _left_out(view, told)
-        budget = min(view.config["brief_chars"], brief.HOST_LIMIT)
-        lines += ["", f"{count(len(told.shown), 'note')} in {units(told.text):,} of {budget:,} characters."]
+        lines += ["", f"{count(len(told.shown), 'note')} in {units(told.text):,} of {brief.budget(view):,} characters."]
         lines += ["Order: principles, then by confidence, repeats and use, with unconfirmed notes last."]
         lines += [f"Left out: {one['title']} ({one['why']})" for one in data["left_out"]]
     console.warn(standing.troubles(view))

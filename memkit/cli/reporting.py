@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from typing import Annotated
 
 from memkit.cli import console
@@ -23,7 +22,7 @@ def report(
 
     Example: memkit report --output memory.html
     """
-    path = os.path.abspath(os.path.expanduser(output)) if output else memory.path("report.html")
+    path = files.absolute(output) if output else memory.path("report.html")
     page.write(console.open_notes(memory, persons=True), path)
     console.report(
         as_json,

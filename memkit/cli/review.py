@@ -16,7 +16,7 @@ from memkit.folder import files
 from memkit.folder.memory import Memory
 from memkit.folder.view import View
 from memkit.knowledge import index, lookup, rules, verdicts
-from memkit.knowledge.note import Note
+from memkit.knowledge.note import Note, without_wish
 
 _KEYS = "[c] confirm  [e] edit  [p] re-scope  [r] reject  [s] skip  [q] quit"
 _COLOURS = {"+": "green", "-": "red"}
@@ -77,9 +77,7 @@ def _judge(view: View, screen: Console, heading: str, reason: str, note: Note) -
             if key == "c":
                 verdicts.confirm(view, note, note.guard.get("proposed_mode"))
             elif key == "r" and reason == "guard":  # the wish is turned down, not the note
-                verdicts.amend(
-                    view, note, {"guard": {k: v for k, v in note.guard.items() if k != "proposed_mode"}}, "reject"
-                )
+                verdicts.amend(view, note, {"guard": without_wish(note.guard)}, "reject")
             elif key == "r":
                 verdicts.reject(view, note)
             elif key in "ep":

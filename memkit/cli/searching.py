@@ -12,7 +12,6 @@ from memkit.errors import MemkitError
 from memkit.folder.memory import Memory
 from memkit.folder.view import PRIVATE_CLASSES, project_label
 from memkit.recall import search as searching
-from memkit.text import clock
 
 
 def _highlighted(snippet: str) -> str:
@@ -44,7 +43,6 @@ def search(
         raise MemkitError("The query is empty. Give some words to look for.")
     filters = searching.Filters(note_type and note_type.lower(), project, console.date(since), console.date(until))
     if sessions:
-        from memkit.capture import catch_up
         from memkit.capture.sessions import refresh
 
         view = console.open_view(memory, skill)
@@ -52,8 +50,8 @@ def search(
             raise MemkitError(
                 f"Sessions hold the user's own words, so {skill} needs to read `user` and `feedback` for them."
             )
-        if refresh(view.memory) and not view.memory.unwritable:
-            catch_up.everything(view, clock.Deadline(2))
+        if refresh(view.memory):
+            console.read_new(view, 2)
         found = searching.past_sessions(view, text, filters, limit)
         heads = [
             f"{one['date']} session {one['session']} in {project_label(one['project'])} ({one['kind']})"

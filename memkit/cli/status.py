@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any
 
-from memkit.capture import catch_up, queue, ranking
+from memkit.capture import queue
 from memkit.cli import console
 from memkit.folder import journal
 from memkit.folder.memory import Memory
@@ -33,8 +33,7 @@ def _added(view: View) -> dict[str, int]:
 def _facts(view: View) -> dict[str, Any]:
     memory = view.memory
     notes = lookup.visible(view, "status = 'active'")
-    threshold = ranking.refresh(memory)["queue_at"]
-    waiting = [entry for entry in queue.waiting(view) if entry.score >= threshold]
+    waiting = queue.worth_judging(view, queue.waiting(view))
     captured = memory.db.execute("SELECT count(*) FROM sessions").fetchone()[0] - len(view.hidden_sessions())
     ids = {note.id for note in lookup.visible(view, "row IN (SELECT row FROM triggers)")}
     fired = [event for event in journal.events(memory, "fired") if event["key"] in ids]
@@ -75,8 +74,7 @@ def status(memory: Memory, as_json: console.Json = False) -> None:
     Example: memkit status
     """
     view = console.open_notes(memory)
-    if not memory.unwritable:
-        catch_up.everything(view, clock.Deadline(2))
+    console.read_new(view, 2)
     facts = _facts(view)
     sessions, added = facts["sessions"], facts["characters"]
     again = sum(one["since_saved"] for one in facts["repeated"])

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Annotated, Any
 
-from memkit.capture import catch_up
 from memkit.capture import routines as finding
 from memkit.cli import console
 from memkit.cli.options import Argument, Option
@@ -14,7 +13,7 @@ from memkit.folder.memory import Memory
 from memkit.folder.view import View, project_label
 from memkit.knowledge import lookup, triggers
 from memkit.recall import history, match, search
-from memkit.text import clock, words, yamltext
+from memkit.text import words, yamltext
 from memkit.text.clip import clip, count
 
 Words = Annotated[list[str] | None, Argument(help="Only those about these words.")]
@@ -23,8 +22,7 @@ MAX_SHOWN = 40  # sessions or commits of one project, in plain output
 
 def _caught_up(memory: Memory) -> View:
     view = console.open_notes(memory)
-    if not memory.unwritable:
-        catch_up.everything(view, clock.Deadline(5))
+    console.read_new(view, 5)
     return view
 
 
@@ -68,11 +66,7 @@ def decisions(
             note for id in dict.fromkeys([*sorted(reopened), *hits]) for note in lookup.visible(view, "id = ?", id)
         ]
     else:
-        notes = [
-            note
-            for note in lookup.visible(view, "type = 'decision' AND status = 'active'")
-            if note.scope in view.scopes
-        ]
+        notes = lookup.here(view, "type = 'decision' AND status = 'active'")
     chains = {chain[-1].path: chain for chain in (lookup.chain(view, note) for note in notes)}
     results, lines = [], []
     for chain in chains.values():

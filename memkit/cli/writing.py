@@ -57,16 +57,12 @@ def _guard(values: list[str] | None) -> dict[str, Any]:
     return guard
 
 
-def _in_drafts(view: View, path: str) -> bool:
-    return files.inside(os.path.realpath(path), os.path.realpath(view.memory.path("drafts")))
-
-
 def _draft_path(view: View, written: str) -> str:
-    path = os.path.abspath(os.path.expanduser(written))
+    path = files.absolute(written)
     if not os.path.exists(path) and os.path.exists(view.memory.path("drafts", os.path.basename(written))):
         path = view.memory.path("drafts", os.path.basename(written))
     # These commands run without asking, so they must not be a way around the host's rules for reading files.
-    if hosts.in_agent() and not _in_drafts(view, path):
+    if hosts.in_agent() and not view.memory.in_drafts(path):
         raise MemkitError(
             f"In a session, --file reads only from {files.shown(view.memory.path('drafts'))}. Write the draft there."
         )
@@ -102,7 +98,7 @@ def _request(view: View, given: dict[str, Any]) -> tuple[Request, str]:
 
 
 def _tell(view: View, saved: saving.Saved, draft: str, as_json: bool) -> None:
-    if draft and _in_drafts(view, draft):
+    if draft and view.memory.in_drafts(draft):
         files.remove(draft)
     if view.session and saved.note.status == "active":  # it is no news to the session that saved it
         Live(view.memory, view.session).set({f"known {saved.note.id}": reminders.fingerprint(saved.note.title)})

@@ -23,10 +23,6 @@ _HEADINGS = {
 }
 
 
-def _here(view: View, condition: str) -> list[Note]:
-    return [note for note in lookup.visible(view, condition) if note.scope in view.scopes]
-
-
 def json_lines(view: View) -> str:
     return "".join(
         json.dumps(lookup.as_json(view, note), ensure_ascii=False) + "\n"
@@ -36,7 +32,7 @@ def json_lines(view: View) -> str:
 
 def agents_section(view: View) -> str:
     """Titles only: what the user said and why stays private."""
-    notes, lines = _here(view, "status = 'active' AND maturity != 'tentative'"), [START, "## Standing knowledge"]
+    notes, lines = lookup.here(view, "status = 'active' AND maturity != 'tentative'"), [START, "## Standing knowledge"]
     for type_name in dict.fromkeys(note.type for note in sorted(notes, key=lambda note: note.type != "principle")):
         titles = [public_text(view, note, note.title, quotes=False) for note in notes if note.type == type_name]
         lines += [
@@ -103,7 +99,7 @@ def write_madr(view: View, folder: str) -> tuple[list[str], list[str]]:
             highest = max(highest, int(number[0]))
             if id := re.search(rb"(?m)^memkit: '?(.+?)'?\r?$", files.read(entry.path) or b""):
                 numbers[id[1].decode()] = int(number[0])
-    notes = _here(view, "type = 'decision' AND maturity != 'tentative'")
+    notes = lookup.here(view, "type = 'decision' AND maturity != 'tentative'")
     # A decision that was imported from this very folder is there already.
     notes = [note for note in notes if os.path.dirname(os.path.expanduser(str(note.meta.get("source", "")))) != folder]
     notes.sort(key=lambda note: (note.meta.get("created", ""), note.status != "superseded", note.id))

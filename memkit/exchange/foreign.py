@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from memkit.errors import MemkitError
+from memkit.exchange.exporting import END, START
 from memkit.folder import files
 from memkit.knowledge import notefile
 from memkit.text import yamltext
@@ -143,7 +144,7 @@ def auto_memory(path: str, text: str) -> list[Found]:
 
 def passages(text: str, name: str) -> list[str]:
     """An instruction file in pieces that fit the queue, each under its heading."""
-    body = re.sub(r"(?s)<!-- memkit:start -->.*?<!-- memkit:end -->", "", notefile.split(text, name)[1])
+    body = re.sub(f"(?s){START}.*?{END}", "", notefile.split(text, name)[1])
     found: list[str] = []
     for section in re.split(r"(?m)^(?=#{1,3} )", body):
         heading, piece = (section.partition("\n")[0] + "\n" if section.startswith("#") else ""), ""

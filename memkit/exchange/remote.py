@@ -9,6 +9,7 @@ import time
 from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.folder.memory import Memory
+from memkit.knowledge import index
 from memkit.text.clip import line
 from memkit.text.redact import redact
 
@@ -136,4 +137,4 @@ def is_note(path: str) -> bool:
         and not set(path) & set("\\:\ufffd")
         and all(part and not part.startswith(".") for part in parts)
     )
-    return plain and path.lower().endswith((".md", ".markdown")) and path not in ("INDEX.md", "README.md")
+    return plain and path.lower().endswith(index.ENDINGS) and path not in index.NOT_NOTES

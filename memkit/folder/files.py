@@ -17,6 +17,11 @@ def home() -> str:
     return os.path.expanduser("~")
 
 
+def absolute(path: str) -> str:
+    """A path as a person typed it."""
+    return os.path.abspath(os.path.expanduser(path))
+
+
 def inside(path: str, folder: str) -> bool:
     path, folder = os.path.normcase(path), os.path.normcase(folder).rstrip("/\\")
     return path == folder or path.startswith((folder + "/", folder + os.sep))

@@ -75,6 +75,10 @@ class Memory:
         for ending in ("-wal", "-shm", ""):
             files.remove(self.path("cache", cache.FILE + ending))
 
+    def in_drafts(self, path: str) -> bool:
+        """Whether a path really leads into `drafts/`, once links are followed."""
+        return files.inside(os.path.realpath(path), os.path.realpath(self.path("drafts")))
+
     def empty_cache(self) -> None:
         """Leave no trace in the cache's file, while other processes may have it open."""
         query = (

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from memkit.folder.view import View
 
 INDEX_FILE = "INDEX.md"
+NOT_NOTES = (INDEX_FILE, "README.md")
 ENDINGS = (".md", ".markdown")
 _BATCH = 100
 _FIRST = {"principles": 0, "corrections": 1, "preferences": 2}
@@ -116,7 +117,7 @@ def update(memory: Memory, changed: dict[str, str]) -> None:
 
 def on_disk(memory: Memory) -> dict[str, str]:
     found = files.signatures(memory.path("knowledge"), ENDINGS)
-    for name in (INDEX_FILE, "README.md"):
+    for name in NOT_NOTES:
         found.pop(memory.path("knowledge", name), None)
     return {path: signature for path, signature in found.items() if path.isprintable()}
 

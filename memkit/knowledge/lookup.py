@@ -21,12 +21,17 @@ def visible(view: View, condition: str = "1", *values: object) -> list[Note]:
     return [note for note in notes if view.sees_scope(note.scope)]
 
 
+def here(view: View, condition: str) -> list[Note]:
+    """The notes that meet an SQL condition and apply in this project."""
+    return [note for note in visible(view, condition) if note.scope in view.scopes]
+
+
 def holding(view: View, terms: list[str], limit: int = 200) -> list[Note]:
     rows = native.dumps(postings.holding(view.memory, terms, limit))
     return visible(view, "row IN (SELECT value FROM json_each(?))", rows)
 
 
-def by_id(view: View, id: str) -> Note:
+def _with_id(view: View, id: str) -> Note | None:
     """`folder/id` tells apart two files of one name, and `team/id` names the repository's."""
     folder, _, name = id.removesuffix(".md").rpartition("/")
     found = visible(view, "id = ?", name)
@@ -43,18 +48,22 @@ def by_id(view: View, id: str) -> Note:
     if found:
         return found[0]
     rows = view.memory.db.execute("SELECT problem, scope FROM notes WHERE id = ? AND status = 'broken'", (name,))
-    broken = [problem for problem, scope in rows if view.sees_scope(scope)]
-    raise MemkitError(broken[0] if broken else f"No note has the id `{line(id, 80)}`. Find it with `memkit search`.")
+    if broken := [problem for problem, scope in rows if view.sees_scope(scope)]:
+        raise MemkitError(broken[0])
+    return None
+
+
+def by_id(view: View, id: str) -> Note:
+    if note := _with_id(view, id):
+        return note
+    raise MemkitError(f"No note has the id `{line(id, 80)}`. Find it with `memkit search`.")
 
 
 def by_words(view: View, query: str) -> Note:
     """The note with this id, or the one whose title has all these words."""
+    if named := _with_id(view, query):
+        return named
     terms = set(words.terms(query))
-    try:
-        return by_id(view, query)
-    except MemkitError as error:
-        if not str(error).startswith("No note has"):
-            raise
     found = [note for note in holding(view, list(terms)) if terms <= set(words.terms(note.title))]
     for narrow in (
         lambda note: note.status == "active",

@@ -60,6 +60,15 @@ def guard_values(guard: dict[str, Any], key: str) -> list[str]:
     return value if isinstance(value, list) else [value]
 
 
+def without_wish(guard: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in guard.items() if key != "proposed_mode"}
+
+
+def quoted(evidence: list[dict[str, Any]]) -> bool:
+    """Whether the person's own words are among it."""
+    return any(entry.get("verified") for entry in evidence)
+
+
 def sessions_behind(evidence: list[dict[str, Any]]) -> set[str]:
     """The sessions in which code found this evidence."""
     return {
@@ -71,6 +80,5 @@ def sessions_behind(evidence: list[dict[str, Any]]) -> set[str]:
 
 def earned_maturity(note_type: str, evidence: list[dict[str, Any]]) -> str:
     """Only a person's words establish a rule. A pattern or a fact can also be seen in two sessions."""
-    quoted = any(entry.get("verified") for entry in evidence)
     recurring = note_type in ("pattern", "workflow", "domain") and len(sessions_behind(evidence)) >= 2
-    return "established" if quoted or recurring else "tentative"
+    return "established" if quoted(evidence) or recurring else "tentative"

@@ -8,7 +8,7 @@ from memkit.errors import MemkitError
 from memkit.folder import journal
 from memkit.folder.view import View
 from memkit.knowledge import evidence, notefile, schemas
-from memkit.knowledge.note import Note
+from memkit.knowledge.note import Note, quoted
 from memkit.knowledge.request import Request
 from memkit.text import native, words
 
@@ -55,10 +55,6 @@ def reminding(guard: dict[str, Any]) -> dict[str, Any]:
     return {**guard, "mode": "remind", **wish}
 
 
-def _quoted(entries: list[dict[str, Any]]) -> bool:
-    return any(entry.get("verified") for entry in entries)
-
-
 def needs_the_person(type_name: str, maturity: str, entries: list[dict[str, Any]], replaced: list[Note]) -> str:
     """Why a note with this evidence cannot take effect by itself, if it cannot."""
     if type_name == "principle":
@@ -69,7 +65,7 @@ def needs_the_person(type_name: str, maturity: str, entries: list[dict[str, Any]
         if (
             old.maturity == "established"
             and maturity != "confirmed"
-            and (maturity == "tentative" or _quoted(old.evidence) > _quoted(entries))
+            and (maturity == "tentative" or quoted(old.evidence) > quoted(entries))
         ):
             return f"a note without a verified quote cannot supersede the established `{old.id}`"
     return ""
@@ -80,8 +76,8 @@ def check_merge(note: Note, entries: list[dict[str, Any]], merged: list[Note]) -
     for old in merged:
         if (
             note.maturity != "confirmed"
-            and not _quoted(entries)
-            and (_quoted(old.evidence) or note.maturity == "tentative" != old.maturity)
+            and not quoted(entries)
+            and (quoted(old.evidence) or note.maturity == "tentative" != old.maturity)
         ):
             raise MemkitError(
                 f"`{old.id}` is better supported. Merge the other way: memkit update {old.id} --merge {note.id}"

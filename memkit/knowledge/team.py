@@ -12,7 +12,7 @@ from memkit.errors import MemkitError
 from memkit.folder import files, journal
 from memkit.folder.view import PRIVATE_CLASSES, TEAM
 from memkit.knowledge import index, postings, schemas
-from memkit.knowledge.note import Note
+from memkit.knowledge.note import Note, without_wish
 from memkit.text import native
 
 TYPE_CHECKING = False
@@ -58,8 +58,7 @@ def _held(view: View, note: Note) -> Note:
             if note.guard.get("mode", "remind") != "remind" and not confirmed
             else {}
         )
-        checks = {key: value for key, value in note.guard.items() if key != "proposed_mode"}
-        meta["guard"] = {**checks, "mode": confirmed[0]["mode"] if confirmed else "remind", **wish}
+        meta["guard"] = {**without_wish(note.guard), "mode": confirmed[0]["mode"] if confirmed else "remind", **wish}
     return Note(note.id, note.path, meta, note.body)
 
 

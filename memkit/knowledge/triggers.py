@@ -18,15 +18,15 @@ def turned_down(note: Note) -> list[str]:
 
     from memkit.knowledge import notefile
 
-    names = []
-    for heading, text in notefile.sections(note.body).items():
+    names, sections = [], notefile.sections(note.body)
+    for heading, text in sections.items():
         if "alternative" in heading or heading in ("ruled out", "considered options"):
             entries = re.findall(r"(?m)^(?:[-*]|#{3,}|\d+\.) +(.+)", text) or re.split(r"\n|; |\. ", text)
             names += [
                 re.split(r":|\.\*\*|, | \(| [-–—] | (?:was|were|is|because)\b", entry)[0].strip("*`. ")
                 for entry in entries
             ]
-    chosen = notefile.sections(note.body).get("decision outcome", "").partition("\n")[0].partition("because")[0]
+    chosen = sections.get("decision outcome", "").partition("\n")[0].partition("because")[0]
     kept = set(words.terms(f"{re.split(r'(?i), | (?:not|never|over|instead|rather) ', note.title)[0]} {chosen}"))
     return [name for name in names if name and not set(words.terms(name)) <= kept]
 

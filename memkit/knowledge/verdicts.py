@@ -8,7 +8,7 @@ from memkit.errors import MemkitError
 from memkit.folder import journal
 from memkit.folder.view import View
 from memkit.knowledge import confidence, index, lookup, notefile, rules, saving, team
-from memkit.knowledge.note import GUARD_MODES, MAX_PRINCIPLES, PRINCIPLE_REVIEW_DAYS, Note
+from memkit.knowledge.note import GUARD_MODES, MAX_PRINCIPLES, PRINCIPLE_REVIEW_DAYS, Note, without_wish
 from memkit.knowledge.store import Change
 from memkit.text import clock
 from memkit.text.redact import redact
@@ -42,7 +42,7 @@ def _guard(note: Note, mode: str | None) -> dict[str, Any]:
         raise MemkitError(
             f'`{note.id}` has no guard. Give it one with `memkit update {note.id} --guard "command=..."`.'
         )
-    return {**{key: value for key, value in note.guard.items() if key != "proposed_mode"}, "mode": mode}
+    return {**without_wish(note.guard), "mode": mode}
 
 
 def confirm(view: View, note: Note, guard_mode: str | None = None) -> Note:

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from memkit.capture import queue, ranking, schedule, signals
+from memkit.capture import queue, schedule, signals
 from memkit.folder import journal
 from memkit.folder.view import View
 from memkit.recall import match
@@ -45,12 +45,12 @@ def describe(view: View, entry: queue.Entry, *, whole: bool = False) -> dict[str
 def take(view: View, entries: list[queue.Entry], *, automatic: bool = False) -> Batch:
     """Claim the best of these entries. An automatic batch counts against the limits in the config."""
     memory = view.memory
-    threshold = ranking.refresh(memory)["queue_at"]
+    entries = queue.worth_judging(view, entries)
     with memory.indexing():
         journal.refresh(memory)
         if automatic and not schedule.may_take_batch(view):
             return Batch([], refusal="Background learning is off, or has used its batches for this session or today.")
-        open_entries = queue.unclaimed(view, [entry for entry in entries if entry.score >= threshold])
+        open_entries = queue.unclaimed(view, entries)
         items: list[dict[str, Any]] = []
         room = queue.BATCH_CHARS - _FRAME_CHARS
         for entry in open_entries:

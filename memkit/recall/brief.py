@@ -74,15 +74,18 @@ def _fit(
     return [text for lines in sections.values() for text in lines], rows[:number], rows[number:]
 
 
+def budget(view: View) -> int:
+    return int(min(view.config["brief_chars"], HOST_LIMIT))
+
+
 def compose(view: View, facts: list[str], size: Callable[[str], int] = units) -> Brief:
     """`facts` are closing lines, which take at most a third of the budget. `size` measures as the host does."""
-    budget = min(view.config["brief_chars"], HOST_LIMIT)
-    rows = applicable(view)
+    limit, rows = budget(view), applicable(view)
     closing: list[str] = []
     for fact in facts:
-        if size("\n".join([*closing, fact])) <= budget // 3:
+        if size("\n".join([*closing, fact])) <= limit // 3:
             closing.append(fact)
-    room = budget - size("\n".join([_OPENING, *closing]))
+    room = limit - size("\n".join([_OPENING, *closing]))
     if room < 0 or not (rows or closing):
         return Brief("", [], rows)
     lines, shown, left_out = _fit(view, rows, room, size)
@@ -102,7 +105,7 @@ def changes(view: View, now: Brief, known: dict[str, str], facts: list[str], siz
     lines = _fit(view, fresh, 2 * HOST_LIMIT, size)[0]
     lines += [reminders.withdrawn(row) for row in gone if view.sees_scope(row["scope"])]
     text = "\n".join(["[memkit] Changed since this session's brief:", *lines, *facts]) if lines or facts else ""
-    return text if size(text) <= min(view.config["brief_chars"], HOST_LIMIT) else now.text
+    return text if size(text) <= budget(view) else now.text
 
 
 def _map(rows: list[sqlite3.Row], room: int, size: Callable[[str], int]) -> list[str]:

@@ -98,9 +98,7 @@ def changelog(view: View, filters: Filters, *, everyone: bool) -> list[dict[str,
 def project_map(view: View) -> dict[str, Any]:
     """The project's parts, what has changed under each since it was described, and the folders that none covers."""
     top = view.project.worktree
-    notes = [
-        note for note in lookup.visible(view, "type = 'component' AND status = 'active'") if note.scope in view.scopes
-    ]
+    notes = lookup.here(view, "type = 'component' AND status = 'active'")
     tracked = [path for path in drift.project_files(top, 20) or [] if path]
     missing, parts = drift.find(view, notes, clock.Deadline(20)), []
     for note in sorted(notes, key=lambda note: note.listed("paths")):

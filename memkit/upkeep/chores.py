@@ -9,7 +9,7 @@ from typing import Any
 from memkit.folder import journal
 from memkit.folder.view import View
 from memkit.knowledge import evidence, index, lookup
-from memkit.knowledge.note import Note, earned_maturity
+from memkit.knowledge.note import Note, earned_maturity, quoted
 from memkit.knowledge.store import Change
 from memkit.text import clock
 from memkit.upkeep import dreams, drift
@@ -36,9 +36,7 @@ def stale(view: View) -> list[Note]:
     return [
         note
         for note in lookup.visible(view, _ITS_OWN)
-        if idle_days(note) > days
-        and note.id not in restored
-        and not any(entry.get("verified") for entry in note.evidence)
+        if idle_days(note) > days and note.id not in restored and not quoted(note.evidence)
     ]
 
 

@@ -8,7 +8,7 @@ import signal
 import subprocess
 from dataclasses import dataclass
 
-from memkit.capture import catch_up, queue, ranking, schedule
+from memkit.capture import catch_up, queue, schedule
 from memkit.commands import SAFE
 from memkit.errors import MemkitError
 from memkit.folder import files, journal
@@ -33,11 +33,10 @@ class Run:
 def tasks(view: View, *, history: bool) -> list[str]:
     """What there is to do. With nothing, the host is not started and no token is spent."""
     catch_up.everything(view)
-    threshold = ranking.refresh(view.memory)["queue_at"]
     waiting = queue.unclaimed(view, queue.waiting(view, "" if history else schedule.history_ends(view.memory)))
     rested = dreams.last(view) < clock.ago(view.config["dream_after_hours"] * clock.HOUR)
     to_judge = rested and any(found for kind, found in worklist.find(view).items() if kind not in worklist.MECHANICAL)
-    return ["learn"] * any(entry.score >= threshold for entry in waiting) + ["dream"] * to_judge
+    return ["learn"] * bool(queue.worth_judging(view, waiting)) + ["dream"] * to_judge
 
 
 def _prompt(view: View, host: str, chosen: list[str], batches: int, history: bool) -> str:

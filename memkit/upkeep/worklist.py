@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from memkit.folder.view import View, project_label
 from memkit.knowledge import confidence, lookup
-from memkit.knowledge.note import Note
+from memkit.knowledge.note import Note, quoted
 from memkit.text import clock
 from memkit.upkeep import chores, drift, pairs
 
@@ -58,7 +58,7 @@ def _pairs(view: View, notes: list[Note]) -> list[Finding]:
 
 def _single(note: Note, missing: list[str]) -> list[Finding]:
     loose = [*_RELATIVE.findall(f"{note.title}\n{note.body[:5000]}"), *_VAGUE.findall(note.title)]
-    said = note.maturity == "confirmed" or any(entry.get("verified") for entry in note.evidence)
+    said = note.maturity == "confirmed" or quoted(note.evidence)
     details = {
         "drift": ", ".join(missing),
         "vague": ", ".join(f'"{text}"' for text in dict.fromkeys(loose)) if note.type != "principle" else "",

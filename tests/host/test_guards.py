@@ -1,10 +1,5 @@
 import pytest
-from real_host import Claude, bash, tool
-
-
-@pytest.fixture
-def claude(installed):
-    return Claude(installed)
+from real_host import bash, tool
 
 
 def test_a_blocked_command_does_not_run(home, claude):

@@ -2,13 +2,7 @@
 
 import re
 
-import pytest
-from real_host import Claude, bash, tool, wait_for
-
-
-@pytest.fixture
-def claude(installed):
-    return Claude(installed)
+from real_host import bash, tool, wait_for
 
 
 def taught(home, path):

@@ -2,11 +2,10 @@ import json
 import subprocess
 import sys
 
-from real_host import Claude, bash
+from real_host import bash
 
 
-def test_run_learns_and_dreams_with_safe_commands_only_and_is_undone(installed):
-    home, claude = installed, Claude(installed)
+def test_run_learns_and_dreams_with_safe_commands_only_and_is_undone(home, claude):
     settings = json.loads(home.settings.read_text())
     settings["permissions"]["allow"].append("Bash")
     home.settings.write_text(json.dumps(settings))

@@ -2,18 +2,13 @@ import pytest
 from conversations import REJECTED
 
 
-def items(home, session="s1"):
-    home.run("capture")
-    return [(item["kind"], item["text"]) for item in home.json("sessions", session)["items"] if item["kind"] != "place"]
-
-
 def test_a_summary_holds_the_story_and_no_bulk(home):
     talk = home.conversation().says("Fix the build").replies("Let me look:", "tool_use")
     talk.runs("npm install", "Exit code 1\nnoise\nerror: unsupported protocol workspace", error=True)
     talk.runs("pnpm install", "BULK " * 5000).edits("src/a.ts")
     talk.calls("ExitPlanMode").result("Approved", toolUseResult={"plan": "# Use SQLite", "isAgent": False})
     talk.replies("The build works. " + "Detail. " * 500)
-    found = items(home)
+    found = home.story()
     assert [kind for kind, _ in found] == ["said", "command", "failed", "command", "fixed", "edit", "plan", "reply"]
     assert found[4][1] == "failed: npm install\nerror: error: unsupported protocol workspace\nworked: pnpm install"
     assert found[5][1] == "src/a.ts"
@@ -38,7 +33,7 @@ def test_every_channel_of_a_persons_words(home):
     talk.calls("Read").queue("enqueue", "queued, new version").result().queue("remove").attaches("queued, new version")
     talk.calls("Read").queue("enqueue", "queued, then a prompt").result().replies("ok").queue("dequeue")
     talk.says("queued, then a prompt").calls("Read").attaches("only attached").queue("enqueue", "never delivered")
-    assert [text for kind, text in items(home) if kind == "said"] == [
+    assert [text for kind, text in home.story() if kind == "said"] == [
         *("a prompt", "beside a file", "feedback", "new-style feedback", "SQLite", "Spaces", "to staging"),
         *("queued, old version", "queued, new version", "queued, then a prompt", "only attached", "never delivered"),
     ]
@@ -81,7 +76,7 @@ def test_injections_and_tool_output_are_not_a_persons(home):
 
 def test_a_queued_headless_prompt_is_a_scripts(home):
     home.conversation(entrypoint="sdk-cli").queue("enqueue", "from a script").queue("dequeue").says("from a script")
-    assert items(home) == [("script", "from a script")]
+    assert home.story() == [("script", "from a script")]
     assert home.said() == []
     home.configure("learn_from_headless: true")
     assert home.said() == ["from a script"]

@@ -6,11 +6,6 @@ from kiro_stores import classic, user, v2, v3
 from memkit.transcripts.kiro.classic import query
 
 
-def story(home, session):
-    home.run("capture")
-    return [(item["kind"], item["text"]) for item in home.json("sessions", session)["items"] if item["kind"] != "place"]
-
-
 def situations(home):
     return {item["text"]: item.get("via") or item.get("after") for item in home.json("pending", "--all")["items"]}
 
@@ -45,7 +40,7 @@ def test_v3(home):
         ],
     )
     v3(home, "child", [user("INJECTED task")], rootConversationId="sess_a")
-    kinds = [kind for kind, _ in story(home, "sess_a")]
+    kinds = [kind for kind, _ in home.story("sess_a")]
     assert kinds == ["said", "command", "failed", "command", "refused", "said", "said", "said", "reply"]
     assert situations(home) == {
         "first": None,
@@ -80,7 +75,7 @@ def test_v2(home):
         ],
     )
     v2(home, "child", [("Prompt", "INJECTED task")], parent_session_id="a")
-    assert ("failed", "make\nerror: no rule") in story(home, "a")
+    assert ("failed", "make\nerror: no rule") in home.story("a")
     assert situations(home) == {
         "first": None,
         "steered": "mid-turn",
