@@ -98,7 +98,9 @@ def decisions(
 
 def _story_lines(story: dict[str, Any]) -> list[str]:
     lines = [f"# {project_label(story['project'])}"]
-    lines += [f"decision {one['date']}: {one['title']}. {one['why']}".strip() for one in story["decisions"]]
+    for one in story["decisions"]:
+        mark = " (unconfirmed)" if one["maturity"] == "tentative" else ""
+        lines.append(f"decision {one['date']}{mark}: {one['title']}. {one['why']}".strip())
     for one in story["sessions"][-MAX_SHOWN:]:
         lines.append(f"session {one['date']} {one['session'][:8]} {one['branch']}".strip())
         lines += [f"  asked: {text}" for text in one["asked"]] + [f"  ended: {one['concluded']}"] * bool(

@@ -83,7 +83,7 @@ def changelog(view: View, filters: Filters, *, everyone: bool) -> list[dict[str,
                 if row["project"] in names and filters.period(row["started"], row["ended"])
             ],
             "decisions": [
-                {"id": n.id, "title": n.title, "date": n.first_stated, "why": line(n.body, 260)}
+                {"id": n.id, "title": n.title, "maturity": n.maturity, "date": n.first_stated, "why": line(n.body, 260)}
                 for n in decisions
                 if n.scope in scopes
             ],

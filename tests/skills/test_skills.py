@@ -111,6 +111,7 @@ def test_the_changelog_joins_sessions_decisions_and_commits(shop):
     (story,) = shop.json("changelog")["projects"]
     assert [one["concluded"] for one in story["sessions"]] == ["Released.", "Released."]
     assert (story["decisions"][0]["why"], story["commits"][-1]["subject"]) == ("Smaller steps.", "Add invoices")
+    assert "(unconfirmed): Release weekly." in shop.run("changelog")
     shop.git(shop.project, "config", "user.email", "other@example.com")
     assert shop.json("changelog")["projects"][0]["commits"] == []
 
