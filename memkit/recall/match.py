@@ -30,6 +30,8 @@ GENERIC, BODY, ADJACENT, CENTRAL = 0.65, 0.7, 0.6, 0.45  # of a term's worth
 MAX_QUERY_CHARS = 6000
 MAX_POSTINGS = 2000
 CANDIDATES = 20
+# Naming a language says as little about which note applies as a file's ending does.
+_WEAK = words.GENERIC | {words.stem(name) for name in ("python", "javascript", "typescript")}
 
 
 def _worth(term: str, holders: int, total: int) -> float:
@@ -37,7 +39,7 @@ def _worth(term: str, holders: int, total: int) -> float:
     # Among many notes few words are unique, so the bar for full worth rises more slowly than their number.
     full = log(notes) ** 0.4 * log(min(notes, 150)) ** 0.6
     worth: float = min(log(notes / holders) / full, 1)
-    return worth * GENERIC if term in words.GENERIC or term.isdigit() else worth
+    return worth * GENERIC if term in _WEAK or term.isdigit() else worth
 
 
 def _score(phrases: dict[str, Any], worth: dict[str, float], pairs: set[tuple[str, str]]) -> float:
