@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import os
+from typing import Any
 
 from memkit.folder import files
-from memkit.folder.memory import Memory
-from memkit.text import native
+from memkit.store.memory import Memory
+from memkit.text import jsontext
 
 from .event import Event, Reply
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 _NAMES = {
     "session-start": "SessionStart",
@@ -65,4 +62,4 @@ def write(name: str, reply: Reply) -> tuple[str, int]:
         output["hookSpecificOutput"] = {"hookEventName": _NAMES[name], **decision}
     if reply.notice:
         output["systemMessage"] = f"memkit: {reply.notice}\nRun `memkit doctor` for the fix."
-    return native.dumps(output) if output else "", 0
+    return jsontext.dumps(output) if output else "", 0

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from memkit.folder.live import Live
+from memkit.access.view import View
 from memkit.recall import reminders
+from memkit.store.session_state import SessionState
 
 from .event import Event, Reply
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from memkit.folder.view import View
-
 
 def run(event: Event, view: View) -> Reply:
-    reminders.forget_shown(Live(view.memory, event.live_key))
+    reminders.forget_shown(SessionState(view.memory, event.live_key))
     return Reply()

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import os
+from typing import Any
 
+from memkit import hosts
 from memkit.text import clip
 from memkit.text.clock import Deadline
-from memkit.transcripts.action import Action, text_in
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from memkit.transcripts.action import text_in
 
 CAPTURE_SECONDS = 1.0  # with start-up and the brief, a session start stays under 1.5 s
 
@@ -26,7 +24,7 @@ class Event:
         self.transcript = text_in(payload, "transcript_path").replace("\0", "")
         self.subagent = text_in(payload, "agent_id")[:100]
         self.prompt = text_in(payload, "prompt")
-        self.action = Action(text_in(payload, "tool_name"), payload.get("tool_input"))
+        self.action = hosts.load(host).read_action(text_in(payload, "tool_name"), payload.get("tool_input"))
         self.attended = not self.subagent  # a person is at the other end
         self.continuing = payload.get("stop_hook_active") is True
         # What differs between hosts, for their adapters to set:

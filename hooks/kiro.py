@@ -5,17 +5,14 @@ from __future__ import annotations
 import os
 import sys
 import time
+from typing import Any
 
 from memkit.errors import BLOCK_STATUS
-from memkit.folder.live import Live
-from memkit.folder.memory import Memory
-from memkit.text import native
+from memkit.store.memory import Memory
+from memkit.store.session_state import SessionState
+from memkit.text import jsontext
 
 from .event import Event, Reply
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 _TWIN_SECONDS = 30
 _NOTICE_BYTES = 330  # what the largest brief leaves of Kiro's 10,240
@@ -32,7 +29,7 @@ def read(name: str, payload: dict[str, Any]) -> Event | None:
     event.size, event.tools_carry_context, event.hook_can_ask = _bytes, False, False
     if not event.session:
         return event
-    live = Live(Memory(), event.live_key)
+    live = SessionState(Memory(), event.live_key)
     # V3 runs the hooks of the `memkit` agent as well as the standalone ones. Once those are seen to work, they answer.
     if "agent" in sys.argv[3:]:
         if live.get("standalone"):
@@ -52,7 +49,7 @@ def write(name: str, reply: Reply) -> tuple[str, int]:
     """Standard output and the exit status. Kiro takes plain text, and has no channel to the person."""
     if reply.stop:
         return (
-            (native.dumps({"decision": "block", "reason": reply.reason}), 0)
+            (jsontext.dumps({"decision": "block", "reason": reply.reason}), 0)
             if name == "stop"
             else (reply.reason, BLOCK_STATUS)
         )

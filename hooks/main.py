@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-import _thread
 import os
 import sys
+import threading
+from types import ModuleType
+from typing import Any
 
+from memkit import hosts
+from memkit.access.view import View
 from memkit.errors import BusyError
-from memkit.folder import config, journal
-from memkit.folder.memory import Memory
-from memkit.folder.view import View
-from memkit.text import native
+from memkit.store import config, journal
+from memkit.store.memory import Memory
+from memkit.text import jsontext
 
 from .event import Event, Reply
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from types import ModuleType
-    from typing import Any
 
 EVENTS = ("session-start", "subagent-start", "prompt", "pre-tool", "post-tool", "compacted", "stop", "session-end")
 MAX_INPUT_BYTES = 32_000_000
@@ -28,7 +26,7 @@ LOCK_SECONDS = 0.25
 def _payload(memory: Memory) -> dict[str, Any]:
     """The JSON on standard input. Some hosts send none, or never close it, so another thread does the reading."""
     found: list[Any] = []
-    data, done = bytearray(), _thread.allocate_lock()
+    data, done = bytearray(), threading.Lock()
 
     def read() -> None:
         try:
@@ -36,7 +34,7 @@ def _payload(memory: Memory) -> dict[str, Any]:
                 data.extend(piece)
                 if data[-64:].rstrip().endswith(b"}"):
                     try:
-                        found.append(native.loads(data.decode("utf-8", "replace")))
+                        found.append(jsontext.loads(data.decode("utf-8", "replace")))
                     except ValueError:
                         continue
         except OSError:
@@ -45,10 +43,10 @@ def _payload(memory: Memory) -> dict[str, Any]:
             done.release()
 
     done.acquire()
-    _thread.start_new_thread(read, ())
+    threading.Thread(target=read, daemon=True).start()
     done.acquire(timeout=INPUT_SECONDS)
     if data and not found:
-        from memkit.folder import problems
+        from memkit.store import problems
 
         problems.log(memory, f"hook input was ignored: not a JSON object of under {MAX_INPUT_BYTES:,} bytes")
     return found[0] if found else {}
@@ -80,7 +78,7 @@ def _answer(memory: Memory, event: Event) -> Reply:
 def _failed(memory: Memory, name: str, error: Exception) -> Reply:
     import traceback
 
-    from memkit.folder import problems
+    from memkit.store import problems
     from memkit.text.redact import clean
 
     problems.log(memory, f"{name} hook: {''.join(traceback.format_exception(error))}")
@@ -95,12 +93,12 @@ def main() -> None:
     memory = Memory(patience=LOCK_SECONDS)
     try:
         host, name = sys.argv[1:3]
-        if os.environ.get("MEMKIT_OFF", "0") not in ("0", "") or host not in config.HOSTS or name not in EVENTS:
+        if os.environ.get("MEMKIT_OFF", "0") not in ("0", "") or host not in hosts.NAMES or name not in EVENTS:
             return
         adapter = _module(host)
         try:
             event = adapter.read(name, _payload(memory))
-            reply = memory.attempt(lambda: _answer(memory, event)) if event else Reply()
+            reply = memory.retry_on_fresh_cache(lambda: _answer(memory, event)) if event else Reply()
         except BusyError:
             return
         except Exception as error:  # noqa: BLE001

@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from memkit.folder.live import Live
+from memkit.access.view import View
 from memkit.guards import enforce
 from memkit.recall import match, reminders
+from memkit.store.session_state import SessionState
 
 from .event import Event, Reply
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from memkit.folder.view import View
 
 
 def run(event: Event, view: View) -> Reply:
     """Let a guard stop it, or else bring the notes about it."""
-    live = Live(view.memory, event.live_key)
+    live = SessionState(view.memory, event.live_key)
     verdict = enforce.before(view, event.action, event.deadline, host_asks_if_plain=not event.hook_can_ask)
     if not event.hook_can_ask:
         verdict = enforce.ask_in_chat(live, event.action, verdict)

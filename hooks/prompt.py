@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from memkit.folder.live import Live
+from memkit.access.view import View
 from memkit.guards import turns
 from memkit.recall import match, nudges, reminders
+from memkit.store.session_state import SessionState
 
 from .event import Event, Reply
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from memkit.folder.view import View
 
 
 def run(event: Event, view: View) -> Reply:
     """Bring the notes that the message is about, and whatever other sessions have saved meanwhile."""
-    live = Live(view.memory, event.live_key)
+    live = SessionState(view.memory, event.live_key)
     turns.person_spoke(live)
     news, facts = reminders.news(view, live)
     notes = [*match.about(view, event.prompt, match.PROMPT), *match.reopened(view, event.prompt)]

@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
+from memkit.access.view import View
 from memkit.capture import catch_up
 from memkit.errors import BusyError, MemkitError
-from memkit.folder import problems
-from memkit.folder.live import Live
 from memkit.knowledge import index, team
 from memkit.recall import brief, reminders, standing
+from memkit.store import problems
+from memkit.store.session_state import SessionState
 from memkit.upkeep import dreams, routine
 
 from .event import Event, Reply
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from memkit.folder.view import View
-
 
 def run(event: Event, view: View) -> Reply:
     """Catch up on edited notes and new transcripts, then tell the agent what it knows."""
-    live = Live(view.memory, event.live_key)
+    live = SessionState(view.memory, event.live_key)
     if event.may_repeat and not live.first(f"brief {event.may_repeat}"):
         return Reply()
     was_failing = problems.capture_failure(view.memory)
@@ -36,7 +33,7 @@ def run(event: Event, view: View) -> Reply:
     return Reply(context=text, notice="\n".join(standing.troubles(view, was_failing)[:3]))
 
 
-def _catch_up(event: Event, view: View, live: Live) -> list[str]:
+def _catch_up(event: Event, view: View, live: SessionState) -> list[str]:
     """The brief does not depend on any of this, so it goes out even if this fails."""
     try:
         if not index.refresh(view.memory, event.deadline):

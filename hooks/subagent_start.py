@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
+from memkit.access.view import View
 from memkit.recall import brief, reminders
 
 from .event import Event, Reply
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from memkit.folder.view import View
 
 
 def run(event: Event, view: View) -> Reply:

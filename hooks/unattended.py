@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from memkit.commands import SAFE
-from memkit.folder.memory import Memory
+from memkit.store.memory import Memory
 from memkit.text import shell
 
 from .event import Event, Reply
@@ -14,8 +14,8 @@ from .event import Event, Reply
 def run(event: Event, memory: Memory) -> Reply:
     """Refuse all but memkit's safe commands and drafts, whatever else the user's settings allow."""
     action = event.action
-    if action.path:
-        safe = memory.in_drafts(os.path.join(event.cwd, action.path))
+    if action.writes:
+        safe = all(memory.in_drafts(os.path.join(event.cwd, write.path)) for write in action.writes)
     else:
         safe = any(action.command.startswith(f"memkit {name} ") or action.command == f"memkit {name}" for name in SAFE)
         safe = safe and shell.is_simple(action.command)

@@ -9,9 +9,9 @@ from typing import Any
 
 from memkit.commands import PERSONS, SAFE
 from memkit.folder import files
-from memkit.folder.memory import Memory
-from memkit.transcripts.action import CLAUDE_EDITORS, CLAUDE_SHELLS
-from memkit.transcripts.claude_code import default_root
+from memkit.folder.files import display_path
+from memkit.hosts.claude_code import HOST
+from memkit.store.memory import Memory
 
 from . import editable, jsonedit, launcher, settings
 from .plan import Plan
@@ -35,7 +35,7 @@ SHELL_TOOL = "Bash"
 
 
 def root() -> str:
-    return default_root()
+    return HOST.folders()[0]
 
 
 def present() -> bool:
@@ -53,7 +53,7 @@ def shipped(memory: Memory) -> dict[str, str]:
 
 
 def _rule_path(memory: Memory, inner: str) -> str:
-    shown = files.shown(memory.root).replace(os.sep, "/")
+    shown = display_path(memory.root).replace(os.sep, "/")
     return f"{shown}/{inner}" if shown.startswith("~") else f"//{shown.lstrip('/')}/{inner}"
 
 
@@ -71,7 +71,7 @@ def _groups(memory: Memory) -> dict[str, dict[str, Any]]:
     groups = {}
     for event, (name, seconds) in EVENTS.items():
         hook = {"type": "command", "command": launcher.sh_command(memory, f"{NAME} {name}"), "timeout": seconds}
-        tools = CLAUDE_SHELLS if event == "PostToolUseFailure" else CLAUDE_SHELLS + CLAUDE_EDITORS
+        tools = HOST.shell_tools if event == "PostToolUseFailure" else HOST.shell_tools + HOST.editing_tools
         matcher = (
             {"matcher": "|".join([*tools, *["ExitPlanMode"] * (name == "pre-tool")])} if name.endswith("-tool") else {}
         )
@@ -114,11 +114,11 @@ def _edit_settings(plan: Plan, *, removing: bool) -> None:
         for effect, listed in rules(memory).items():
             settings.hold(document, record, ("permissions", effect), [] if removing else listed)
         if isinstance(document.get(("sandbox",)), dict):
-            writable = [] if removing else [files.shown(memory.root)]
+            writable = [] if removing else [display_path(memory.root)]
             settings.hold(document, record, ("sandbox", "filesystem", "allowWrite"), writable)
         if document.get(("disableAllHooks",)) and not removing:
             plan.advice.append(
-                f"`disableAllHooks` is set in {files.shown(path)}: memkit does nothing until you remove it."
+                f"`disableAllHooks` is set in {display_path(path)}: memkit does nothing until you remove it."
             )
 
 
@@ -135,7 +135,7 @@ def uninstall(plan: Plan) -> None:
 def hook_commands(folder: str) -> dict[str, str]:
     """The installed command for each of memkit's events; empty where there is none."""
     path = os.path.join(folder, "settings.json")
-    hooks = jsonedit.parse(files.read(path) or b"", files.shown(path))[1].get("hooks")
+    hooks = jsonedit.parse(files.read(path) or b"", display_path(path))[1].get("hooks")
     return {
         name: next((groups[outer]["hooks"][inner]["command"] for outer, inner in _our_hooks(groups)), "")
         for event, (name, _) in EVENTS.items()
@@ -147,12 +147,15 @@ def obstacles(folder: str) -> list[tuple[str, str]]:
     """Settings of the user's that keep memkit from working, each with its fix."""
     found = []
     for path in (os.path.join(folder, "settings.json"), ".claude/settings.json", ".claude/settings.local.json"):
-        values = jsonedit.parse(files.read(path) or b"", files.shown(path))[1]
+        values = jsonedit.parse(files.read(path) or b"", display_path(path))[1]
         if values.get("disableAllHooks"):
-            found.append((f"{files.shown(path)} sets disableAllHooks", "Remove that setting."))
+            found.append((f"{display_path(path)} sets disableAllHooks", "Remove that setting."))
         if values.get("cleanupPeriodDays") == 0:
             found.append(
-                (f"{files.shown(path)} has cleanupPeriodDays 0, which voids the whole file", "Set it to 1 or more.")
+                (
+                    f"{display_path(path)} has cleanupPeriodDays 0, which voids the whole file",
+                    "Set it to 1 or more.",
+                )
             )
     return found
 

@@ -7,17 +7,18 @@ import os
 from dataclasses import asdict
 from typing import Annotated, Any
 
+from memkit.access.view import View
 from memkit.capture import queue
 from memkit.cli import console
 from memkit.cli.capturing import capture_with_progress
 from memkit.cli.options import Argument, Option
 from memkit.errors import MemkitError
-from memkit.folder import files, journal
-from memkit.folder.memory import Memory
-from memkit.folder.view import View
+from memkit.folder import files
+from memkit.folder.files import display_path
 from memkit.knowledge import schemas
+from memkit.store import installs, journal
+from memkit.store.memory import Memory
 from memkit.text.clip import count
-from memkit.transcripts import hosts
 
 from . import doctor as examining
 from . import setup, tuning
@@ -33,7 +34,7 @@ def _steps(plans: list[Plan]) -> tuple[list[dict[str, Any]], list[str]]:
     steps = [step for plan in plans for step in plan.steps]
     data = [{"path": step.path, "verdict": step.verdict, "remark": step.remark} for step in steps]
     lines = [
-        f"  {step.verdict:9} {files.shown(step.path)}" + (f" ({step.remark})" if step.remark else "")
+        f"  {step.verdict:9} {display_path(step.path)}" + (f" ({step.remark})" if step.remark else "")
         for step in steps
         if step.verdict != "unchanged"
     ]
@@ -41,7 +42,7 @@ def _steps(plans: list[Plan]) -> tuple[list[dict[str, Any]], list[str]]:
 
 
 def _history(view: View, *, backfill: bool) -> list[str]:
-    config = files.shown(view.memory.path("config.yaml"))
+    config = display_path(view.memory.path("config.yaml"))
     exclusion = f"To keep a project out first, put `exclude: [~/its/folder]` in {config}."
     if not backfill:
         return [
@@ -64,9 +65,9 @@ def _history(view: View, *, backfill: bool) -> list[str]:
 
 
 def _auto_memory(memory: Memory) -> list[str]:
-    folders = [os.path.join(root, "projects") for root in hosts.roots(memory, "claude-code")]
+    folders = [os.path.join(root, "projects") for root in installs.host_folders(memory, "claude-code")]
     return [
-        f"Claude Code's auto memory has notes. To bring them in, as unconfirmed: memkit import {files.shown(folder)}"
+        f"Claude Code's auto memory has notes. To bring them in, as unconfirmed: memkit import {display_path(folder)}"
         for folder in folders
         if any(files.signatures(os.path.join(entry.path, "memory"), (".md",)) for entry in files.entries(folder))
     ]
@@ -118,7 +119,7 @@ def uninstall(memory: Memory, target: Target = None, dry_run: DryRun = False, as
     heading = "Uninstalling would do this:" if dry_run else "Uninstalled:"
     closing = [
         *(text for plan in plans for text in plan.advice),
-        f"Your knowledge stays in {files.shown(memory.root)}.",
+        f"Your knowledge stays in {display_path(memory.root)}.",
     ]
     console.report(as_json, {"dry_run": dry_run, "files": data}, [heading, *lines, *closing])
 
@@ -179,7 +180,7 @@ def skills(
     if action == "list":
         listed = [{"name": one.name, "host": one.plan.host, "path": one.path, "state": one.state} for one in chosen]
         declared, lines = _schemas(memory, {one.name for one in chosen} if name else None)
-        edited = [f"{one.state:10} {files.shown(one.path)}" for one in chosen]
+        edited = [f"{one.state:10} {display_path(one.path)}" for one in chosen]
         console.report(as_json, {"files": listed, "skills": declared}, [*edited, "", *lines])
     elif action == "diff":
         diffs = {one.path: diff for one in chosen if (diff := one.diff())}

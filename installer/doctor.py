@@ -11,14 +11,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from memkit import __version__
+from memkit.access.view import View
 from memkit.capture import catch_up
 from memkit.errors import MemkitError
-from memkit.folder import files, journal, problems
-from memkit.folder.memory import Memory
-from memkit.folder.view import View
+from memkit.folder import files
+from memkit.folder.files import display_path
 from memkit.guards import backtest
 from memkit.knowledge import index, notefile
 from memkit.recall import standing
+from memkit.store import journal, problems
+from memkit.store.memory import Memory
 from memkit.text import clock
 from memkit.text.clip import count
 
@@ -52,25 +54,30 @@ def _memory(memory: Memory) -> Iterator[Check]:
         memory.db.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in ("sessions", "contents")
     )
     yield Check(
-        "memory folder", True, f"{files.shown(memory.root)}: {count(notes, 'note')}, {count(sessions, 'session')}"
+        "memory folder",
+        True,
+        f"{display_path(memory.root)}: {count(notes, 'note')}, {count(sessions, 'session')}",
     )
     if os.name == "posix" and os.stat(memory.root).st_mode & 0o077:
         yield Check(
-            "privacy", False, "other users can read the memory folder", f"Run `chmod 700 {files.shown(memory.root)}`."
+            "privacy",
+            False,
+            "other users can read the memory folder",
+            f"Run `chmod 700 {display_path(memory.root)}`.",
         )
     for trouble in [*standing.troubles(view), *index.problems(view)[1:]]:
         yield Check(
             "memory",
             False,
             trouble,
-            f"The log is {files.shown(problems.log_path(memory))}." if "failing" in trouble else "",
+            f"The log is {display_path(problems.log_path(memory))}." if "failing" in trouble else "",
         )
     for note in index.notes(memory, "origin = ''"):
         for key, meant in notefile.misspelt(note.meta).items():
             yield Check(
                 "memory",
                 False,
-                f"{files.shown(note.path)} has the key `{key}`, which does nothing",
+                f"{display_path(note.path)} has the key `{key}`, which does nothing",
                 f"Did you mean `{meant}`?",
             )
     for trouble in backtest.broken(view):
@@ -95,10 +102,10 @@ def _command(memory: Memory, hosts: list[str]) -> Check:
         return Check(
             "`memkit` by name",
             False,
-            f"{files.shown(program)} is not this memkit",
+            f"{display_path(program)} is not this memkit",
             "Remove it, then run `memkit install`.",
         )
-    return Check("`memkit` by name", True, files.shown(program))
+    return Check("`memkit` by name", True, display_path(program))
 
 
 def _run_hooks(plan: Plan, commands: dict[str, str], again: str) -> Iterator[Check]:
@@ -156,17 +163,20 @@ def _host(plan: Plan) -> Iterator[Check]:
         return
     for obstacle, fix in obstacles:
         yield Check(f"{host.TITLE}: settings", False, obstacle, fix)
-    stale = [files.shown(step.path) for step in afresh.changes]
+    stale = [display_path(step.path) for step in afresh.changes]
     name = f"{host.TITLE}: settings, steering and skills"
     yield (
         Check(name, False, f"missing or outdated: {', '.join(stale)}", again)
         if stale
-        else Check(name, True, files.shown(plan.root))
+        else Check(name, True, display_path(plan.root))
     )
     for step in afresh.steps:
         if step.verdict == "conflict":
             yield Check(
-                name, False, f"{files.shown(step.path)}: {step.remark}", "Merge by hand, or `memkit skills reset NAME`."
+                name,
+                False,
+                f"{display_path(step.path)}: {step.remark}",
+                "Merge by hand, or `memkit skills reset NAME`.",
             )
     yield from _run_hooks(plan, commands, again)
 

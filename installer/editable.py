@@ -8,7 +8,8 @@ from __future__ import annotations
 import os
 
 from memkit.folder import files
-from memkit.folder.memory import Memory
+from memkit.folder.files import display_path
+from memkit.store.memory import Memory
 from memkit.text.merging import merge
 
 from .plan import Plan
@@ -23,7 +24,7 @@ def render(memory: Memory, folder: str, name: str, **values: object) -> str:
 
     environment = Environment(trim_blocks=True, keep_trailing_newline=True, undefined=StrictUndefined)
     template = environment.from_string(files.read_text(files.packaged(folder, *name.split("/"))))
-    return template.render(drafts=files.shown(memory.path("drafts")), **values)
+    return template.render(drafts=display_path(memory.path("drafts")), **values)
 
 
 def skills(memory: Memory) -> dict[str, str]:
@@ -31,7 +32,7 @@ def skills(memory: Memory) -> dict[str, str]:
     folder = files.packaged("skills")
     return {
         "skills/" + os.path.relpath(path, folder).replace(os.sep, "/"): files.read_text(path).replace(
-            "~/.memkit", files.shown(memory.root)
+            "~/.memkit", display_path(memory.root)
         )
         for path in sorted(files.signatures(folder, (".md", ".yaml", ".j2")))
     }

@@ -10,8 +10,9 @@ from typing import Any
 from memkit.commands import PERSONS, SAFE
 from memkit.errors import MemkitError
 from memkit.folder import files
-from memkit.folder.memory import Memory
-from memkit.transcripts.kiro import stores
+from memkit.folder.files import display_path
+from memkit.hosts.kiro import HOST, usual_folder
+from memkit.store.memory import Memory
 
 from . import editable, jsonedit, launcher, settings, yamlrules
 from .plan import Plan
@@ -36,7 +37,7 @@ _DEFAULT_AGENT = ("chat.defaultAgent",)
 
 
 def root() -> str:
-    return stores.default_root()
+    return HOST.folders()[0]
 
 
 def present() -> bool:
@@ -118,14 +119,14 @@ def _own_file(plan: Plan, name: str, value: dict[str, Any] | None) -> None:
     found = files.read(path)
     if found is not None and b"memkit-hook" not in found:
         if wanted:
-            raise MemkitError(f"{files.shown(path)} exists and is not memkit's. Rename it.")
+            raise MemkitError(f"{display_path(path)} exists and is not memkit's. Rename it.")
     elif found in (None, wanted, written.get(name, "").encode()):
         plan.put(path, wanted)
         written[name] = (wanted or b"").decode()
     elif wanted and set(_commands_in(value)) <= set(_commands_in(_parsed(path))):
         plan.keep(path, "changed by you or by Kiro, and its hooks are in order")
     else:
-        plan.put(path, wanted, f"the changed file is kept in {files.shown(plan.set_aside(path))}")
+        plan.put(path, wanted, f"the changed file is kept in {display_path(plan.set_aside(path))}")
         written[name] = (wanted or b"").decode()
 
 
@@ -151,13 +152,13 @@ def _permissions(plan: Plan, wanted: list[dict[str, Any]]) -> None:
     try:
         text = (before or b"").decode()
     except UnicodeDecodeError as error:
-        raise MemkitError(f"{files.shown(path)} is not UTF-8 (line 1). Save it as UTF-8.") from error
+        raise MemkitError(f"{display_path(path)} is not UTF-8 (line 1). Save it as UTF-8.") from error
     records = plan.record.setdefault("settings", {})
     record = records.setdefault("permissions.yaml", {"created": before is None})
     if not wanted:
         record.setdefault("rules", rules(plan.memory))
         del records["permissions.yaml"]
-    text = yamlrules.hold(text, files.shown(path), record, wanted)
+    text = yamlrules.hold(text, display_path(path), record, wanted)
     gone = record["created"] and text.strip() in ("", "rules:") and not os.path.islink(path)
     plan.put(path, None if gone else text.encode(), "permissions", mode=0o600)
 
@@ -183,7 +184,7 @@ def install(plan: Plan, *, default_agent: bool = False) -> None:
     _permissions(plan, rules(memory))
     if default_agent:
         _default_agent(plan, removing=False)
-    if plan.root != stores.usual_root():
+    if plan.root != usual_folder():
         plan.advice.append(
             "Kiro before CLI 2.31, and perhaps the IDE, ignores KIRO_HOME. For those, also install with it unset."
         )
@@ -207,7 +208,7 @@ def hook_commands(folder: str) -> dict[str, str]:
     found = {}
     for engine, name in (("V3", "hooks"), ("V2", "agents")):
         path = os.path.join(folder, name, "memkit.json")
-        commands = _commands_in(jsonedit.parse(files.read(path) or b"", files.shown(path))[1])
+        commands = _commands_in(jsonedit.parse(files.read(path) or b"", display_path(path))[1])
         for event in [event for event, triggers in EVENTS.items() if triggers[engine == "V2"]]:
             found[f"{engine} {event}"] = next((one for one in commands if f"{NAME} {event}" in one), "")
     return found
@@ -219,7 +220,7 @@ def obstacles(folder: str) -> list[tuple[str, str]]:
         *(entry.path for entry in files.entries(os.path.join(folder, "skills"))),
     ]
     links = [path for path in paths if os.path.islink(path) and os.path.basename(path).startswith("memkit")]
-    return [(f"{files.shown(path)} is a symlink, which Kiro skips", "Replace it with a copy.") for path in links]
+    return [(f"{display_path(path)} is a symlink, which Kiro skips", "Replace it with a copy.") for path in links]
 
 
 def shell(line: str) -> list[str] | str:

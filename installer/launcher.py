@@ -9,7 +9,8 @@ import sys
 
 from memkit.errors import BLOCK_STATUS
 from memkit.folder import files
-from memkit.folder.memory import Memory
+from memkit.folder.files import display_path
+from memkit.store.memory import Memory
 
 from . import editable
 from .plan import Plan
@@ -25,7 +26,7 @@ def _in_double_quotes(text: str) -> str:
 
 def portable(path: str) -> str:
     """A path for double quotes in `sh`, from $HOME where it can be, so that it holds on another machine."""
-    shown = files.shown(path).replace(os.sep, "/")
+    shown = display_path(path).replace(os.sep, "/")
     return "$HOME" + _in_double_quotes(shown[1:]) if shown.startswith("~") else _in_double_quotes(shown)
 
 

@@ -9,8 +9,10 @@ from typing import Any
 
 from memkit.errors import MemkitError
 from memkit.folder import files
-from memkit.folder.memory import Memory
-from memkit.text import clock, native
+from memkit.folder.files import display_path
+from memkit.store.memory import Memory
+from memkit.text import clock
+from memkit.text.digests import digest, digest_bytes
 
 
 @dataclass
@@ -37,14 +39,14 @@ class Plan:
             self.record = dict(json.loads(files.read(self.record_path) or b"{}"))
         except (ValueError, TypeError) as error:
             raise MemkitError(
-                f"{files.shown(self.record_path)} is damaged. Delete it and run the command again."
+                f"{display_path(self.record_path)} is damaged. Delete it and run the command again."
             ) from error
         self.record.update(host=self.host, root=self.root)
         self.record.setdefault("files", {})
 
     @property
     def record_path(self) -> str:
-        return self.memory.path("installed", f"{self.host}-{native.digest(self.root)}.json")
+        return self.memory.path("installed", f"{self.host}-{digest(self.root)}.json")
 
     @property
     def changes(self) -> list[Step]:
@@ -71,7 +73,7 @@ class Plan:
     def set_aside(self, path: str) -> str:
         """Plan a copy of a file that is about to be replaced. Returns where the copy will be."""
         content = files.read(path) or b""
-        folder = self.memory.path("set-aside", f"{clock.today()}-{native.digest_bytes(content)[:6]}")
+        folder = self.memory.path("set-aside", f"{clock.today()}-{digest_bytes(content)[:6]}")
         self.put(copy := os.path.join(folder, os.path.basename(path)), content)
         return copy
 
@@ -89,7 +91,7 @@ class Plan:
             self._save_record({**self.record, **earlier, **self._settings_record(earlier)})
         for step in self.changes:
             if files.read(step.path) != step.before:
-                raise MemkitError(f"{files.shown(step.path)} changed while memkit was working. Run the command again.")
+                raise MemkitError(f"{display_path(step.path)} changed while memkit was working. Run the command again.")
             if step.after is None:
                 files.remove(step.path)
                 _prune(os.path.dirname(step.path), self.root)
@@ -108,7 +110,7 @@ def _require_writable(path: str) -> None:
         folder = os.path.dirname(folder)
     if not os.access(folder, os.W_OK) or (os.path.exists(real) and not os.access(real, os.W_OK)):
         raise MemkitError(
-            f"{files.shown(real)} is read-only. Nothing was changed.\nMake it writable, then run the command again."
+            f"{display_path(real)} is read-only. Nothing was changed.\nMake it writable, then run the command again."
         )
 
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from memkit.folder import files
+from memkit.folder.files import display_path
 
 from . import jsonedit
 from .plan import Plan
@@ -19,13 +20,13 @@ def editing(
 ) -> Iterator[tuple[jsonedit.Document, dict[str, Any]]]:
     """Yields the document and memkit's record of it. No copy of the file is kept, since it may hold secrets."""
     before = files.read(path)
-    text, _ = jsonedit.parse(before or b"", files.shown(path))
+    text, _ = jsonedit.parse(before or b"", display_path(path))
     records = plan.record.setdefault("settings", {})
     record = records.setdefault(os.path.basename(path), {"empties": {}})
     if "{" not in text:
         record["blank"] = None if before is None else text
         text = "{}\n"
-    document = jsonedit.Document(text, files.shown(path), record["empties"])
+    document = jsonedit.Document(text, display_path(path), record["empties"])
     yield document, record
     result: str | None = document.text
     if removing:

@@ -6,8 +6,10 @@ import json
 from types import ModuleType
 
 from memkit.errors import MemkitError
-from memkit.folder import files, journal
-from memkit.folder.memory import Memory
+from memkit.folder import files
+from memkit.folder.files import display_path
+from memkit.store import installs, journal
+from memkit.store.memory import Memory
 
 from . import claude_code, editable, kiro, launcher
 from .plan import Plan
@@ -36,7 +38,7 @@ def installed(memory: Memory) -> list[Plan]:
             record = json.loads(files.read(entry.path) or b"")
         except ValueError as error:
             raise MemkitError(
-                f"{files.shown(entry.path)} is damaged. Delete it and run `memkit install` again."
+                f"{display_path(entry.path)} is damaged. Delete it and run `memkit install` again."
             ) from error
         if record.get("active") and record["host"] in HOSTS:
             plans.append(Plan(memory, record["host"], record["root"]))
@@ -70,7 +72,7 @@ def apply(memory: Memory, plans: list[Plan]) -> None:
     for plan in plans:
         plan.apply()
         known = [event["root"] for event in journal.events(memory, "installed", plan.host)]
-        was_installed = journal.is_installed(memory, plan.host)
+        was_installed = installs.is_installed(memory, plan.host)
         if plan.record.get("active") and not (was_installed and plan.root in known):
             journal.record(memory, "installed", [plan.host], root=plan.root)
         elif was_installed and all(other.host != plan.host for other in installed(memory)):

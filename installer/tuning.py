@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 from memkit.errors import MemkitError
 from memkit.folder import files
-from memkit.folder.memory import Memory
+from memkit.folder.files import display_path
+from memkit.store.memory import Memory
 from memkit.text.merging import merge
 
 from . import editable, setup
@@ -48,7 +49,7 @@ class Installed:
 
     def diff(self) -> str:
         old, new = (text.splitlines(keepends=True) for text in (self.shipped, editable.current(self.path) or ""))
-        return "".join(difflib.unified_diff(old, new, "as shipped", files.shown(self.path)))
+        return "".join(difflib.unified_diff(old, new, "as shipped", display_path(self.path)))
 
 
 def find(memory: Memory, name: str | None, host: str | None) -> list[Installed]:
@@ -80,7 +81,7 @@ def reset(chosen: list[Installed]) -> list[Plan]:
     """Back to the shipped text. The edited text is set aside, not lost."""
     for one in chosen:
         edited = one.state.startswith("edited")
-        remark = f"your version is kept in {files.shown(one.plan.set_aside(one.path))}" if edited else ""
+        remark = f"your version is kept in {display_path(one.plan.set_aside(one.path))}" if edited else ""
         one.plan.put(one.path, one.shipped.encode(), remark)
         one.plan.record["files"][one.file] = one.shipped
     return _apply(chosen)

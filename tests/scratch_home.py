@@ -12,10 +12,10 @@ from pathlib import Path
 import pytest
 from conversations import Conversation
 
+from memkit.access.view import View
 from memkit.cli import main
-from memkit.folder import journal
-from memkit.folder.memory import Memory
-from memkit.folder.view import View
+from memkit.store import journal
+from memkit.store.memory import Memory
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 OUTER = dict(os.environ)  # for package indexes and test programs; memkit never sees it

@@ -5,7 +5,7 @@ import sys
 from scratch_home import REPOSITORY
 
 from memkit.commands import COMMANDS
-from memkit.folder import config
+from memkit.store import config
 
 
 def test_the_command_reference_is_current():

@@ -3,25 +3,21 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
+from typing import Any
 
-from memkit.capture import sessions
+from memkit.access.view import View
+from memkit.capture import discovery, sessions
 from memkit.errors import MemkitError
-from memkit.folder import files, journal, problems, projects
-from memkit.text import clock, native
+from memkit.folder import projects
+from memkit.folder.files import display_path
+from memkit.store import checkouts, journal, problems
+from memkit.store.memory import Memory
+from memkit.text import clock, jsontext
+from memkit.text.digests import digest
 from memkit.text.redact import clean, printable
-from memkit.transcripts import hosts
-from memkit.transcripts.recorder import Recorder
-from memkit.transcripts.source import understood
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
-    from memkit.folder.memory import Memory
-    from memkit.folder.view import View
-    from memkit.transcripts.recorder import Item
-    from memkit.transcripts.source import Source
+from memkit.transcripts.recorder import Item, Recorder
+from memkit.transcripts.source import Source, understood
 
 
 class Outcome:
@@ -43,7 +39,7 @@ def everything(
     outcome = Outcome()
     outcome.finished = sessions.refresh(view.memory, deadline)
     if outcome.finished:
-        _read_all(view, hosts.discover(view.memory), deadline, outcome, progress)
+        _read_all(view, discovery.in_every_host(view.memory), deadline, outcome, progress)
         if not outcome.errors:
             problems.capture_worked(view.memory)
     return outcome
@@ -65,7 +61,7 @@ def not_understood(memory: Memory) -> list[str]:
     )
     return [
         f"The newest {row['host']} transcript is in a format that memkit does not understand "
-        f"({files.shown(row['source'])}). Upgrade memkit; it will be read again."
+        f"({display_path(row['source'])}). Upgrade memkit; it will be read again."
         for row in rows
         if not row["understood"]
     ]
@@ -73,8 +69,8 @@ def not_understood(memory: Memory) -> list[str]:
 
 def held_refs(memory: Memory, ids: list[str]) -> set[str]:
     """The refs of these sessions' last words, which are read but not yet in a summary."""
-    states = [native.loads(state) for (state,) in memory.db.execute("SELECT state FROM cursors")]
-    return {native.digest(state["held"][0]) for state in states if state["session"] in ids and "held" in state}
+    states = [jsontext.loads(state) for (state,) in memory.db.execute("SELECT state FROM cursors")]
+    return {digest(state["held"][0]) for state in states if state["session"] in ids and "held" in state}
 
 
 def _read_all(
@@ -92,10 +88,10 @@ def _read_all(
         raise MemkitError(view.config["broken"])
     rules = [__version__, view.config["exclude"]]
     if memory.get("capture rules") != rules:
-        with memory.indexing():
+        with memory.cache_lock():
             memory.db.execute("DELETE FROM cursors")
             memory.put("capture rules", rules)
-    keys = native.dumps([source.key for source in sources])
+    keys = jsontext.dumps([source.key for source in sources])
     query = "SELECT source, signature FROM cursors WHERE source IN (SELECT value FROM json_each(?))"
     known = dict(memory.db.execute(query, (keys,)).fetchall())
     changed = [source for source in sources if known.get(source.key) != source.signature]
@@ -109,7 +105,7 @@ def _read_all(
         except OSError as error:
             if error.filename == source.path and isinstance(error, FileNotFoundError):
                 continue  # purged by the host just now
-            outcome.errors.append(f"{files.shown(str(error.filename or source.path))}: {error.strerror or error}")
+            outcome.errors.append(f"{display_path(str(error.filename or source.path))}: {error.strerror or error}")
             problems.capture_failed(memory, outcome.errors[-1])
         for warning in source.warnings:
             problems.log(memory, warning)
@@ -130,22 +126,22 @@ def _read_batch(view: View, source: Source, deadline: clock.Deadline, outcome: O
     """Read outside the lock, then store under it. Returns whether the transcript is finished."""
     memory = view.memory
     cursor = _cursor(memory, source)
-    state: dict[str, Any] = native.loads(cursor)
+    state: dict[str, Any] = jsontext.loads(cursor)
     if not source.continues(state):
         state = {}
     state["session"] = source.session
     recorder = Recorder(state)
     size, finished = source.read(recorder, deadline)
-    with memory.writing():
+    with memory.folder_lock():
         if _cursor(memory, source) != cursor:
             return False  # another process read it meanwhile: go on from where that one stopped
         cwd = state.get("first_cwd", "")
         project = _project(view, cwd)
         items = _permitted(view, recorder.items, state)
-        unwanted = view.excludes(project.id, cwd) or journal.events(memory, "forgotten", native.digest(source.session))
+        unwanted = view.excludes(project.id, cwd) or journal.events(memory, "forgotten", digest(source.session))
         items = [] if unwanted else items
         if items and "noted" not in state:
-            projects.note_checkout(memory, project)
+            checkouts.note_checkout(memory, project)
         for item in items:
             item.time = item.time or clock.stamp(source.modified)
         values = {"session": source.session, "host": source.host, "project": project.id, "cwd": cwd}
@@ -156,10 +152,15 @@ def _read_batch(view: View, source: Source, deadline: clock.Deadline, outcome: O
         elif "noted" not in state:  # no summary yet, so these would be lost
             state["places held"] = [[i.ref, i.time, i.text, i.extra] for i in items if i.kind == "place"]
         held = state.get("held")
-        if unwanted or state.get("excluded") or (held and journal.events(memory, "forgotten", native.digest(held[0]))):
+        if unwanted or state.get("excluded") or (held and journal.events(memory, "forgotten", digest(held[0]))):
             for key in ("held", "calls", "failures", "waiting", "edited"):
                 state.pop(key, None)
-        row = (source.signature if finished else "", source.modified, understood(state), printable(native.dumps(state)))
+        row = (
+            source.signature if finished else "",
+            source.modified,
+            understood(state),
+            printable(jsontext.dumps(state)),
+        )
         memory.db.execute("REPLACE INTO cursors VALUES (?, ?, ?, ?, ?, ?)", (source.key, source.host, *row))
     outcome.bytes += size
     outcome.tokens, outcome.tool_calls = state.get("chars", 0) // 4, state.get("tools", 0)

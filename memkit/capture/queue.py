@@ -7,10 +7,10 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
+from memkit.access.view import View
 from memkit.capture import ranking, routines
 from memkit.errors import MemkitError
-from memkit.folder import journal
-from memkit.folder.view import View
+from memkit.store import journal
 from memkit.text import clock
 from memkit.text.clip import clip, line
 
@@ -152,7 +152,7 @@ def claimed(view: View) -> list[str]:
 def mark_reviewed(view: View, refs: list[str]) -> int:
     """Take these items, and their repeats, off the queue. Returns how many were still on it."""
     memory = view.memory
-    with memory.writing():
+    with memory.folder_lock():
         entries = {ref: entry for entry in waiting(view) for ref in entry.refs}
         reviewed = journal.keys(memory, "reviewed")
         chosen = {entries[ref].ref: entries[ref] for ref in refs if ref in entries}
@@ -168,7 +168,7 @@ def mark_reviewed(view: View, refs: list[str]) -> int:
 
 def unmark(view: View, refs: list[str]) -> int:
     """Put these items back on the queue, or with none, those that were marked last."""
-    with view.memory.writing():
+    with view.memory.folder_lock():
         marks = journal.events(view.memory, "reviewed")
         chosen = [mark["key"] for mark in marks if (mark["key"] in refs if refs else mark["time"] == marks[-1]["time"])]
         if not chosen:

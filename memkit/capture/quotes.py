@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
+import sqlite3
+
+from memkit.access.view import View
 from memkit.capture import ranking
 from memkit.text import words
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import sqlite3
-
-    from memkit.folder.view import View
 
 MIN_WORDS = 4
 _ASSENT = frozenset(

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from memkit.folder.memory import Memory
-from memkit.folder.view import View
-from memkit.text import native, shell
+from memkit.access.view import View
+from memkit.store.memory import Memory
+from memkit.text import shell
 from memkit.text.clip import line
+from memkit.text.digests import digest
 
 MIN_SESSIONS = 3
 LENGTHS = (3, 4, 5, 6)
@@ -24,14 +25,14 @@ class Routine:
 
     @property
     def ref(self) -> str:
-        return native.digest(f"routine {self.project} {sorted(set(self.steps))}")
+        return digest(f"routine {self.project} {sorted(set(self.steps))}")
 
 
 def _name_steps(memory: Memory) -> None:
     query = "SELECT id, text FROM items WHERE kind = 'command' AND id > (SELECT coalesce(max(item), 0) FROM steps)"
     named = [(id, "\n".join(shell.steps(text))) for id, text in memory.db.execute(query).fetchall()]
     if named:
-        with memory.indexing():
+        with memory.cache_lock():
             memory.db.executemany("REPLACE INTO steps VALUES (?, ?)", named)
 
 

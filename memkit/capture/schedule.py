@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import sys
 
+from memkit.access.view import View
 from memkit.capture import ranking
-from memkit.folder import journal
+from memkit.store import journal
+from memkit.store.memory import Memory
 from memkit.text import clock
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from memkit.folder.memory import Memory
-    from memkit.folder.view import View
 
 
 def history_ends(memory: Memory) -> str:
@@ -61,7 +58,7 @@ def offer(view: View, times: list[str], *, again: bool) -> bool:
     overdue = times[0] <= clock.ago(config["learn_after_hours"] * clock.HOUR)
     if view.memory.unwritable or not (again or overdue or len(times) >= config["learn_at_items"]):
         return False
-    with view.memory.writing():
+    with view.memory.folder_lock():
         journal.refresh(view.memory)
         due = _room(view, "learning offered", limit) and _room(view, "batch taken", limit)
         if due:

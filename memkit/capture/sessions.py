@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 import os
+import sqlite3
+from typing import Any
 
+from memkit.access.view import View
 from memkit.capture import summary
 from memkit.errors import MemkitError
 from memkit.folder import files
-from memkit.text import clock, native, words
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import sqlite3
-    from typing import Any
-
-    from memkit.folder.memory import Memory
-    from memkit.folder.view import View
-    from memkit.transcripts.recorder import Item
+from memkit.store.memory import Memory
+from memkit.text import clock, jsontext, words
+from memkit.transcripts.recorder import Item
 
 _NOT_UNSPACED = bytes(byte for byte in range(256) if byte < 0xE0 or byte == 0xE2)  # as the first byte of a character
 SEARCHED = ("said", "script", "reply", "plan", "fixed", "command", "edit")
@@ -65,7 +61,7 @@ def _insert(memory: Memory, row: int, items: list[Item]) -> None:
     last = db.execute("SELECT coalesce(max(id), 0) FROM items").fetchone()[0]
     db.executemany(
         "INSERT OR IGNORE INTO items (ref, session, kind, time, text, extra) VALUES (?, ?, ?, ?, ?, ?)",
-        [(i.ref, row, i.kind, i.time, i.text, native.dumps(i.extra) if i.extra else None) for i in items],
+        [(i.ref, row, i.kind, i.time, i.text, jsontext.dumps(i.extra) if i.extra else None) for i in items],
     )
     passages = _passages(memory, "id > ?", last)
     db.executemany("INSERT INTO passages (rowid, text) VALUES (?, ?)", passages)
@@ -87,7 +83,7 @@ def _insert(memory: Memory, row: int, items: list[Item]) -> None:
 def _passages(memory: Memory, condition: str, value: int) -> list[tuple[int, str]]:
     rows = memory.db.execute(f"SELECT id, kind, text, extra FROM items WHERE {condition}", (value,))
     return [
-        (id, _passage(text, native.loads(extra).get("context", "") if extra else ""))
+        (id, _passage(text, jsontext.loads(extra).get("context", "") if extra else ""))
         for id, kind, text, extra in rows
         if kind in SEARCHED
     ]
@@ -134,7 +130,7 @@ def refresh(memory: Memory, deadline: clock.Deadline | None = None) -> bool:
     for path in sorted(path for path in found.keys() | known.keys() if found.get(path) != known.get(path)):
         if deadline and deadline.passed():
             return False
-        with memory.indexing():
+        with memory.cache_lock():
             _mirror(memory, path)
     if not memory.get("mirrored"):
         memory.put("mirrored", True)
@@ -144,7 +140,7 @@ def refresh(memory: Memory, deadline: clock.Deadline | None = None) -> bool:
 def unseen(memory: Memory, items: list[Item]) -> list[Item]:
     """The items that no summary has yet, and that were never forgotten."""
     markers = {item.extra.get("twin", item.ref): item.extra["of"] for item in items if item.kind == "delivered"}
-    refs = native.dumps([*(item.ref for item in items), *markers])
+    refs = jsontext.dumps([*(item.ref for item in items), *markers])
     query = """SELECT ref FROM items WHERE ref IN (SELECT value FROM json_each(:refs))
         UNION SELECT key FROM events WHERE kind = 'forgotten' AND key IN (SELECT value FROM json_each(:refs))"""
     seen = {row[0] for row in memory.db.execute(query, {"refs": refs})}

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from memkit.errors import MemkitError
 from memkit.folder import files
+from memkit.folder.files import display_path
+from memkit.store.memory import Memory
 from memkit.text import words
 from memkit.text.clip import clip
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from memkit.folder.memory import Memory
 
 
 def _phrase(written: str) -> str:
@@ -24,7 +22,7 @@ def _compile(paths: list[str]) -> dict[str, Any]:
     signals: dict[str, Any] = {"structure": {}, "cues": {}}
     for path in paths:
         text = files.read_text(path)
-        for key, value in yamltext.load(text, files.shown(path)).items():
+        for key, value in yamltext.load(text, display_path(path)).items():
             key = where = yamltext.key_name(key)
             try:
                 if key == "cues":
@@ -40,7 +38,7 @@ def _compile(paths: list[str]) -> dict[str, Any]:
                     signals[key] = float(value)
             except (ValueError, TypeError, KeyError, AttributeError) as error:
                 raise MemkitError(
-                    f"{files.shown(path)}, line {yamltext.line_of(text, where)}: `{where}` needs numbers for weights, "
+                    f"{display_path(path)}, line {yamltext.line_of(text, where)}: `{where}` needs numbers for weights, "
                     "and a `weight` and `phrases` for each cue. Fix it, or delete the file to use the defaults."
                 ) from error
     return signals

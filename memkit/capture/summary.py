@@ -5,20 +5,20 @@ Under the header, each item is a line `- KIND REF TIME [DETAILS]` and its text, 
 
 from __future__ import annotations
 
-from memkit.text import native
+from memkit.text import jsontext
 from memkit.transcripts.recorder import Item
 
 FIELDS = ("session", "host", "project", "cwd")
 
 
 def header(values: dict[str, str]) -> str:
-    return "---\n" + "".join(f"{name}: {native.dumps(values[name])}\n" for name in FIELDS) + "---\n"
+    return "---\n" + "".join(f"{name}: {jsontext.dumps(values[name])}\n" for name in FIELDS) + "---\n"
 
 
 def render(items: list[Item]) -> str:
     lines = []
     for item in items:
-        lines.append(f"- {item.kind} {item.ref} {item.time}" + (f" {native.dumps(item.extra)}" if item.extra else ""))
+        lines.append(f"- {item.kind} {item.ref} {item.time}" + (f" {jsontext.dumps(item.extra)}" if item.extra else ""))
         if item.text:
             lines.append("  " + item.text.replace("\n", "\n  "))
     return "\n".join(lines) + "\n"
@@ -26,7 +26,7 @@ def render(items: list[Item]) -> str:
 
 def _json(text: str, expected: type) -> object:
     try:
-        value = native.loads(text)
+        value = jsontext.loads(text)
     except ValueError:
         return None
     return value if isinstance(value, expected) else None

@@ -5,12 +5,12 @@ from __future__ import annotations
 import sys
 from typing import Annotated
 
+from memkit.access.view import View, project_label
 from memkit.capture import catch_up, sessions
 from memkit.cli import console
 from memkit.cli.options import Argument, Option
 from memkit.errors import MemkitError
-from memkit.folder.memory import Memory
-from memkit.folder.view import View, project_label
+from memkit.store.memory import Memory
 from memkit.text import clock, shell
 from memkit.text.clip import clip, count, line
 

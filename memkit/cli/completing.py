@@ -9,7 +9,7 @@ from click.shell_completion import get_completion_class
 
 from memkit.cli.options import Argument
 from memkit.errors import MemkitError
-from memkit.folder.memory import Memory
+from memkit.store.memory import Memory
 
 
 def completion(memory: Memory, shell: Annotated[str, Argument(help="bash, zsh or fish.")]) -> None:

@@ -8,14 +8,14 @@ import sys
 from collections.abc import Iterable
 from typing import Annotated, Any
 
+from memkit import hosts
+from memkit.access.view import View, project_label
 from memkit.cli.options import Option
 from memkit.errors import MemkitError
-from memkit.folder import journal
-from memkit.folder.memory import Memory
-from memkit.folder.view import View, project_label
 from memkit.knowledge import index, schemas, team
+from memkit.store import journal
+from memkit.store.memory import Memory
 from memkit.text import clock
-from memkit.transcripts import hosts
 
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 TypeFilter = Annotated[str | None, Option("--type", help="Only this type.")]

@@ -12,9 +12,11 @@ from memkit.errors import MemkitError
 from memkit.exchange import exporting, importing
 from memkit.exchange import share as sharing
 from memkit.exchange import sync as syncing
-from memkit.folder import config, files, projects
-from memkit.folder.memory import Memory
+from memkit.folder import files, projects
+from memkit.folder.files import display_path
 from memkit.knowledge import index, lookup, team
+from memkit.store import config
+from memkit.store.memory import Memory
 from memkit.text.clip import count
 
 
@@ -33,8 +35,8 @@ def import_path(
     """
     done = importing.run(console.open_notes(memory, persons=True), files.absolute(path), scope, dry_run=dry_run)
     lines = [f"  {note['status']:10} {note['title']}" for note in done.added]
-    lines += [f"  queued     {files.shown(str(one['source']))} ({one['passages']} passages)" for one in done.queued]
-    lines += dict.fromkeys(f"  skipped    {files.shown(one['source'])}: {one['reason']}" for one in done.skipped)
+    lines += [f"  queued     {display_path(str(one['source']))} ({one['passages']} passages)" for one in done.queued]
+    lines += dict.fromkeys(f"  skipped    {display_path(one['source'])}: {one['reason']}" for one in done.skipped)
     total = f"{count(len(done.added), 'note')} {'would be ' * dry_run}added, {count(len(done.queued), 'file')} queued."
     console.report(
         as_json,
@@ -71,8 +73,8 @@ def export(
         exporting.write_agents(view, written[0])
     else:
         exporting.write_new(written[0], exporting.json_lines(view))
-    lines = [f"Wrote {files.shown(path)}" for path in written]
-    lines += [f"Kept {files.shown(path)}, which differs from its note. Delete it to export it again." for path in kept]
+    lines = [f"Wrote {display_path(path)}" for path in written]
+    lines += [f"Kept {display_path(path)}, which differs from its note. Delete it to export it again." for path in kept]
     console.report(as_json, {"written": written, "kept": kept}, lines or ["Nothing new to export."])
 
 
@@ -84,7 +86,9 @@ def share(memory: Memory, id: Annotated[str, Argument(help="The note's id.")], a
     view = console.open_notes(memory, persons=True)
     path = sharing.share(view, lookup.by_id(view, id))
     console.report(
-        as_json, {"path": path}, [f"Wrote {files.shown(path)}. Read it, then commit it; teammates run `memkit trust`."]
+        as_json,
+        {"path": path},
+        [f"Wrote {display_path(path)}. Read it, then commit it; teammates run `memkit trust`."],
     )
 
 
@@ -101,7 +105,7 @@ def trust(
     team.set_trust(view, not revoke)
     notes = [lookup.as_json(view, note) for note in lookup.visible(view, "origin != ''")]
     lines = [
-        f"{'No longer trusting' if revoke else 'Trusting'} {files.shown(team.folder(view))}.",
+        f"{'No longer trusting' if revoke else 'Trusting'} {display_path(team.folder(view))}.",
         *map(console.headline, notes),
     ]
     lines += [
@@ -136,7 +140,7 @@ def _place(written: str) -> str:
     if not (os.path.isdir(path := files.absolute(written)) or written.startswith(("/", "~", "."))):
         return projects.normalise_remote(written)
     project = projects.locate(path)
-    return files.shown(project.id if project.git_dir and written == "." else os.path.realpath(path))
+    return display_path(project.id if project.git_dir and written == "." else os.path.realpath(path))
 
 
 def client(

@@ -8,15 +8,15 @@ from typing import Annotated, Any
 
 import click
 
+from memkit.access.view import View, covers
 from memkit.capture import catch_up, sessions
 from memkit.cli import console
 from memkit.cli.options import Argument, Option
 from memkit.errors import MemkitError
-from memkit.folder.memory import Memory
-from memkit.folder.view import View, covers
 from memkit.guards import backtest as replaying
 from memkit.knowledge import forgetting, lookup, verdicts
 from memkit.knowledge.note import Note
+from memkit.store.memory import Memory
 from memkit.text.clip import count
 
 Id = Annotated[str, Argument(help="The note's id.")]

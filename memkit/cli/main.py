@@ -14,8 +14,9 @@ from memkit import __version__
 from memkit.cli import options
 from memkit.commands import COMMANDS
 from memkit.errors import MemkitError
-from memkit.folder import files, problems
-from memkit.folder.memory import Memory
+from memkit.folder.files import display_path
+from memkit.store import problems
+from memkit.store.memory import Memory
 
 
 class _Commands(click.Group):
@@ -61,10 +62,10 @@ def _explain(memory: Memory, error: Exception) -> str:
     problems.log(memory, "".join(traceback.format_exception(error)))
     if isinstance(error, OSError):
         return (
-            f"{files.shown(str(error.filename or memory.root))}: {error.strerror or error}. "
+            f"{display_path(str(error.filename or memory.root))}: {error.strerror or error}. "
             "Put that right and run the command again."
         )
-    return f"memkit failed: {error!r}. The whole story is in {files.shown(problems.log_path(memory))}."
+    return f"memkit failed: {error!r}. The whole story is in {display_path(problems.log_path(memory))}."
 
 
 def main() -> None:
@@ -77,7 +78,7 @@ def main() -> None:
     gc.set_threshold(100_000)  # parsing makes many short-lived objects and no cycles
     memory = Memory()
     try:
-        memory.attempt(lambda: app(arguments, prog_name="memkit", obj=memory, windows_expand_args=False))
+        memory.retry_on_fresh_cache(lambda: app(arguments, prog_name="memkit", obj=memory, windows_expand_args=False))
     except Exception as error:  # noqa: BLE001
         print(_explain(memory, error), file=sys.stderr)
         sys.exit(1)

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import Annotated, Any
 
+from memkit.access.view import project_label
 from memkit.capture import queue, schedule
 from memkit.cli import console
 from memkit.cli.options import Argument, Option
 from memkit.errors import MemkitError
-from memkit.folder.memory import Memory
-from memkit.folder.view import project_label
 from memkit.recall import batch
 from memkit.recall.search import Filters
+from memkit.store.memory import Memory
 from memkit.text.clip import count
 from memkit.upkeep import dreams
 

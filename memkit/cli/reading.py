@@ -5,15 +5,15 @@ from __future__ import annotations
 import json
 from typing import Annotated, Any
 
+from memkit.access.view import View
 from memkit.cli import console
 from memkit.cli.options import Argument, Option
-from memkit.folder import files
-from memkit.folder.memory import Memory
-from memkit.folder.view import View
+from memkit.folder.files import display_path
 from memkit.knowledge import confidence, index, lookup, team
 from memkit.knowledge.note import Note
 from memkit.recall import brief, standing
 from memkit.recall.search import Filters
+from memkit.store.memory import Memory
 from memkit.text import words
 from memkit.text.clip import count, units
 
@@ -75,7 +75,11 @@ def describe(view: View, note: Note) -> list[str]:
         lines += [f"{key}: {', '.join(data[key])}"] if data.get(key) else []
     lines += [f"guard: {json.dumps(note.guard, ensure_ascii=False)}"] if note.guard else []
     lines += [f"{key}: {data[key]}" for key in ("superseded_by", "created", "review_after") if data.get(key)]
-    return [*lines, f"confidence: {value:.2f}, {note.maturity} ({'; '.join(steps)})", f"file: {files.shown(note.path)}"]
+    return [
+        *lines,
+        f"confidence: {value:.2f}, {note.maturity} ({'; '.join(steps)})",
+        f"file: {display_path(note.path)}",
+    ]
 
 
 def show(

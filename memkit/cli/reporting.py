@@ -7,8 +7,9 @@ from typing import Annotated
 from memkit.cli import console
 from memkit.cli.options import Option
 from memkit.folder import files
-from memkit.folder.memory import Memory
+from memkit.folder.files import display_path
 from memkit.report import page
+from memkit.store.memory import Memory
 
 
 def report(
@@ -27,5 +28,5 @@ def report(
     console.report(
         as_json,
         {"path": path},
-        [f"Wrote {files.shown(path)}. It holds all your notes and quotes, so share it with care."],
+        [f"Wrote {display_path(path)}. It holds all your notes and quotes, so share it with care."],
     )

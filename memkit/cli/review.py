@@ -10,13 +10,13 @@ from rich.console import Console
 from rich.panel import Panel
 from rich.text import Text
 
+from memkit.access.view import View
 from memkit.cli import console, judging, reading
 from memkit.errors import MemkitError
 from memkit.folder import files
-from memkit.folder.memory import Memory
-from memkit.folder.view import View
 from memkit.knowledge import index, lookup, rules, verdicts
 from memkit.knowledge.note import Note, without_wish
+from memkit.store.memory import Memory
 
 _KEYS = "[c] confirm  [e] edit  [p] re-scope  [r] reject  [s] skip  [q] quit"
 _COLOURS = {"+": "green", "-": "red"}

@@ -6,12 +6,12 @@ import re
 import sys
 from typing import Annotated
 
+from memkit.access.view import PRIVATE_CLASSES, project_label
 from memkit.cli import console
 from memkit.cli.options import Argument, Option
 from memkit.errors import MemkitError
-from memkit.folder.memory import Memory
-from memkit.folder.view import PRIVATE_CLASSES, project_label
 from memkit.recall import search as searching
+from memkit.store.memory import Memory
 
 
 def _highlighted(snippet: str) -> str:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any
 
+from memkit.access.view import View
 from memkit.capture import queue
 from memkit.cli import console
-from memkit.folder import journal
-from memkit.folder.memory import Memory
-from memkit.folder.view import View
 from memkit.knowledge import advice, lookup, verdicts
 from memkit.recall import brief, standing
+from memkit.store import journal
+from memkit.store.memory import Memory
 from memkit.text import clock
 from memkit.text.clip import count
 

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from typing import Annotated, Any
 
+from memkit.access.view import View, project_label
 from memkit.capture import routines as finding
 from memkit.cli import console
 from memkit.cli.options import Argument, Option
 from memkit.errors import MemkitError
 from memkit.folder import files
-from memkit.folder.memory import Memory
-from memkit.folder.view import View, project_label
+from memkit.folder.files import display_path
 from memkit.knowledge import lookup, triggers
 from memkit.recall import history, match, search
+from memkit.store.memory import Memory
 from memkit.text import words, yamltext
 from memkit.text.clip import clip, count
 
@@ -142,7 +143,7 @@ def _draft_skill(view: View, name: str, id: str) -> str:
         raise MemkitError("A skill's name takes lower-case letters, digits and single hyphens, 64 at most.")
     path = view.memory.path("drafts", name, "SKILL.md")
     if files.signature(path):
-        raise MemkitError(f"{files.shown(path)} exists. Edit it, or choose another name.")
+        raise MemkitError(f"{display_path(path)} exists. Edit it, or choose another name.")
     description = f"Use for {', '.join(note.listed('cues')) or note.title}."[:1024]
     front = yamltext.dump_key("name", name) + yamltext.dump_key("description", description)
     view.memory.require_writable()
@@ -169,7 +170,7 @@ def routines(
         console.report(
             as_json,
             {"path": path},
-            [f"Drafted {files.shown(path)}. It works once its folder is in the host's skills folder."],
+            [f"Drafted {display_path(path)}. It works once its folder is in the host's skills folder."],
         )
         return
     found = [

@@ -5,14 +5,14 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import Annotated, Any
 
+from memkit.access.view import View
 from memkit.capture import catch_up
 from memkit.cli import console
 from memkit.cli.options import Argument, Option
 from memkit.errors import MemkitError
-from memkit.folder import journal
-from memkit.folder.memory import Memory
-from memkit.folder.view import View
 from memkit.knowledge.note import Note
+from memkit.store import journal
+from memkit.store.memory import Memory
 from memkit.text import clock
 from memkit.text.clip import count, line
 from memkit.upkeep import chores, dreams, headless, worklist

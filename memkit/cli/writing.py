@@ -6,17 +6,18 @@ import os
 import sys
 from typing import Annotated, Any
 
+from memkit import hosts
+from memkit.access.view import View
 from memkit.cli import console
 from memkit.cli.options import Argument, Option
 from memkit.errors import MemkitError
 from memkit.folder import files
-from memkit.folder.live import Live
-from memkit.folder.memory import Memory
-from memkit.folder.view import View
+from memkit.folder.files import display_path
 from memkit.knowledge import lookup, saving, schemas
 from memkit.knowledge.request import Request
 from memkit.recall import reminders
-from memkit.transcripts import hosts
+from memkit.store.memory import Memory
+from memkit.store.session_state import SessionState
 from memkit.upkeep import dreams
 
 Body = Annotated[str | None, Option(help="The reason, and any detail, as Markdown.")]
@@ -64,10 +65,10 @@ def _draft_path(view: View, written: str) -> str:
     # These commands run without asking, so they must not be a way around the host's rules for reading files.
     if hosts.in_agent() and not view.memory.in_drafts(path):
         raise MemkitError(
-            f"In a session, --file reads only from {files.shown(view.memory.path('drafts'))}. Write the draft there."
+            f"In a session, --file reads only from {display_path(view.memory.path('drafts'))}. Write the draft there."
         )
     if not os.path.isfile(path):
-        raise MemkitError(f"There is no file {files.shown(path)}. Write the draft first.")
+        raise MemkitError(f"There is no file {display_path(path)}. Write the draft first.")
     return path
 
 
@@ -93,7 +94,7 @@ def _request(view: View, given: dict[str, Any]) -> tuple[Request, str]:
     else:
         return request, path
     declared = [name for one in schemas.load(view.memory)["types"].values() for name in one["fields"]]
-    request.take_draft(text, files.shown(path) or "standard input", declared)
+    request.take_draft(text, display_path(path) or "standard input", declared)
     return request, path
 
 
@@ -101,7 +102,7 @@ def _tell(view: View, saved: saving.Saved, draft: str, as_json: bool) -> None:
     if draft and view.memory.in_drafts(draft):
         files.remove(draft)
     if view.session and saved.note.status == "active":  # it is no news to the session that saved it
-        Live(view.memory, view.session).set({f"known {saved.note.id}": reminders.fingerprint(saved.note.title)})
+        SessionState(view.memory, view.session).set({f"known {saved.note.id}": reminders.fingerprint(saved.note.title)})
     note = lookup.as_json(view, saved.note)
     similar = [lookup.as_json(view, other) for other in saved.similar]
     lines = [f"{saved.outcome.capitalize()} {console.headline(note)}", *saved.messages]

@@ -6,10 +6,11 @@ import json
 import os
 import re
 
+from memkit.access.view import View
 from memkit.errors import MemkitError
 from memkit.exchange.share import public_text
 from memkit.folder import files
-from memkit.folder.view import View
+from memkit.folder.files import display_path
 from memkit.knowledge import lookup, notefile, store
 from memkit.knowledge.note import Note
 from memkit.text import yamltext
@@ -53,7 +54,7 @@ def write_agents(view: View, path: str) -> None:
         or present.count(END.encode()) > 1
     ):
         raise MemkitError(
-            f"{files.shown(path)} is not UTF-8, or its memkit markers are not one pair. Nothing was changed."
+            f"{display_path(path)} is not UTF-8, or its memkit markers are not one pair. Nothing was changed."
         )
     section = section.replace(b"\n", b"\r\n") if b"\r\n" in present else section
     head, found, rest = present.partition(START.encode())
@@ -69,7 +70,7 @@ def write_agents(view: View, path: str) -> None:
 
 def write_new(path: str, text: str) -> None:
     if files.read(path) not in (None, text.encode()):
-        raise MemkitError(f"{files.shown(path)} exists. Choose another name, or remove it first.")
+        raise MemkitError(f"{display_path(path)} exists. Choose another name, or remove it first.")
     files.write(path, text.encode())
 
 

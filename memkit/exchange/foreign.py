@@ -9,7 +9,7 @@ from typing import Any
 
 from memkit.errors import MemkitError
 from memkit.exchange.exporting import END, START
-from memkit.folder import files
+from memkit.folder.files import display_path
 from memkit.knowledge import notefile
 from memkit.text import yamltext
 
@@ -68,7 +68,7 @@ def kind_of(path: str, text: str, known: list[str]) -> str:
         or any(mark in f"{folder}/" for mark in _INSTRUCTION_FOLDERS)
     ):
         return "skipped: memkit's own steering" if name == "memkit.md" else "instructions"
-    front, body = _split(text, files.shown(path))
+    front, body = _split(text, display_path(path))
     if front.get("memkit") in known:
         return "skipped: exported from this memory"
     indexed = os.path.isfile(os.path.join(os.path.dirname(path), "MEMORY.md"))
@@ -97,7 +97,7 @@ def _labelled(body: str, label: str) -> str:
 
 
 def adr(path: str, text: str) -> list[Found]:
-    front, body = _split(text, files.shown(path))
+    front, body = _split(text, display_path(path))
     heading = notefile.heading(body)
     title = str(front.get("title") or heading or os.path.splitext(os.path.basename(path))[0].replace("-", " "))
     title = re.sub(r"(?i)^(?:\[?ADR[- ]?\d+\]?\s*[:.–—-]?|\d+[.:]|\d{3,4}\s*[–—-]?)\s+", "", title)
@@ -114,7 +114,7 @@ def adr(path: str, text: str) -> list[Found]:
 
 def auto_memory(path: str, text: str) -> list[Found]:
     """An agent wrote it, so it is tentative. A topic file is a note, as is each section of text in the index."""
-    front, body = _split(text, files.shown(path))
+    front, body = _split(text, display_path(path))
     name = os.path.splitext(os.path.basename(path))[0]
     if name != "MEMORY":
         title = front.get("description") or front.get("name") or notefile.heading(body) or name.replace("_", " ")

@@ -7,17 +7,20 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from memkit.access.view import View
 from memkit.capture import sessions
 from memkit.errors import MemkitError
 from memkit.exchange import foreign
-from memkit.folder import files, journal, projects
-from memkit.folder.view import View
+from memkit.folder import files, projects
+from memkit.folder.files import display_path
 from memkit.knowledge import index, notefile, rules
 from memkit.knowledge.note import Note
 from memkit.knowledge.request import MAX_TITLE_CHARS
 from memkit.knowledge.store import Change
-from memkit.text import clock, native, words
+from memkit.store import journal
+from memkit.text import clock, words
 from memkit.text.clip import line
+from memkit.text.digests import digest
 from memkit.text.redact import clean, printable, redact
 from memkit.transcripts.recorder import SAID_CHARS, Item
 
@@ -37,13 +40,13 @@ class Outcome:
 
 def _walk(view: View, root: str) -> Iterator[str]:
     if not os.path.exists(root):
-        raise MemkitError(f"There is no file or folder {files.shown(root)}.")
+        raise MemkitError(f"There is no file or folder {display_path(root)}.")
     if os.path.isfile(root):
         yield root
     for number, (folder, inner, names) in enumerate(os.walk(root)):
         if number > MAX_FILES:
             raise MemkitError(
-                f"{files.shown(root)} has over {MAX_FILES:,} folders. Name a narrower one. Nothing was imported."
+                f"{display_path(root)} has over {MAX_FILES:,} folders. Name a narrower one. Nothing was imported."
             )
         inner[:] = sorted(
             name for name in inner if name not in _NOT_ENTERED and os.path.join(folder, name) != view.memory.root
@@ -71,21 +74,18 @@ def _place(view: View, path: str, kind: str) -> tuple[str, str]:
 
 def _queue(view: View, path: str, text: str, outcome: Outcome, *, dry_run: bool) -> None:
     project, cwd = _place(view, path, "instructions")
-    extra = {"context": files.shown(path)}
-    pieces = [clean(piece, SAID_CHARS) for piece in foreign.passages(text, files.shown(path))]
+    extra = {"context": display_path(path)}
+    pieces = [clean(piece, SAID_CHARS) for piece in foreign.passages(text, display_path(path))]
     items = sessions.unseen(
         view.memory,
-        [
-            Item("document", native.digest(f"document {project} {piece}"), clock.stamp(), piece, extra)
-            for piece in pieces
-        ],
+        [Item("document", digest(f"document {project} {piece}"), clock.stamp(), piece, extra) for piece in pieces],
     )
     if not items:
         outcome.skip(path, "already queued" if pieces else "empty")
         return
     outcome.queued.append({"source": path, "passages": len(items)})
     if not dry_run:
-        values = {"session": f"import-{native.digest(path)}", "host": "import", "project": project, "cwd": cwd}
+        values = {"session": f"import-{digest(path)}", "host": "import", "project": project, "cwd": cwd}
         sessions.merge(view.memory, values, items)
 
 
@@ -112,7 +112,7 @@ def _link(change: Change, created: list[tuple[str, foreign.Found, Note]]) -> Non
 
 def run(view: View, root: str, scope: str | None, *, dry_run: bool) -> Outcome:
     memory, outcome = view.memory, Outcome()
-    with memory.indexing() if dry_run else memory.writing():
+    with memory.cache_lock() if dry_run else memory.folder_lock():
         sessions.refresh(memory)
         change, created, keys = Change(memory), [], []
         done = journal.keys(memory, "imported")  # outlives `forget`, so a forgotten note stays forgotten
@@ -146,8 +146,8 @@ def run(view: View, root: str, scope: str | None, *, dry_run: bool) -> Outcome:
                 meta = {**found.meta, "scope": rules.resolve_scope(view, scope) if scope else usual}
                 meta.update(title=line(clean(meta["title"], 2000), MAX_TITLE_CHARS), imported=clock.today())
                 meta.update(status=meta.get("status", "active"), created=meta.get("created") or clock.today())
-                meta.update(cues=[clean(cue, 200) for cue in meta.get("cues", [])], source=files.shown(path))
-                body, key = redact(printable(found.body)), native.digest(f"{os.path.realpath(path)} {found.part}")
+                meta.update(cues=[clean(cue, 200) for cue in meta.get("cues", [])], source=display_path(path))
+                body, key = redact(printable(found.body)), digest(f"{os.path.realpath(path)} {found.part}")
                 if key in done or (meta["scope"], words.normal(meta["title"]), body) in held:
                     outcome.skip(path, "already imported")
                     continue
@@ -163,6 +163,6 @@ def run(view: View, root: str, scope: str | None, *, dry_run: bool) -> Outcome:
                 )
         _link(change, created)
         if keys and not dry_run:
-            change.commit("person", "import", f"from {files.shown(root)}")
+            change.commit("person", "import", f"from {display_path(root)}")
             journal.record(memory, "imported", keys)
     return outcome

@@ -8,8 +8,8 @@ import time
 
 from memkit.errors import MemkitError
 from memkit.folder import files
-from memkit.folder.memory import Memory
 from memkit.knowledge import index
+from memkit.store.memory import Memory
 from memkit.text.clip import line
 from memkit.text.redact import redact
 

@@ -6,12 +6,14 @@ import os
 import re
 from typing import Any
 
+from memkit.access.view import PRIVATE_CLASSES, View
 from memkit.errors import MemkitError
-from memkit.folder import files, journal
-from memkit.folder.view import PRIVATE_CLASSES, View
+from memkit.folder import files
+from memkit.folder.files import display_path
 from memkit.knowledge import notefile, schemas, store, team
 from memkit.knowledge.note import Note
-from memkit.text import native
+from memkit.store import journal
+from memkit.text.digests import digest, digest_bytes
 
 _HOMES = r"(?:~|\$HOME|/home/[^/\s]+|/Users/[^/\s]+|[A-Za-z]:\\Users\\[^\\\s]+|{})(?:[/\\][^\s`'\")]*)?(?<![.,;:])"
 
@@ -24,7 +26,7 @@ def public_text(view: View, note: Note, text: str, *, quotes: bool = True) -> st
         if len(session := entry.get("session", "")) >= 8:
             text = re.sub(f"{re.escape(session)}|{re.escape(session[:8])}", "[private]", text)
     for top in {view.project.worktree, view.project.main}:
-        text = text.replace(f"{top}/", "").replace(f"{files.shown(top)}/", "")
+        text = text.replace(f"{top}/", "").replace(f"{display_path(top)}/", "")
     return re.sub(r"(?<![\w./~])" + _HOMES.format(re.escape(files.home())) + r"(?<!~)(?![\w~])", "[private path]", text)
 
 
@@ -54,14 +56,12 @@ def share(view: View, note: Note) -> str:
     path = os.path.join(root, schemas.of_type(memory, note.type)["folder"], f"{files.safe_name(note.id)}.md")
     meta = {key: _public(view, note, note.meta[key]) for key in team.SHARED_KEYS if key in note.meta}
     content = notefile.render(meta, public_text(view, note, note.body)).encode()
-    present, key = files.read(path), native.digest(path)
+    present, key = files.read(path), digest(path)
     ours = [event["digest"] for event in journal.events(memory, "shared", key)]
-    if os.path.realpath(path) != path or (
-        present not in (None, content) and native.digest_bytes(present or b"") not in ours
-    ):
+    if os.path.realpath(path) != path or (present not in (None, content) and digest_bytes(present or b"") not in ours):
         raise MemkitError(
-            f"{files.shown(path)} is a link, or holds someone else's text. Edit or remove it, then share again."
+            f"{display_path(path)} is a link, or holds someone else's text. Edit or remove it, then share again."
         )
-    journal.record(memory, "shared", [key], digest=native.digest_bytes(content))
+    journal.record(memory, "shared", [key], digest=digest_bytes(content))
     files.write(path, content, 0o644)
     return path

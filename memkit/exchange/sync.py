@@ -7,13 +7,14 @@ import os
 from dataclasses import dataclass, field
 from typing import Any
 
+from memkit.access.view import View
 from memkit.errors import MemkitError
 from memkit.exchange.remote import Files, Remote, is_note
-from memkit.folder import files, journal
-from memkit.folder.view import View
+from memkit.folder import files
 from memkit.knowledge import evidence, index, notefile
 from memkit.knowledge.store import Change
-from memkit.text import native
+from memkit.store import journal
+from memkit.text.digests import digest_bytes
 from memkit.text.merging import merge
 from memkit.text.redact import redact
 
@@ -109,7 +110,7 @@ def _merge(base: Files, ours: Files, theirs: Files, outcome: Outcome) -> Files:
         else:
             stem = os.path.splitext(path)[0]
             merged[path] = other
-            merged[f"{stem}-conflict-{native.digest_bytes(mine)[:6]}.md"] = _for_review(mine, [os.path.basename(stem)])
+            merged[f"{stem}-conflict-{digest_bytes(mine)[:6]}.md"] = _for_review(mine, [os.path.basename(stem)])
             outcome.conflicts.append(path)
     return {path: content for path, content in merged.items() if content is not None}
 
@@ -160,7 +161,7 @@ def _round(view: View, remote: Remote) -> Outcome | None:
                 raise
             return None
         head = commit
-    with memory.writing():
+    with memory.folder_lock():
         change, incoming = Change(memory), _differences(ours, merged)
         now = _local(view)
         if any(now.get(path) != local.get(path) for path in incoming):

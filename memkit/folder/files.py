@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from memkit.errors import MemkitError
-from memkit.text.native import digest
+from memkit.text.digests import digest
 
 MAX_TEXT_BYTES = 1_000_000
 _RESERVED = frozenset(
@@ -27,7 +27,7 @@ def inside(path: str, folder: str) -> bool:
     return path == folder or path.startswith((folder + "/", folder + os.sep))
 
 
-def shown(path: str) -> str:
+def display_path(path: str) -> str:
     """A path as it is written for people, from `~` where possible."""
     return "~" + path[len(home()) :] if len(home()) > 1 and inside(path, home()) else path
 
@@ -111,8 +111,8 @@ def read_text(path: str) -> str:
     with open(path, "rb") as file:
         data = file.read(MAX_TEXT_BYTES + 1)
     if len(data) > MAX_TEXT_BYTES:
-        raise MemkitError(f"{shown(path)} is larger than {MAX_TEXT_BYTES:,} bytes. Shorten or split it.")
-    return decode(data, shown(path))
+        raise MemkitError(f"{display_path(path)} is larger than {MAX_TEXT_BYTES:,} bytes. Shorten or split it.")
+    return decode(data, display_path(path))
 
 
 def write(path: str, data: bytes, mode: int = 0o600, *, durable: bool = True) -> None:

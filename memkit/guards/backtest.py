@@ -7,15 +7,17 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
+from memkit.access.view import View
 from memkit.capture import sessions
 from memkit.errors import MemkitError
-from memkit.folder import journal, projects
-from memkit.folder.view import View
+from memkit.folder import projects
 from memkit.guards import matching
 from memkit.knowledge import lookup
 from memkit.knowledge.note import Note, guard_values
-from memkit.text import native, shell
+from memkit.store import journal
+from memkit.text import jsontext, shell
 from memkit.text.clip import GAP, count, line
+from memkit.text.digests import digest
 
 EXAMPLES = 5
 # Texts on which a pattern with nested repeats takes exponential time.
@@ -90,7 +92,7 @@ def broken(view: View) -> list[str]:
     """A message for each guard whose pattern is invalid, or has run away in a hook or on a probe."""
     found = []
     for note in lookup.visible(view, "row IN (SELECT row FROM triggers WHERE kind = 'write')"):
-        mark = native.digest(native.dumps(note.guard.get("content")))
+        mark = digest(jsontext.dumps(note.guard.get("content")))
         troubles = [
             event["problem"] for event in journal.events(view.memory, "guard broken", note.id) if event["guard"] == mark
         ]

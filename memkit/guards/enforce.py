@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 import os
+import sqlite3
 
+from memkit.access.view import View
 from memkit.commands import PERSONS
-from memkit.folder import files, journal, projects
+from memkit.folder import files, projects
 from memkit.guards import matching
 from memkit.knowledge import postings
 from memkit.knowledge.note import guard_values
-from memkit.text import globs, native, shell
+from memkit.store import journal
+from memkit.store.session_state import SessionState
+from memkit.text import globs, jsontext, shell
 from memkit.text.clip import line
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import sqlite3
-
-    from memkit.folder.live import Live
-    from memkit.folder.view import View
-    from memkit.text.clock import Deadline
-    from memkit.transcripts.action import Action
+from memkit.text.clock import Deadline
+from memkit.text.digests import digest
+from memkit.transcripts.action import Action, Write
 
 _NEXT_STEP = {
     "block": "Do what the rule says instead, without working around it. If it does not fit this case, tell the user.",
@@ -58,17 +56,18 @@ def _branches(view: View, commands: list[list[str]]) -> list[str]:
 
 
 def _matching(view: View, action: Action, commands: list[list[str]], deadline: Deadline) -> list[sqlite3.Row]:
-    path = view.relative(action.path) if action.path else ""
+    write = action.writes[0] if action.writes else Write("", "")
+    path = view.relative(write.path) if write.path else ""
     if commands:
         rows = postings.triggered(
             view, "command", [name for command in commands for name in matching.names(command[0])]
         )
     else:
-        ours = not path or files.inside(action.path, view.memory.path("drafts"))
+        ours = not path or files.inside(write.path, view.memory.path("drafts"))
         rows = [] if ours else postings.triggered(view, "write", globs.keys_of_path(path))
     found = []
     for row in rows:
-        guard = native.loads(row["value"])
+        guard = jsontext.loads(row["value"])
         try:
             if commands:
                 branches = _branches(view, commands) if "branch" in guard else [""] * len(commands)
@@ -80,15 +79,15 @@ def _matching(view: View, action: Action, commands: list[list[str]], deadline: D
                 hit = (
                     not deadline.passed()
                     and matching.on_branch(guard, view.project.branch)
-                    and matching.by_write(guard, path, action.text)
+                    and matching.by_write(guard, path, write.text)
                 )
             found += [row] if hit else []
         except matching.PatternError as error:
-            journal.tally(
+            journal.append_quietly(
                 view.memory,
                 "guard broken",
                 [row["id"]],
-                guard=native.digest(native.dumps(guard.get("content"))),
+                guard=digest(jsontext.dumps(guard.get("content"))),
                 problem=str(error),
             )
     return found
@@ -106,15 +105,17 @@ def persons_command(commands: list[list[str]]) -> str:
 def before(view: View, action: Action, deadline: Deadline, *, host_asks_if_plain: bool = False) -> Verdict:
     """The strictest verdict of the guards that match. None of them ever approves a call."""
     commands = shell.commands(action.command)
-    if len(action.command) > shell.MAX_CHARS or len(action.text) > matching.MAX_CONTENT_CHARS:
-        from memkit.folder import problems
+    if len(action.command) > shell.MAX_CHARS or any(
+        len(write.text) > matching.MAX_CONTENT_CHARS for write in action.writes
+    ):
+        from memkit.store import problems
 
         problems.log(view.memory, "a tool call was too long for guards to check to its end")
     by_mode: dict[str, list[sqlite3.Row]] = {"block": [], "ask": [], "remind": []}
     for row in _matching(view, action, commands, deadline):
-        by_mode[native.loads(row["value"])["mode"]].append(row)
+        by_mode[jsontext.loads(row["value"])["mode"]].append(row)
     for mode, rows in by_mode.items():
-        journal.tally(view.memory, "fired", [row["id"] for row in rows], mode=mode)
+        journal.append_quietly(view.memory, "fired", [row["id"] for row in rows], mode=mode)
         if rows and mode != "remind":
             rules = " ".join(_rule(view, row) for row in rows[:3])
             return Verdict(mode, f"[memkit] The user's rule covers this call: {rules} {_NEXT_STEP[mode]}")
@@ -125,11 +126,11 @@ def before(view: View, action: Action, deadline: Deadline, *, host_asks_if_plain
     return Verdict(notes=by_mode["remind"])
 
 
-def ask_in_chat(live: Live, action: Action, verdict: Verdict) -> Verdict:
+def ask_in_chat(live: SessionState, action: Action, verdict: Verdict) -> Verdict:
     """For a host that cannot ask: block, and let the same call pass once after the person's next message."""
     if verdict.mode != "ask":
         return verdict
-    key = "asked " + native.digest(f"{action.command}\0{action.path}\0{action.text}")
+    key = "asked " + digest(jsontext.dumps(action))
     if live.get(key) == "answered":
         live.set({key: None})
         return Verdict()
@@ -139,14 +140,14 @@ def ask_in_chat(live: Live, action: Action, verdict: Verdict) -> Verdict:
     )
 
 
-def after(view: View, live: Live, action: Action) -> None:
+def after(view: View, live: SessionState, action: Action) -> None:
     """Keep track of which `requires` guards are owed their command."""
     for row in postings.triggered(view, "requires", [""]):
-        guard, key = native.loads(row["value"]), f"owed {row['id']}"
+        guard, key = jsontext.loads(row["value"]), f"owed {row['id']}"
         if action.command and live.get(key) and matching.satisfies(guard, action.command):
             live.set({key: None})
-        elif action.path and not live.get(key):
-            path = view.relative(action.path)
+        elif action.writes and not live.get(key):
+            path = view.relative(action.writes[0].path)
             if (
                 not os.path.isabs(path)
                 and matching.covers(guard, path)
@@ -155,21 +156,21 @@ def after(view: View, live: Live, action: Action) -> None:
                 live.set({key: True})
 
 
-def turn_ends(view: View, live: Live, *, continuing: bool) -> Verdict:
+def turn_ends(view: View, live: SessionState, *, continuing: bool) -> Verdict:
     """Sends the agent back once at most. `continuing` is the host's word that a hook has already done so."""
     owed = live.under("owed ")
     if not owed:
         return Verdict()
     live.set(dict.fromkeys(f"owed {id}" for id in owed))
     guards = [
-        (row, native.loads(row["value"])) for row in postings.triggered(view, "requires", [""]) if row["id"] in owed
+        (row, jsontext.loads(row["value"])) for row in postings.triggered(view, "requires", [""]) if row["id"] in owed
     ]
     firm = [(row, guard) for row, guard in guards if guard["mode"] != "remind"]
     if not firm or continuing or live.get("sent back"):
-        journal.tally(view.memory, "fired", [row["id"] for row, _ in guards], mode="remind")
+        journal.append_quietly(view.memory, "fired", [row["id"] for row, _ in guards], mode="remind")
         return Verdict(notes=[row for row, _ in guards])
     live.set({"sent back": True})
-    journal.tally(view.memory, "fired", [row["id"] for row, _ in firm], mode="block")
+    journal.append_quietly(view.memory, "fired", [row["id"] for row, _ in firm], mode="block")
     lines = [
         f"{_rule(view, row)} `{'` or `'.join(guard_values(guard, 'requires'))}` has not run since the last change."
         for row, guard in firm[:3]

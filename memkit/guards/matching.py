@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import sys
+from typing import Any
 
 from memkit.errors import MemkitError
 from memkit.knowledge.note import guard_values
 from memkit.text import globs, shell
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 PATTERN_SECONDS = 0.2
 MAX_CONTENT_CHARS = 2_000_000

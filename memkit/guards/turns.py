@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from memkit.folder.live import Live
+from memkit.store.session_state import SessionState
 
 
-def person_spoke(live: Live) -> None:
+def person_spoke(live: SessionState) -> None:
     """A call that was asked about may now pass, and `requires` may send the agent back again."""
     changes = {
         f"asked {key}": "answered" if state == "waiting" else None for key, state in live.under("asked ").items()

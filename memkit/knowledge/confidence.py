@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-from memkit.knowledge.note import sessions_behind
+from memkit.knowledge.note import Note, sessions_behind
 from memkit.text import clock
 from memkit.text.clip import count
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from memkit.knowledge.note import Note
 
 _START = {
     "tentative": (0.35, "no verified quote"),

@@ -6,13 +6,12 @@ import time
 from dataclasses import dataclass, field
 from typing import Any
 
-from memkit.capture import catch_up, quotes, routines
+from memkit.access.view import View
+from memkit.capture import catch_up, discovery, quotes, routines
 from memkit.errors import MemkitError
 from memkit.folder import projects
-from memkit.folder.view import View
 from memkit.text import clock, words
 from memkit.text.clip import line
-from memkit.transcripts import hosts
 
 MAX_SESSIONS = 5  # for one quote or routine
 _WAITS = (0.2, 0.5)  # a host writes its transcript a moment after the person speaks
@@ -33,7 +32,7 @@ def catch_up_on(view: View, wanted: list[str]) -> None:
         return
     for wait in (0, *_WAITS):
         time.sleep(wait)
-        running = hosts.discover(view.memory, view.session) if view.session else []
+        running = discovery.in_every_host(view.memory, view.session) if view.session else []
         catch_up.only(view, running, clock.Deadline(5))
         if not running or not all(quotes.sources(view, quote) for quote in wanted):
             catch_up.everything(view, clock.Deadline(5))

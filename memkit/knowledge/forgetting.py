@@ -11,11 +11,13 @@ from typing import Any
 
 from memkit.capture import catch_up, sessions, summary
 from memkit.errors import MemkitError
-from memkit.folder import files, journal
-from memkit.folder.memory import Memory
+from memkit.folder import files
 from memkit.knowledge import index, notefile, store
 from memkit.knowledge.note import Note, earned_maturity
-from memkit.text import native, words
+from memkit.store import journal
+from memkit.store.memory import Memory
+from memkit.text import jsontext, words
+from memkit.text.digests import digest
 
 MIN_WORDS = 4  # a shorter title or quote is too common to hunt for, except in the sessions that the note came from
 MIN_BODY_WORDS = 8  # and a body's short lines are commands and stock phrases
@@ -79,7 +81,7 @@ def _rewrite_journal(memory: Memory, keys: set[str], gone: str, clean: Callable[
                 if name in event and (touched or _holds(event[name], phrases)):
                     event[name] = ""
             if event["keys"]:
-                lines.append(native.dumps(event) + "\n")
+                lines.append(jsontext.dumps(event) + "\n")
         if (content := "".join(lines).encode("utf-8", "replace")) != files.read(path):
             files.write(path, content)
 
@@ -112,7 +114,7 @@ def note(memory: Memory, target: Note) -> Forgotten:
     store.require_own(memory, target)
     result = Forgotten()
     gone = os.path.relpath(target.path, memory.path("knowledge")).replace(os.sep, "/")
-    with memory.writing():
+    with memory.folder_lock():
         sessions.refresh(memory)
         events = [event for day in journal.days(memory) for event in journal.parse(files.read(day) or b"")]
         texts = [
@@ -147,7 +149,7 @@ def note(memory: Memory, target: Note) -> Forgotten:
                     [item for item in items if item.ref not in lost]
                 )
         # The tombstone comes first, so that a crash cannot let capture bring anything back.
-        journal.jot(memory, "forgotten", [native.digest(f"note {target.id}"), *sorted(refs)])
+        journal.append_unlocked(memory, "forgotten", [digest(f"note {target.id}"), *sorted(refs)])
         for path, text in rewritten.items():
             files.write(path, text.encode())
 
@@ -170,12 +172,12 @@ def _parsed(text: str, like: Note) -> Note | None:
 
 def whole_sessions(memory: Memory, ids: dict[str, str]) -> Forgotten:
     """Remove summaries, and the quotes that notes took from them. `ids` is by path, relative to `sessions/`."""
-    with memory.writing():
+    with memory.folder_lock():
         items = [item for path in ids for item in summary.parse(files.read(memory.path("sessions", path)) or b"")[1]]
         result = Forgotten(len(items))
         said = [f" {words.normal(item.text)} " for item in items if item.kind in ("said", "script")]
         refs = {item.ref for item in items} | catch_up.held_refs(memory, list(ids.values()))
-        journal.jot(memory, "forgotten", [*map(native.digest, ids.values()), *sorted(refs)])
+        journal.append_unlocked(memory, "forgotten", [*map(digest, ids.values()), *sorted(refs)])
 
         def taken(entry: Entry) -> bool:
             if entry.get("session"):

@@ -4,20 +4,17 @@ from __future__ import annotations
 
 import os
 import time
+from typing import Any
 
+from memkit.access.view import TEAM, View
 from memkit.errors import MemkitError
-from memkit.folder import files, journal
-from memkit.folder.view import TEAM
+from memkit.folder import files
+from memkit.folder.files import display_path
 from memkit.knowledge import confidence, postings, schemas, triggers
 from memkit.knowledge.note import Note
-from memkit.text import clock, native
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from memkit.folder.memory import Memory
-    from memkit.folder.view import View
+from memkit.store import journal
+from memkit.store.memory import Memory
+from memkit.text import clock, jsontext
 
 INDEX_FILE = "INDEX.md"
 NOT_NOTES = (INDEX_FILE, "README.md")
@@ -88,7 +85,7 @@ def mark_broken(memory: Memory, path: str, signature: str, error: Exception, ori
     from memkit.knowledge import notefile
     from memkit.text.redact import clean
 
-    problem = f"{files.shown(path)}: {error.strerror}." if isinstance(error, OSError) else str(error)
+    problem = f"{display_path(path)}: {error.strerror}." if isinstance(error, OSError) else str(error)
     try:
         scope = origin or notefile.scope_in(files.read_text(path))
     except (MemkitError, OSError):
@@ -127,7 +124,7 @@ def refresh(memory: Memory, deadline: clock.Deadline | None = None) -> bool:
     journal.refresh(memory)
     layout = {name: [declared["folder"], declared["class"]] for name, declared in schemas.load(memory)["types"].items()}
     if memory.get("layout") != layout:
-        with memory.indexing():
+        with memory.cache_lock():
             memory.db.execute("UPDATE notes SET signature = 'stale'")
             memory.put("layout", layout)
     found, folder = on_disk(memory), memory.path("knowledge")  # a copied cache names the original's files
@@ -138,7 +135,7 @@ def refresh(memory: Memory, deadline: clock.Deadline | None = None) -> bool:
     for start in range(0, len(changed), _BATCH):
         if deadline and start and deadline.passed():
             return False
-        with memory.indexing():
+        with memory.cache_lock():
             update(
                 memory,
                 {
@@ -157,7 +154,7 @@ def refresh(memory: Memory, deadline: clock.Deadline | None = None) -> bool:
 
 def reweigh(memory: Memory) -> None:
     """Age, use and drift change a note's place without a change to its file."""
-    with memory.indexing():
+    with memory.cache_lock():
         missing, uses = missing_paths(memory), _uses(memory)
         rows = [
             (confidence.weight(note, gone, uses.get(note.id, 0)), confidence.label(note, gone), note.path)
@@ -174,7 +171,7 @@ def notes(memory: Memory, condition: str = "1", *values: object) -> list[Note]:
     query = (
         f"SELECT id, path, meta, body FROM notes JOIN contents USING (row) WHERE {condition} ORDER BY weight DESC, id"
     )
-    return [Note(id, path, native.loads(meta), body) for id, path, meta, body in memory.db.execute(query, values)]
+    return [Note(id, path, jsontext.loads(meta), body) for id, path, meta, body in memory.db.execute(query, values)]
 
 
 def active_principles(memory: Memory) -> int:

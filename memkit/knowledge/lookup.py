@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
+from memkit.access.view import TEAM, View
 from memkit.errors import MemkitError
-from memkit.folder.view import TEAM, View
 from memkit.knowledge import confidence, index, postings
 from memkit.knowledge.note import Note
-from memkit.text import native, words
+from memkit.text import jsontext, words
 from memkit.text.clip import line
 
 SIMILAR_AT = 0.5
@@ -27,7 +27,7 @@ def here(view: View, condition: str) -> list[Note]:
 
 
 def holding(view: View, terms: list[str], limit: int = 200) -> list[Note]:
-    rows = native.dumps(postings.holding(view.memory, terms, limit))
+    rows = jsontext.dumps(postings.holding(view.memory, terms, limit))
     return visible(view, "row IN (SELECT value FROM json_each(?))", rows)
 
 
@@ -106,7 +106,7 @@ def chain(view: View, note: Note) -> list[Note]:
         if (one := todo.pop()).path not in found:
             found[one.path] = one
             linked = [*one.listed("supersedes"), one.meta.get("superseded_by", "")]
-            todo += visible(view, "id IN (SELECT value FROM json_each(?)) AND origin = ''", native.dumps(linked))
+            todo += visible(view, "id IN (SELECT value FROM json_each(?)) AND origin = ''", jsontext.dumps(linked))
     return sorted(
         found.values(),
         key=lambda one: (one.status != "superseded", one.first_stated, bool(one.listed("supersedes"))),
@@ -117,7 +117,7 @@ def _evidence(view: View, note: Note) -> list[dict[str, Any]]:
     """A note that may be seen here can still quote a session that may not."""
     loaded = view.memory.loaded
     if "hidden" not in loaded:
-        rows = native.dumps(list(view.hidden_sessions()))
+        rows = jsontext.dumps(list(view.hidden_sessions()))
         query = "SELECT session FROM sessions WHERE id IN (SELECT value FROM json_each(?))"
         loaded["hidden"] = {session for (session,) in view.memory.db.execute(query, (rows,))}
     return [

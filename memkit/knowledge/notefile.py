@@ -9,7 +9,8 @@ import time
 from typing import Any
 
 from memkit.errors import MemkitError
-from memkit.folder import files, projects
+from memkit.folder import projects
+from memkit.folder.files import display_path
 from memkit.knowledge.note import GUARD_KEYS, GUARD_MODES, MATURITIES, STATUSES, Note
 from memkit.text import yamltext
 
@@ -171,7 +172,7 @@ def heading(body: str) -> str:
 
 
 def parse(text: str, path: str, folder_type: str) -> Note:
-    meta, body = frontmatter(text, files.shown(path))
+    meta, body = frontmatter(text, display_path(path))
     id = os.path.splitext(os.path.basename(path))[0]
     defaults = {"type": folder_type, "title": "", "scope": "global", "status": "active", "maturity": "confirmed"}
     meta = {**defaults, **meta}

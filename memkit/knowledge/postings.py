@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from memkit.text import native, words
+import sqlite3
+from typing import Any
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import sqlite3
-    from typing import Any
-
-    from memkit.folder.memory import Memory
-    from memkit.folder.view import View
-    from memkit.knowledge.note import Note
+from memkit.access.view import View
+from memkit.knowledge.note import Note
+from memkit.store.memory import Memory
+from memkit.text import jsontext, words
 
 BODY_WEIGHT = 0.4
 MAX_BODY_TERMS = 200
@@ -46,7 +43,7 @@ def weights(phrases: dict[str, Any]) -> dict[str, float]:
 def add(memory: Memory, row: int, note: Note) -> None:
     db, phrases = memory.db, phrases_of(note)
     db.execute(
-        "INSERT INTO contents VALUES (?, ?, ?, ?)", (row, native.dumps(note.meta), note.body, native.dumps(phrases))
+        "INSERT INTO contents VALUES (?, ?, ?, ?)", (row, jsontext.dumps(note.meta), note.body, jsontext.dumps(phrases))
     )
     found = weights(phrases)
     db.executemany("INSERT INTO terms VALUES (?, ?, ?)", [(term, row, weight) for term, weight in found.items()])
@@ -57,7 +54,7 @@ def add(memory: Memory, row: int, note: Note) -> None:
 def remove(memory: Memory, row: int) -> None:
     db = memory.db
     for (phrases,) in db.execute("SELECT phrases FROM contents WHERE row = ?", (row,)).fetchall():
-        found = weights(native.loads(phrases))
+        found = weights(jsontext.loads(phrases))
         db.executemany("DELETE FROM terms WHERE term = ? AND row = ?", [(term, row) for term in found])
         db.executemany("UPDATE vocabulary SET notes = notes - 1 WHERE term = ?", [(term,) for term in found])
 
@@ -65,13 +62,13 @@ def remove(memory: Memory, row: int) -> None:
 def frequencies(memory: Memory, terms: list[str]) -> dict[str, int]:
     """How many notes hold each of these terms, for those that some note holds."""
     query = "SELECT term, notes FROM vocabulary WHERE term IN (SELECT value FROM json_each(?)) AND notes > 0"
-    return dict(memory.db.execute(query, (native.dumps(terms),)).fetchall())
+    return dict(memory.db.execute(query, (jsontext.dumps(terms),)).fetchall())
 
 
 def assign_topics(memory: Memory, rows: list[int]) -> None:
     """A note's topic is the word of its title and cues that it shares with the most other notes."""
     query = "SELECT row, json_extract(phrases, '$.topics') FROM contents WHERE row IN (SELECT value FROM json_each(?))"
-    choices = {row: native.loads(topics) for row, topics in memory.db.execute(query, (native.dumps(rows),))}
+    choices = {row: jsontext.loads(topics) for row, topics in memory.db.execute(query, (jsontext.dumps(rows),))}
     shared = frequencies(memory, list({term for topics in choices.values() for term in topics}))
     memory.db.executemany(
         "UPDATE notes SET topic = ? WHERE row = ?",
@@ -88,7 +85,7 @@ def holding(memory: Memory, terms: list[str], limit: int) -> list[int]:
     rarest = {term: 1 / (3 + counts[term]) ** 0.5 for term in sorted(counts, key=counts.__getitem__)[:60]}
     query = """SELECT row FROM json_each(?) wanted CROSS JOIN terms ON term = wanted.key
         GROUP BY row ORDER BY sum(weight * wanted.value) DESC LIMIT ?"""
-    return [row for (row,) in memory.db.execute(query, (native.dumps(rarest), limit))]
+    return [row for (row,) in memory.db.execute(query, (jsontext.dumps(rarest), limit))]
 
 
 def triggered(view: View, kind: str, keys: list[str]) -> list[sqlite3.Row]:
@@ -96,4 +93,4 @@ def triggered(view: View, kind: str, keys: list[str]) -> list[sqlite3.Row]:
     query = f"""SELECT DISTINCT {COLUMNS}, value FROM triggers CROSS JOIN notes USING (row)
         WHERE kind = ? AND key IN (SELECT value FROM json_each(?)) AND status = 'active'
         AND scope IN (SELECT value FROM json_each(?)) ORDER BY weight DESC, id"""
-    return view.memory.db.execute(query, (kind, native.dumps(keys), native.dumps(view.scopes))).fetchall()
+    return view.memory.db.execute(query, (kind, jsontext.dumps(keys), jsontext.dumps(view.scopes))).fetchall()

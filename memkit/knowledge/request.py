@@ -9,6 +9,7 @@ from typing import Any
 
 from memkit.errors import MemkitError
 from memkit.folder import files
+from memkit.folder.files import display_path
 from memkit.knowledge import notefile
 from memkit.text import yamltext
 from memkit.text.redact import printable, redact
@@ -128,5 +129,5 @@ def render_body(request: Request, type_name: str, declared: dict[str, Any], fold
         return template.render({**fields, "fields": fields, "body": request.body or ""}).strip()
     except TemplateError as error:
         raise MemkitError(
-            f"The template of {type_name} is broken ({error}). Fix it in {files.shown(folder)}."
+            f"The template of {type_name} is broken ({error}). Fix it in {display_path(folder)}."
         ) from error

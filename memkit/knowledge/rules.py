@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
+from memkit.access.view import View
 from memkit.errors import MemkitError
-from memkit.folder import journal
-from memkit.folder.view import View
 from memkit.knowledge import evidence, notefile, schemas
 from memkit.knowledge.note import Note, quoted
 from memkit.knowledge.request import Request
-from memkit.text import native, words
+from memkit.store import journal
+from memkit.text import words
+from memkit.text.digests import digest
 
 
 def resolve_scope(view: View, written: str, found: evidence.Gathered | None = None) -> str:
@@ -107,4 +108,4 @@ def grounds(title: str, entries: list[dict[str, Any]], replaced: list[Note]) -> 
     """What a note rests on, as keys by which a rejection is remembered: its own evidence, or failing that its title."""
     inherited = {entry.get("ref") for old in replaced for entry in old.evidence}
     refs = [entry["ref"] for entry in entries if entry.get("ref") and entry["ref"] not in inherited]
-    return refs or [native.digest(words.normal(title))]
+    return refs or [digest(words.normal(title))]

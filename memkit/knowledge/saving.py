@@ -6,13 +6,13 @@ import os
 from dataclasses import dataclass, field
 from typing import Any
 
+from memkit.access.view import View
 from memkit.errors import MemkitError
-from memkit.folder import journal
-from memkit.folder.view import View
 from memkit.knowledge import advice, evidence, index, lookup, rules, schemas
 from memkit.knowledge.note import PRINCIPLE_REVIEW_DAYS, Note, earned_maturity
 from memkit.knowledge.request import Request, render_body
 from memkit.knowledge.store import Change, require_own
+from memkit.store import journal
 from memkit.text import clock, words
 
 
@@ -110,7 +110,7 @@ def add(view: View, type_name: str, request: Request) -> Saved:
         raise MemkitError(f'A {type_name} needs `{missing[0]}`. Add --field {missing[0]}="...". Nothing was saved.')
     body = _body(view, request, type_name) or ""
     evidence.catch_up_on(view, request.quotes)
-    with memory.writing():
+    with memory.folder_lock():
         index.refresh(memory)
         found = evidence.gather(view, request.quotes, request.refs, [])
         scope = rules.resolve_scope(view, request.scope or declared["scope"], found)
@@ -138,7 +138,7 @@ def add(view: View, type_name: str, request: Request) -> Saved:
 def update(view: View, id: str, request: Request) -> Saved:
     request.check()
     evidence.catch_up_on(view, request.quotes)
-    with view.memory.writing():
+    with view.memory.folder_lock():
         index.refresh(view.memory)
         note = lookup.by_id(view, id)
         return _update(view, note, request, _body(view, request, note.type))

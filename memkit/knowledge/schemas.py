@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import os
+from typing import Any
 
+from memkit import hosts
 from memkit.errors import MemkitError
-from memkit.folder import config, files
-from memkit.transcripts import hosts
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from memkit.folder.memory import Memory
+from memkit.folder import files
+from memkit.folder.files import display_path
+from memkit.store import installs
+from memkit.store.memory import Memory
 
 FILE = "state.yaml"
 CLASSES = ("user", "feedback", "project", "reference")
@@ -58,7 +56,7 @@ def _parse(path: str) -> dict[str, Any]:
     from memkit.text import yamltext
 
     text = files.read_text(path)
-    declared = {yamltext.key_name(key): value for key, value in yamltext.load(text, files.shown(path)).items()}
+    declared = {yamltext.key_name(key): value for key, value in yamltext.load(text, display_path(path)).items()}
     schema: dict[str, Any] = {"path": path, "types": {}}
     key = ""
     try:
@@ -72,7 +70,7 @@ def _parse(path: str) -> dict[str, Any]:
         for key, value in (declared.get("types") or {}).items():
             schema["types"][key.lower()] = _type(key.lower(), value)
     except ValueError as error:
-        raise MemkitError(f"{files.shown(path)}, line {yamltext.line_of(text, key)}: `{key}` {error}.") from error
+        raise MemkitError(f"{display_path(path)}, line {yamltext.line_of(text, key)}: `{key}` {error}.") from error
     return schema
 
 
@@ -93,7 +91,7 @@ def _compile(paths: list[str]) -> dict[str, Any]:
         for type_name, declared in schema["types"].items():
             if types.setdefault(type_name, {"skill": name})["skill"] != name:
                 problems.append(
-                    f"{files.shown(path)}: `{type_name}` already belongs to {types[type_name]['skill']}. Rename it."
+                    f"{display_path(path)}: `{type_name}` already belongs to {types[type_name]['skill']}. Rename it."
                 )
             elif skills[name] is schema:
                 types[type_name].update(declared)
@@ -103,7 +101,7 @@ def _compile(paths: list[str]) -> dict[str, Any]:
 def load(memory: Memory) -> dict[str, Any]:
     """`skills` and `types` by name, and `problems` with the files that could not be read."""
     if "schemas" not in memory.loaded:
-        roots = [os.path.join(root, "skills") for host in config.HOSTS for root in hosts.roots(memory, host)]
+        roots = [os.path.join(root, "skills") for host in hosts.NAMES for root in installs.host_folders(memory, host)]
         paths = [
             os.path.join(folder, FILE)
             for root in [files.packaged("skills"), *roots]

@@ -6,11 +6,14 @@ import base64
 import os
 
 from memkit.errors import MemkitError
-from memkit.folder import files, journal
-from memkit.folder.memory import Memory
+from memkit.folder import files
+from memkit.folder.files import display_path
 from memkit.knowledge import index, notefile, schemas
 from memkit.knowledge.note import Note
-from memkit.text import native, words
+from memkit.store import journal
+from memkit.store.memory import Memory
+from memkit.text import words
+from memkit.text.digests import digest, digest_bytes
 from memkit.text.redact import redact
 
 MAX_ID_BYTES = 60
@@ -23,7 +26,7 @@ def slug(title: str) -> str:
         if len(longer.encode()) > MAX_ID_BYTES:
             break
         name = longer
-    return name if name and not files.reserved(name) else f"note-{native.digest(title)[:6]}"
+    return name if name and not files.reserved(name) else f"note-{digest(title)[:6]}"
 
 
 def pack(content: bytes | None) -> object:
@@ -32,7 +35,7 @@ def pack(content: bytes | None) -> object:
         return None
     text = files.decode(content, "a note")
     if redact(text) != text:
-        return {"redacted": redact(text), "digest": native.digest_bytes(content)}
+        return {"redacted": redact(text), "digest": digest_bytes(content)}
     try:
         return content.decode()
     except UnicodeDecodeError:
@@ -42,7 +45,7 @@ def pack(content: bytes | None) -> object:
 def require_own(memory: Memory, note: Note) -> None:
     if not files.inside(note.path, memory.path("knowledge")):
         raise MemkitError(
-            f"`{note.id}` is the team's, which memkit does not change. Edit {files.shown(note.path)} itself."
+            f"`{note.id}` is the team's, which memkit does not change. Edit {display_path(note.path)} itself."
         )
 
 
@@ -76,7 +79,7 @@ class Change:
         return Note(id, path, meta, body)
 
     def edit(self, note: Note, changes: dict[str, object], body: str | None = None) -> None:
-        name = files.shown(note.path)
+        name = display_path(note.path)
         require_own(self.memory, note)
         pending = self.contents.get(note.path)
         text = files.decode(pending, name) if pending else files.read_text(note.path)
@@ -104,7 +107,7 @@ class Change:
         ids = [os.path.splitext(os.path.basename(path))[0] for path in contents]
         texts = [files.decode(content, "a note") for content in (*before.values(), *contents.values()) if content]
         details["scopes"] = sorted({notefile.scope_in(text) for text in texts})  # decides who may see it in the log
-        with memory.writing():
+        with memory.folder_lock():
             journal.record(
                 memory, "change", ids, id=id, author=author, action=action, reason=reason, files=changed, **details
             )

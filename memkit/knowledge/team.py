@@ -7,19 +7,17 @@ until the person confirms that very guard.
 from __future__ import annotations
 
 import os
+from typing import Any
 
+from memkit.access.view import PRIVATE_CLASSES, TEAM, View
 from memkit.errors import MemkitError
-from memkit.folder import files, journal
-from memkit.folder.view import PRIVATE_CLASSES, TEAM
+from memkit.folder import files
+from memkit.folder.files import display_path
 from memkit.knowledge import index, postings, schemas
 from memkit.knowledge.note import Note, without_wish
-from memkit.text import native
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from memkit.folder.view import View
+from memkit.store import journal
+from memkit.text import jsontext
+from memkit.text.digests import digest
 
 MAX_NOTES = 1000
 SHARED_KEYS = ("type", "title", "status", "cues", "paths", "created", "review_after", "guard")
@@ -41,13 +39,13 @@ def set_trust(view: View, trusted: bool) -> None:
 
 
 def _guard_key(view: View, id: str, guard: dict[str, Any]) -> str:
-    return native.digest(f"{view.project.main} {id} {native.dumps(sorted(guard.items()))}")
+    return digest(f"{view.project.main} {id} {jsontext.dumps(sorted(guard.items()))}")
 
 
 def _held(view: View, note: Note) -> Note:
     if schemas.class_of(view.memory, note.type) in PRIVATE_CLASSES:
         raise MemkitError(
-            f"{files.shown(note.path)} is ignored: a {note.type} is private, and cannot come from a repository."
+            f"{display_path(note.path)} is ignored: a {note.type} is private, and cannot come from a repository."
         )
     meta = {key: value for key, value in note.meta.items() if key in SHARED_KEYS}
     meta.update(scope=TEAM + view.project.worktree, maturity="established", team=True)
@@ -74,7 +72,7 @@ def refresh(view: View) -> None:
         if os.path.dirname(path) != root and files.inside(os.path.realpath(path), real)
     }
     known = dict(memory.db.execute("SELECT path, signature FROM notes WHERE origin = ?", (origin,)).fetchall())
-    with memory.indexing():
+    with memory.cache_lock():
         for path in [path for path in found.keys() | known.keys() if found.get(path) != known.get(path)]:
             index.drop(memory, path)
             try:
@@ -89,18 +87,18 @@ def refresh(view: View) -> None:
                 SELECT 1 FROM notes own WHERE own.id = theirs.id AND own.title = theirs.title AND own.origin = ''
                 AND own.scope IN (SELECT value FROM json_each(?))
             ) THEN 'copy' ELSE 'active' END WHERE origin = ? AND status IN ('active', 'copy')""",
-            (native.dumps(view.scopes), origin),
+            (jsontext.dumps(view.scopes), origin),
         )
 
 
 def confirm_guard(view: View, note: Note, mode: str) -> Note:
     """Recorded in the person's journal, never in the repository."""
     memory = view.memory
-    with memory.writing():
+    with memory.folder_lock():
         if memory.db.execute("SELECT signature FROM notes WHERE path = ?", (note.path,)).fetchone()[
             0
         ] != files.signature(note.path):
-            raise MemkitError(f"{files.shown(note.path)} changed just now. Look at it again before you confirm it.")
+            raise MemkitError(f"{display_path(note.path)} changed just now. Look at it again before you confirm it.")
         written = index.read_note(memory, note.path, folder(view))
         journal.record(memory, "team guard", [_guard_key(view, note.id, written.guard)], mode=mode)
         index.drop(memory, note.path)

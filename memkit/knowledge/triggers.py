@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-from memkit.knowledge.note import guard_values
-from memkit.text import globs, native, shell, words
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from memkit.knowledge.note import Note
+from memkit.knowledge.note import Note, guard_values
+from memkit.text import globs, jsontext, shell, words
 
 
 def turned_down(note: Note) -> list[str]:
@@ -47,7 +43,7 @@ def of(note: Note, *, confirmed: bool) -> list[tuple[str, str, str]]:
         if _names_a_thing(terms)
     ]
     guard = note.guard
-    value = native.dumps({**guard, "mode": guard.get("mode", "remind") if confirmed else "remind"})
+    value = jsontext.dumps({**guard, "mode": guard.get("mode", "remind") if confirmed else "remind"})
 
     found += [
         ("command", command[0], value)

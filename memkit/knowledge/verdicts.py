@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
+from memkit.access.view import View
 from memkit.errors import MemkitError
-from memkit.folder import journal
-from memkit.folder.view import View
 from memkit.knowledge import confidence, index, lookup, notefile, rules, saving, team
 from memkit.knowledge.note import GUARD_MODES, MAX_PRINCIPLES, PRINCIPLE_REVIEW_DAYS, Note, without_wish
 from memkit.knowledge.store import Change
+from memkit.store import journal
 from memkit.text import clock
 from memkit.text.redact import redact
 
@@ -59,7 +59,7 @@ def confirm(view: View, note: Note, guard_mode: str | None = None) -> Note:
     edits["guard"] = _guard(note, guard_mode) or None
     if confidence.overdue(note) or (note.type == "principle" and "review_after" not in note.meta):
         edits["review_after"] = clock.ago(-PRINCIPLE_REVIEW_DAYS * clock.DAY)[:10]
-    with memory.writing():
+    with memory.folder_lock():
         # Another proposal may have replaced the same note meanwhile.
         rivals = [
             one
@@ -93,7 +93,7 @@ def confirm(view: View, note: Note, guard_mode: str | None = None) -> Note:
 
 def reject(view: View, note: Note) -> None:
     """Archive a note, and remember its grounds so that it is not proposed from them again."""
-    with view.memory.writing():
+    with view.memory.folder_lock():
         change = Change(view.memory)
         change.edit(note, {"status": "archived", "rejected": clock.today()})
         change.commit("person", "reject")
@@ -103,7 +103,7 @@ def reject(view: View, note: Note) -> None:
 
 
 def amend(view: View, note: Note, edits: dict[str, Any], action: str) -> Note:
-    with view.memory.writing():
+    with view.memory.folder_lock():
         change = Change(view.memory)
         change.edit(note, edits)
         change.commit("person", action)
@@ -112,7 +112,7 @@ def amend(view: View, note: Note, edits: dict[str, Any], action: str) -> Note:
 
 def replace_text(view: View, note: Note, text: str) -> Note:
     notefile.parse(text, note.path, note.type)
-    with view.memory.writing():
+    with view.memory.folder_lock():
         change = Change(view.memory)
         change.contents[note.path] = redact(text).encode()
         change.commit("person", "edit")

@@ -7,10 +7,10 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from memkit.access.view import View
 from memkit.capture import queue, schedule, signals
-from memkit.folder import journal
-from memkit.folder.view import View
 from memkit.recall import match
+from memkit.store import journal
 
 REPEATS_AT = (2.0, 4)  # a higher bar than a prompt's, in the same form
 _FRAME_CHARS = 300  # the heading and the closing line
@@ -46,7 +46,7 @@ def take(view: View, entries: list[queue.Entry], *, automatic: bool = False) -> 
     """Claim the best of these entries. An automatic batch counts against the limits in the config."""
     memory = view.memory
     entries = queue.worth_judging(view, entries)
-    with memory.indexing():
+    with memory.cache_lock():
         journal.refresh(memory)
         if automatic and not schedule.may_take_batch(view):
             return Batch([], refusal="Background learning is off, or has used its batches for this session or today.")

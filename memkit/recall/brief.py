@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from memkit.folder.view import project_label
+import sqlite3
+from collections.abc import Callable
+
+from memkit.access.view import View, project_label
 from memkit.recall import reminders
-from memkit.text import native
+from memkit.text import jsontext
 from memkit.text.clip import count, line, units
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import sqlite3
-    from collections.abc import Callable
-
-    from memkit.folder.view import View
 
 HOST_LIMIT = 9900  # hosts cut hook output at 10,000 UTF-16 units (Claude Code) or 10,240 bytes (Kiro)
 TITLE_CHARS = 320
@@ -43,7 +39,7 @@ def applicable(view: View, condition: str = "1") -> list[sqlite3.Row]:
         ) ON key = id
         WHERE status = 'active' AND scope IN (SELECT value FROM json_each(:scopes)) AND {condition}
         ORDER BY type != 'principle', maturity = 'tentative', weight + 0.1 * (scope != 'global') DESC, id"""
-    return view.memory.db.execute(query, {"scopes": native.dumps(view.scopes)}).fetchall()
+    return view.memory.db.execute(query, {"scopes": jsontext.dumps(view.scopes)}).fetchall()
 
 
 def _section(row: sqlite3.Row) -> str:
@@ -101,7 +97,7 @@ def changes(view: View, now: Brief, known: dict[str, str], facts: list[str], siz
     fresh = [row for row in now.shown if known.get(row["id"]) != reminders.fingerprint(row["title"])]
     holding = {row["id"] for row in (*now.shown, *now.left_out)}
     query = "SELECT title, scope, status FROM notes WHERE id IN (SELECT value FROM json_each(?)) AND title IS NOT NULL"
-    gone = view.memory.db.execute(query, (native.dumps(list(known.keys() - holding)),)).fetchall()
+    gone = view.memory.db.execute(query, (jsontext.dumps(list(known.keys() - holding)),)).fetchall()
     lines = _fit(view, fresh, 2 * HOST_LIMIT, size)[0]
     lines += [reminders.withdrawn(row) for row in gone if view.sees_scope(row["scope"])]
     text = "\n".join(["[memkit] Changed since this session's brief:", *lines, *facts]) if lines or facts else ""

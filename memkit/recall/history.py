@@ -7,10 +7,10 @@ import subprocess
 from collections import Counter
 from typing import Any
 
-from memkit.folder import journal
-from memkit.folder.view import View
+from memkit.access.view import View
 from memkit.knowledge import lookup
 from memkit.recall.search import Filters
+from memkit.store import journal
 from memkit.text import clock, globs
 from memkit.text.clip import line
 from memkit.text.redact import clean

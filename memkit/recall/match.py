@@ -7,20 +7,16 @@ for a prompt.
 
 from __future__ import annotations
 
+import sqlite3
 from itertools import pairwise
 from math import log
+from typing import Any
 
+from memkit.access.view import View
 from memkit.folder import files
 from memkit.knowledge import postings
-from memkit.text import globs, native, words
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import sqlite3
-    from typing import Any
-
-    from memkit.folder.view import View
-    from memkit.transcripts.action import Action
+from memkit.text import globs, jsontext, words
+from memkit.transcripts.action import Action, Write
 
 # The score that a match needs, and the number of terms past which it needs more, since they meet notes by chance.
 PROMPT, ACTION = (1.55, 4), (1.6, 25)
@@ -70,7 +66,7 @@ def _candidates(view: View, counts: dict[str, int], worth: dict[str, float], sco
         WHERE status = 'active' AND (scope IN (SELECT value FROM json_each(?)) OR class IN ('project', 'reference'))
         ORDER BY score DESC LIMIT {CANDIDATES}
     ) CROSS JOIN contents USING (row)"""
-    return view.memory.db.execute(query, (native.dumps(chosen), native.dumps(scopes))).fetchall()
+    return view.memory.db.execute(query, (jsontext.dumps(chosen), jsontext.dumps(scopes))).fetchall()
 
 
 def passing(view: View, text: str, bar: tuple[float, int], scopes: list[str]) -> list[tuple[float, sqlite3.Row]]:
@@ -87,7 +83,7 @@ def passing(view: View, text: str, bar: tuple[float, int], scopes: list[str]) ->
     threshold = least * (1 + 0.15 * log(max(len(set(terms)) / usual_terms, 1)))
     scored = []
     for row in _candidates(view, counts, worth, scopes):
-        score = _score(native.loads(row["phrases"]), worth, pairs)
+        score = _score(jsontext.loads(row["phrases"]), worth, pairs)
         if row["scope"] not in scopes:
             score = score / ELSEWHERE if view.reached_by(row["scope"], row["class"]) else 0
         if score >= threshold:
@@ -117,17 +113,18 @@ def _tail(word: str) -> str:
 def for_action(view: View, action: Action) -> list[sqlite3.Row]:
     from memkit.text import shell
 
-    if action.plan or "/plans/" in action.path:
-        return reopened(view, action.plan or action.text) + about(view, action.plan or action.text, PROMPT)
+    write = action.writes[0] if action.writes else Write("", "")
+    if action.plan or "/plans/" in write.path:
+        return reopened(view, action.plan or write.text) + about(view, action.plan or write.text, PROMPT)
     if ">" in action.command.replace("2>", "") and "<<" in action.command:  # a here-document written to a file
         return about(view, action.command, ACTION)
     if action.command:
         doing = [one for one in shell.commands(action.command[:MAX_QUERY_CHARS]) if not shell.only_looks(one)]
         return about(view, " ".join([_tail(word) for command in doing for word in command]), ACTION)
-    if not action.path or files.inside(action.path, view.memory.root):
+    if not write.path or files.inside(write.path, view.memory.root):
         return []
-    path = view.relative(action.path)
+    path = view.relative(write.path)
     covering = postings.triggered(view, "path", globs.keys_of_path(path))
     covering = [row for row in covering if globs.path_matches(row["value"], path)]
     narrowest_first = sorted(covering, key=lambda row: -len(row["value"].replace("*", "")))
-    return [*narrowest_first, *about(view, f"{_tail(path)}\n{action.text}", ACTION)]
+    return [*narrowest_first, *about(view, f"{_tail(path)}\n{write.text}", ACTION)]

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
+from memkit.access.view import View
 from memkit.capture import signals
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from memkit.folder.live import Live
-    from memkit.folder.view import View
+from memkit.store.session_state import SessionState
 
 FIRST_TOKENS = 10_000
 NEXT_TOKENS = 5000
@@ -22,7 +19,7 @@ def to_save(view: View, prompt: str) -> list[str]:
     return [LOOKS_LASTING] if lasting else []
 
 
-def note_progress(live: Live, tokens: int, tool_calls: int) -> None:
+def note_progress(live: SessionState, tokens: int, tool_calls: int) -> None:
     """Called after a turn, with the session's totals. Only marks the moment, as a Stop hook's words force a turn."""
     last_tokens, last_calls = live.get("reminded at", [0, 0])
     if not last_tokens:
@@ -33,7 +30,7 @@ def note_progress(live: Live, tokens: int, tool_calls: int) -> None:
         live.set({"ripe": [tokens, tool_calls]})
 
 
-def to_review(view: View, live: Live) -> list[str]:
+def to_review(view: View, live: SessionState) -> list[str]:
     ripe = live.get("ripe")
     if not ripe:
         return []

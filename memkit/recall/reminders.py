@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
+import sqlite3
 import time
 
-from memkit.folder import journal
-from memkit.folder.view import project_label
+from memkit.access.view import View, project_label
 from memkit.knowledge import postings
-from memkit.text import native
+from memkit.store import journal
+from memkit.store.session_state import SessionState
 from memkit.text.clip import count, line, units
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import sqlite3
-
-    from memkit.folder.live import Live
-    from memkit.folder.view import View
+from memkit.text.digests import digest
 
 MAX_NOTES = 3
 MAX_CHARS = 1500
@@ -24,20 +19,20 @@ _OPENING = "[memkit] From the user's notes:"
 
 
 def fingerprint(title: str) -> str:
-    return native.digest(title)[:4]
+    return digest(title)[:4]
 
 
-def briefed(live: Live, shown: list[sqlite3.Row]) -> None:
+def briefed(live: SessionState, shown: list[sqlite3.Row]) -> None:
     titles = {row["id"]: fingerprint(row["title"]) for row in shown}
     live.set({"brief": titles, "told": time.time(), **dict.fromkeys(f"known {id}" for id in live.under("known "))})
 
 
-def forget_shown(live: Live) -> None:
+def forget_shown(live: SessionState) -> None:
     """The agent's context is new or compacted, so every note may be brought again."""
     live.set({"context": live.get("context", 0) + 1})
 
 
-def known(live: Live) -> dict[str, str]:
+def known(live: SessionState) -> dict[str, str]:
     """The titles that this session has, by note id."""
     return {id: mark for id, mark in {**live.get("brief", {}), **live.under("known ")}.items() if mark}
 
@@ -50,7 +45,7 @@ def withdrawn(row: sqlite3.Row) -> str:
     )
 
 
-def news(view: View, live: Live) -> tuple[list[sqlite3.Row], list[str]]:
+def news(view: View, live: SessionState) -> tuple[list[sqlite3.Row], list[str]]:
     """What other sessions have saved since this one was last told, and a line for what they have withdrawn."""
     now, told = time.time(), live.get("told")
     query = f"SELECT {postings.COLUMNS}, status FROM notes INDEXED BY notes_changed WHERE changed > ?"
@@ -78,7 +73,7 @@ def _marks(view: View, row: sqlite3.Row) -> str:
     return f" ({line('; '.join(filter(None, marks)), 160)})" if any(marks) else ""
 
 
-def _choose(live: Live, rows: list[sqlite3.Row]) -> list[sqlite3.Row]:
+def _choose(live: SessionState, rows: list[sqlite3.Row]) -> list[sqlite3.Row]:
     chosen: list[sqlite3.Row] = []
     for row in rows:
         if len(chosen) < MAX_NOTES and live.first(
@@ -88,7 +83,7 @@ def _choose(live: Live, rows: list[sqlite3.Row]) -> list[sqlite3.Row]:
     return chosen
 
 
-def compose(view: View, live: Live, rows: list[sqlite3.Row], facts: list[str]) -> str:
+def compose(view: View, live: SessionState, rows: list[sqlite3.Row], facts: list[str]) -> str:
     """The first few of these notes that the session has not been shown, with title and body, and then the facts."""
     facts = [f"[memkit] {fact}" for fact in facts]
     chosen = _choose(live, rows)
@@ -113,18 +108,18 @@ def compose(view: View, live: Live, rows: list[sqlite3.Row], facts: list[str]) -
 
 def account(view: View, text: str, recalled: list[str]) -> None:
     """Record what was added to the session, for `status` and for the order of the brief."""
-    journal.tally(view.memory, "injected", [view.session] if text else [], chars=len(text))
-    journal.tally(view.memory, "recalled", recalled)
+    journal.append_quietly(view.memory, "injected", [view.session] if text else [], chars=len(text))
+    journal.append_quietly(view.memory, "recalled", recalled)
 
 
-def defer(live: Live, rows: list[sqlite3.Row]) -> None:
+def defer(live: SessionState, rows: list[sqlite3.Row]) -> None:
     """Keep these for the next prompt, on a host that drops what a tool hook prints."""
     waiting = live.get("deferred", [])
     if new := [row["id"] for row in rows[:MAX_NOTES] if row["id"] not in waiting]:
         live.set({"deferred": [*waiting, *new][-MAX_NEWS:]})
 
 
-def deferred(view: View, live: Live) -> list[sqlite3.Row]:
+def deferred(view: View, live: SessionState) -> list[sqlite3.Row]:
     ids = live.get("deferred", [])
     if ids:
         live.set({"deferred": None})

@@ -8,11 +8,11 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
+from memkit.access.view import View, covers
 from memkit.capture import sessions
-from memkit.folder.view import View, covers
 from memkit.knowledge import lookup, postings, schemas
 from memkit.knowledge.note import Note
-from memkit.text import native, words
+from memkit.text import jsontext, words
 
 MAX_TERMS = 40
 SNIPPET_CHARS = 220
@@ -83,10 +83,10 @@ def notes(view: View, query: str, filters: Filters, *, every_status: bool = Fals
             """SELECT path, score FROM (SELECT row, sum(terms.weight * wanted.value) AS score FROM json_each(?) wanted
             CROSS JOIN terms ON term = wanted.key GROUP BY row) JOIN notes USING (row)
             WHERE (status = 'active' OR ?) ORDER BY score DESC, weight DESC LIMIT ?""",
-            (native.dumps(rarity), every_status, -1 if narrowed else 400),
+            (jsontext.dumps(rarity), every_status, -1 if narrowed else 400),
         ).fetchall()
     )
-    found = lookup.visible(view, "path IN (SELECT value FROM json_each(?))", native.dumps(list(relevance)))
+    found = lookup.visible(view, "path IN (SELECT value FROM json_each(?))", jsontext.dumps(list(relevance)))
     if not found and len(query.strip()) > (1 if query.isascii() else 0):  # part of a word, or only common words
         condition = "instr(lower(title || ' ' || body), ?) AND (status = 'active' OR ?)"
         found = lookup.visible(view, condition, query.strip().lower(), every_status)

@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
+from memkit.access.view import View
 from memkit.capture import catch_up, schedule, signals
-from memkit.folder import problems, projects
+from memkit.folder import projects
 from memkit.knowledge import index, schemas
 from memkit.knowledge.note import MAX_PRINCIPLES
-from memkit.text import native
+from memkit.store import problems
+from memkit.store.session_state import SessionState
+from memkit.text import jsontext
 from memkit.text.clip import count, line
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from memkit.folder.live import Live
-    from memkit.folder.view import View
-    from memkit.text.clock import Deadline
+from memkit.text.clock import Deadline
 
 LEARNING_DUE = "Background learning is due."
 
 
-def learning(view: View, live: Live | None, *, again: bool = False, deadline: Deadline | None = None) -> list[str]:
+def learning(
+    view: View, live: SessionState | None, *, again: bool = False, deadline: Deadline | None = None
+) -> list[str]:
     """What waits. Learning can fall due only for a `live` session; `again` speaks only if it does, of something new."""
     waiting, history = schedule.promising(view, deadline)
     if not waiting:
@@ -41,7 +41,7 @@ def last_session(view: View) -> list[str]:
     db, project, hidden = view.memory.db, view.project, view.hidden_sessions()
     query = """SELECT * FROM sessions WHERE project IN (SELECT value FROM json_each(?)) AND session != ?
         ORDER BY ended DESC, id DESC LIMIT 50"""
-    for row in db.execute(query, (native.dumps(view.names), view.session)).fetchall():
+    for row in db.execute(query, (jsontext.dumps(view.names), view.session)).fetchall():
         same_branch = row["branch"] in (project.branch, "") or not project.git_dir
         if same_branch and row["id"] not in hidden and projects.locate(row["cwd"]).worktree == project.worktree:
             query = "SELECT text FROM items WHERE session = ? AND kind = ? ORDER BY id DESC LIMIT 1"

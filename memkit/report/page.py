@@ -12,9 +12,10 @@ from typing import Any
 
 from jinja2 import Environment
 
+from memkit.access.view import View, project_label
 from memkit.errors import MemkitError
 from memkit.folder import files
-from memkit.folder.view import View, project_label
+from memkit.folder.files import display_path
 from memkit.knowledge import confidence, index, lookup, verdicts
 from memkit.recall import brief, standing
 from memkit.text import clock
@@ -93,5 +94,5 @@ def render(view: View) -> str:
 
 def write(view: View, path: str) -> None:
     if os.path.lexists(path) and not (os.path.isfile(path) and MARK in (files.read(path) or b"")[:500]):
-        raise MemkitError(f"{files.shown(path)} exists and is not a memkit report. Choose another name with --output.")
+        raise MemkitError(f"{display_path(path)} exists and is not a memkit report. Choose another name with --output.")
     files.write(path, render(view).encode("utf-8", "replace"))

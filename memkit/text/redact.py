@@ -6,11 +6,9 @@ commit hashes and UUIDs too. A pattern is compiled only when the text holds one 
 
 from __future__ import annotations
 
-from memkit.text.clip import GAP, clip
+from re import Match
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from re import Match
+from memkit.text.clip import GAP, clip
 
 MARK = "[redacted]"
 _MARGIN = 400  # redacted beyond what is kept, so that a secret is not clipped out of its own pattern

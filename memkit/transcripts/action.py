@@ -1,36 +1,35 @@
 """A tool call, in the same terms for every host."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-CLAUDE_SHELLS = ("Bash", "PowerShell")
-CLAUDE_EDITORS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
-KIRO_SHELLS = ("execute_bash", "execute_pwsh", "execute_cmd", "shell")
-KIRO_EDITORS = ("fs_write", "fs_append", "str_replace", "write", "delete_file")
-_PATH_KEYS = ("file_path", "notebook_path", "path", "targetFile", "filePath")
-_TEXT_KEYS = ("content", "new_string", "new_source", "text", "newStr", "new_str", "file_text")
+MAX_PATH_CHARS = 4096
 
 
-def text_in(values: Any, *keys: str) -> str:
-    """The first of these keys that holds text."""
-    found = [values.get(key) for key in keys] if isinstance(values, dict) else []
-    text = next((value for value in found if value and isinstance(value, str)), "")
-    return text if text.isascii() else text.encode("utf-8", "replace").decode()
+class Write(NamedTuple):
+    path: str  # as the agent gave it
+    text: str  # what is being written there
 
 
-class Action:
-    """A shell command, a plan, or a path and the text being written there. Other tools make an empty action."""
+class Action(NamedTuple):
+    """A shell command, a plan, or writes to files. Any other tool call is an empty action."""
 
-    def __init__(self, tool: object = "", given: Any = None) -> None:
-        self.command = text_in(given, "command") if tool in CLAUDE_SHELLS + KIRO_SHELLS else ""
-        self.plan = text_in(given, "plan") if tool == "ExitPlanMode" else ""
-        self.path = self.text = ""
-        if tool in CLAUDE_EDITORS + KIRO_EDITORS:
-            self.path = text_in(given, *_PATH_KEYS).replace("\0", "")[:4096]
-            edits = given.get("edits") if self.path else None
-            self.text = "\n".join(
-                [text_in(edit, *_TEXT_KEYS) for edit in (edits if isinstance(edits, list) else [given])]
-            )
+    command: str = ""
+    plan: str = ""
+    writes: tuple[Write, ...] = ()
+    cwd: str = ""  # the folder that the call itself names, where that may differ from the session's
+
+
+def text_in(values: object, *keys: str) -> str:
+    """The text under the first of these keys that has any. `values` is JSON from a host, of any shape."""
+    if not isinstance(values, dict):
+        return ""
+    for key in keys:
+        value = values.get(key)
+        if value and isinstance(value, str):
+            return value.encode("utf-8", "replace").decode()  # JSON can hold half of a surrogate pair
+    return ""
+
+
+def path_in(values: object, *keys: str) -> str:
+    """Like `text_in`, for a value that will be given to the file system."""
+    return text_in(values, *keys).replace("\0", "")[:MAX_PATH_CHARS]

@@ -6,13 +6,12 @@ A reader reports what happened; the recorder makes items of it. All that it carr
 
 from __future__ import annotations
 
-from memkit.text import clock, native
-from memkit.text.clip import clip, line
-from memkit.text.redact import clean, printable
+from typing import Any
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from memkit.text import clock
+from memkit.text.clip import clip, line
+from memkit.text.digests import digest
+from memkit.text.redact import clean, printable
 
 SAID_CHARS = 10_000
 SCRIPT_CHARS = 1000
@@ -54,7 +53,7 @@ class Recorder:
 
     def add(self, kind: str, key: str, text: str, **extra: str) -> str:
         """`key` tells this item from every other, in every session, and is shared by forks."""
-        ref = native.digest(key)
+        ref = digest(key)
         if not self.state.get("ignored"):
             details = {name: value for name, value in extra.items() if value} if extra else extra
             self.items.append(Item(kind, ref, clock.from_iso(self.state.get("time", "")), text, details))

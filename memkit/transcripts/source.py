@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import os
+from typing import Any, BinaryIO
 
 from memkit.folder import files
-from memkit.text import native
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any, BinaryIO
-
-    from memkit.text.clock import Deadline
-    from memkit.transcripts.recorder import Recorder
+from memkit.folder.files import display_path
+from memkit.text import jsontext
+from memkit.text.clock import Deadline
+from memkit.text.digests import digest_bytes
+from memkit.transcripts.recorder import Recorder
 
 MAX_LINE_BYTES = 32_000_000
 BATCH_BYTES = 16_000_000
@@ -72,7 +70,7 @@ class Source:
                     if not skipped:
                         finished = True
                         break
-                    self.warnings.append(f"{files.shown(self.path)}: skipped a line of over {MAX_LINE_BYTES:,} bytes")
+                    self.warnings.append(f"{display_path(self.path)}: skipped a line of over {MAX_LINE_BYTES:,} bytes")
                     offset += skipped
                 elif not self.skim(line, recorder):
                     self._parse(line, recorder)
@@ -88,7 +86,7 @@ class Source:
 
     def _parse(self, line: bytes, recorder: Recorder) -> None:
         try:
-            known = self.record(native.loads(line.decode("utf-8", "replace")), recorder)
+            known = self.record(jsontext.loads(line.decode("utf-8", "replace")), recorder)
         except ODD_RECORD:
             known = False if line.strip() else None
         tally(recorder.state, known)
@@ -128,7 +126,7 @@ def _edges(file: BinaryIO, offset: int) -> str:
     file.seek(0)
     head = file.read(min(_EDGE, offset))
     file.seek(max(offset - _EDGE, 0))
-    return native.digest_bytes(head + file.read(min(_EDGE, offset)))
+    return digest_bytes(head + file.read(min(_EDGE, offset)))
 
 
 def _rest_of_line(file: BinaryIO) -> int:

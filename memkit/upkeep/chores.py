@@ -6,11 +6,11 @@ import os
 from dataclasses import dataclass, field
 from typing import Any
 
-from memkit.folder import journal
-from memkit.folder.view import View
+from memkit.access.view import View
 from memkit.knowledge import evidence, index, lookup
 from memkit.knowledge.note import Note, earned_maturity, quoted
 from memkit.knowledge.store import Change
+from memkit.store import journal
 from memkit.text import clock
 from memkit.upkeep import dreams, drift
 
@@ -55,7 +55,7 @@ def ready(view: View, deadline: clock.Deadline) -> list[tuple[Note, list[dict[st
 
 
 def promote(view: View, deadline: clock.Deadline) -> list[str]:
-    with view.memory.writing():
+    with view.memory.folder_lock():
         change, notes = Change(view.memory), ready(view, deadline)
         for note, entries in notes:
             change.edit(note, {"evidence": entries, "maturity": "established"})
@@ -66,7 +66,7 @@ def promote(view: View, deadline: clock.Deadline) -> list[str]:
 def apply(view: View, deadline: clock.Deadline) -> Done:
     memory, done = view.memory, Done()
     missing = drift.find(view, lookup.visible(view, "status = 'active' AND scope LIKE 'project:%'"), deadline)
-    with memory.writing():
+    with memory.folder_lock():
         done.established = promote(view, deadline)
         change = Change(memory)
         for note in stale(view):
@@ -79,7 +79,7 @@ def apply(view: View, deadline: clock.Deadline) -> Done:
         before = index.missing_paths(memory)
         moved = {id: paths for id, paths in missing.items() if paths != before.get(id, [])}
         for id, paths in moved.items():
-            journal.jot(memory, "drift", [id], missing=paths)
+            journal.append_unlocked(memory, "drift", [id], missing=paths)
         journal.record(memory, "upkeep", [clock.today()])
         if moved:
             index.reweigh(memory)

@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 import os
+from typing import Any
 
+from memkit.access.view import View
 from memkit.capture import schedule
 from memkit.errors import MemkitError
-from memkit.folder import journal
+from memkit.store import journal
 from memkit.text import clock
 from memkit.text.clip import line
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from memkit.folder.view import View
 
 DUE = "A dream is due."
 HOLD_MINUTES = 60
@@ -41,7 +37,7 @@ def batch(view: View) -> str:
 
 
 def begin(view: View, minutes: int = HOLD_MINUTES) -> str:
-    with view.memory.writing():
+    with view.memory.folder_lock():
         journal.refresh(view.memory)
         if running():
             return running()

@@ -7,9 +7,9 @@ import re
 import subprocess
 from itertools import islice
 
-from memkit.folder import journal
-from memkit.folder.view import View
+from memkit.access.view import View
 from memkit.knowledge.note import Note
+from memkit.store import journal
 from memkit.text import clock, globs
 
 MAX_FILES = 200_000

@@ -8,14 +8,14 @@ import signal
 import subprocess
 from dataclasses import dataclass
 
+from memkit.access.view import View
 from memkit.capture import catch_up, queue, schedule
 from memkit.commands import SAFE
 from memkit.errors import MemkitError
-from memkit.folder import files, journal
-from memkit.folder.view import View
+from memkit.folder import files
+from memkit.store import installs
 from memkit.text import clock
 from memkit.text.redact import clean
-from memkit.transcripts import hosts
 from memkit.transcripts.recorder import RUN_MARK
 from memkit.upkeep import dreams, worklist
 
@@ -47,7 +47,10 @@ def _prompt(view: View, host: str, chosen: list[str], batches: int, history: boo
     }
     parts = [f"{RUN_MARK} Nobody is watching, and only `memkit` commands will run. End with a short report."]
     for task in chosen:
-        paths = [os.path.join(root, "skills", f"memkit-{task}", "SKILL.md") for root in hosts.roots(view.memory, host)]
+        paths = [
+            os.path.join(root, "skills", f"memkit-{task}", "SKILL.md")
+            for root in installs.host_folders(view.memory, host)
+        ]
         skill = next(filter(os.path.isfile, paths), files.packaged("skills", f"memkit-{task}", "SKILL.md"))
         parts += [asks[task], files.read_text(skill)]
     return "\n\n".join(parts)
@@ -55,7 +58,7 @@ def _prompt(view: View, host: str, chosen: list[str], batches: int, history: boo
 
 def _command(view: View, target: str | None) -> tuple[str, list[str]]:
     """The pre-tool hook is what holds the run to safe commands, so only a host that memkit is installed in will do."""
-    installed = [host for host in _PROGRAMS if target in (None, host) and journal.is_installed(view.memory, host)]
+    installed = [host for host in _PROGRAMS if target in (None, host) and installs.is_installed(view.memory, host)]
     if not installed:
         raise MemkitError(f"memkit is not installed for {target or 'any host'}. Run `memkit install` first.")
     path = os.pathsep.join([*os.get_exec_path(), os.path.join(files.home(), ".local", "bin")])

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from memkit.folder import journal
+from memkit.access.view import View
+from memkit.store import journal
 from memkit.text import clock
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from memkit.folder.view import View
 
 
 def run(view: View, deadline: clock.Deadline) -> None:

@@ -5,11 +5,13 @@ from __future__ import annotations
 import base64
 from typing import Any
 
+from memkit.access.view import View
 from memkit.errors import MemkitError
-from memkit.folder import files, journal
-from memkit.folder.view import View
+from memkit.folder import files
+from memkit.folder.files import display_path
 from memkit.knowledge.store import Change
-from memkit.text import native
+from memkit.store import journal
+from memkit.text.digests import digest
 
 
 def changes(view: View) -> list[dict[str, Any]]:
@@ -73,7 +75,7 @@ def _bytes(packed: Any, name: str) -> bytes | None:
 def undo(view: View, wanted: str | None, *, last_dream: bool = False) -> list[dict[str, Any]]:
     """Take back the last change, one by its id, or a dream by its id. All of it, or nothing."""
     memory = view.memory
-    with memory.writing():
+    with memory.folder_lock():
         journal.refresh(memory)
         chosen = _choose(view, wanted, last_dream)
         days = {memory.path("journal", f"{change['time'][:10]}.jsonl") for change in chosen}
@@ -86,10 +88,10 @@ def undo(view: View, wanted: str | None, *, last_dream: bool = False) -> list[di
                     raise MemkitError(
                         f"Change {change['id']} names a file outside the memory folder. Nothing was undone."
                     )
-                before, after = (_bytes(file[side], files.shown(path)) for side in ("before", "after"))
+                before, after = (_bytes(file[side], display_path(path)) for side in ("before", "after"))
                 if reverse.contents.get(path, files.read(path)) not in (before, after):  # as before: it was cut short
                     raise MemkitError(
-                        f"{files.shown(path)} has changed since {change['id']}. Nothing was undone.\n"
+                        f"{display_path(path)} has changed since {change['id']}. Nothing was undone.\n"
                         "Undo the later change first, or if that was an edit by hand, edit the file."
                     )
                 reverse.contents[path] = before
@@ -99,7 +101,7 @@ def undo(view: View, wanted: str | None, *, last_dream: bool = False) -> list[di
                 memory,
                 "change",
                 chosen[0]["notes"],
-                id=native.digest(ids[0])[:8],
+                id=digest(ids[0])[:8],
                 author="agent",
                 action="undo",
                 reason="it had no effect",

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from memkit.folder.view import View, project_label
+from memkit.access.view import View, project_label
 from memkit.knowledge import confidence, lookup
 from memkit.knowledge.note import Note, quoted
 from memkit.text import clock

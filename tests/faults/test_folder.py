@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from scratch_home import require
 
-from memkit.folder import cache
+from memkit.store import cache
 
 
 def test_twenty_sessions_capture_and_add_at_once(installed):

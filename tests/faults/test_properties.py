@@ -7,14 +7,14 @@ from hypothesis import strategies as st
 from kiro_stores import user, v2, v3
 
 from memkit.capture import summary
+from memkit.hosts.claude_code import reader as claude_code
+from memkit.hosts.kiro import v2 as v2_reader
+from memkit.hosts.kiro import v3 as v3_reader
 from memkit.installer import jsonedit
 from memkit.knowledge import notefile
-from memkit.text import native
+from memkit.text import jsontext
 from memkit.text.clock import Deadline
 from memkit.text.redact import clean
-from memkit.transcripts import claude_code
-from memkit.transcripts.kiro import v2 as v2_reader
-from memkit.transcripts.kiro import v3 as v3_reader
 from memkit.transcripts.recorder import Item, Recorder
 
 TEXT = st.text(max_size=30)
@@ -33,9 +33,9 @@ def read(reader, path, data, cuts):
     state, items = "{}", []
     for end in [*sorted(int(cut * len(data)) for cut in cuts), len(data)]:
         path.write_bytes(data[:end])
-        recorder = Recorder(native.loads(state))
+        recorder = Recorder(jsontext.loads(state))
         reader(str(path), "s", os.stat(path)).read(recorder, Deadline())
-        state, items = native.dumps(recorder.state), items + recorder.items
+        state, items = jsontext.dumps(recorder.state), items + recorder.items
     return summary.render(items)
 
 

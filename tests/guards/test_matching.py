@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memkit.guards import matching
+from memkit.hosts.claude_code import HOST
 from memkit.text import globs, shell
-from memkit.transcripts.action import Action
 
 PUSH = "git push --force"
 RUNS = [
@@ -131,7 +131,9 @@ def test_every_real_command_is_parsed(shared):
         if record["type"] == "assistant"
         for block in record["message"]["content"]
     ]
-    commands = [command for block in blocks if (command := Action(block.get("name"), block.get("input")).command)]
+    commands = [
+        command for block in blocks if (command := HOST.read_action(block.get("name"), block.get("input")).command)
+    ]
     assert len(commands) > 2000
     assert [
         command for command in commands if not shell.commands(command) and not command.startswith(("#", "REDACTED"))

@@ -8,7 +8,7 @@ RUN = """
 import os, sys
 sys.argv[1:] = ["claude-code", {event!r}]
 import memkit.hooks  # an editable install's own finder is not part of the test
-slow = "re json sqlite3 typing pathlib dataclasses logging yaml jinja2 click subprocess"
+slow = "pathlib dataclasses logging yaml jinja2 click typer rich subprocess"
 sys.modules.update(dict.fromkeys(slow.split()))
 from memkit.hooks.main import main
 main()

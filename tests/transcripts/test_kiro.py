@@ -3,7 +3,7 @@ import json
 import pytest
 from kiro_stores import classic, user, v2, v3
 
-from memkit.transcripts.kiro.classic import query
+from memkit.hosts.kiro.classic import query
 
 
 def situations(home):

@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 import os
+from typing import Any
 
-from memkit.transcripts.kiro import turns
+from memkit.hosts.kiro import turns
+from memkit.transcripts.recorder import Recorder
 from memkit.transcripts.source import Source, text_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from memkit.transcripts.recorder import Recorder
 
 _BOOKKEEPING = frozenset(
     """turn_start pending_interaction tombstone session_start ContextualHookInvoked sub_agent_start sub_agent_complete

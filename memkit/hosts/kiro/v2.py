@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
+from typing import Any
+
+from memkit.hosts.kiro import turns
 from memkit.text import clock
-from memkit.transcripts.kiro import turns
+from memkit.transcripts.recorder import Recorder
 from memkit.transcripts.source import Source
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from memkit.transcripts.recorder import Recorder
 
 
 class Log(Source):

@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 import os
+from typing import Any
 
 from memkit.folder import files
-from memkit.text import native
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from memkit.folder.memory import Memory
+from memkit.store.memory import Memory
+from memkit.text import jsontext
 
 
-class Live:
+class SessionState:
     def __init__(self, memory: Memory, session: str) -> None:
         self._memory = memory
         self._path = memory.path("cache", "live", files.safe_name(session))
@@ -24,7 +20,7 @@ class Live:
         found = []
         for line in (files.read(self._path) or b"").decode("utf-8", "replace").split("\n")[:-1]:
             try:
-                found.append(dict(native.loads(line)))
+                found.append(dict(jsontext.loads(line)))
             except (ValueError, TypeError):
                 continue
         return found
@@ -45,7 +41,7 @@ class Live:
         self._values.update(values)
         if values and not self._memory.unwritable:
             try:
-                files.append_line(self._path, native.dumps(values))
+                files.append_line(self._path, jsontext.dumps(values))
             except OSError:
                 return
 

@@ -7,20 +7,17 @@ copied.
 from __future__ import annotations
 
 import os
+import sqlite3
 import sys
+from typing import Any
 
 from memkit.folder import files
-from memkit.folder.cache import Error, sqlite3
-from memkit.text import clock, native
-from memkit.transcripts.kiro import turns
+from memkit.folder.files import display_path
+from memkit.hosts.kiro import turns
+from memkit.hosts.readers import Cache
+from memkit.text import clock, jsontext
+from memkit.transcripts.recorder import Recorder
 from memkit.transcripts.source import MAX_LINE_BYTES, ODD_RECORD, Source, tally
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from memkit.folder.memory import Memory
-    from memkit.transcripts.recorder import Recorder
 
 _LISTINGS = {
     "conversations_v2": "SELECT rowid, conversation_id, length(value), updated_at FROM conversations_v2",
@@ -56,13 +53,13 @@ def query(path: str, statement: str, *values: object) -> list[Any]:
             return db.execute(statement, values).fetchall()
         finally:
             db.close()
-    except Error as error:
+    except sqlite3.DatabaseError as error:
         if "no such table" in str(error):
             return []
         raise OSError(0, f"cannot be read ({error})", path) from error
 
 
-def discover(memory: Memory, session: str = "") -> list[Source]:
+def discover(cache: Cache, session: str = "") -> list[Source]:
     path = database()
     if not os.path.isfile(path):
         return []
@@ -72,9 +69,7 @@ def discover(memory: Memory, session: str = "") -> list[Source]:
         return [[table, *row] for table, statement in _LISTINGS.items() for row in query(path, statement) if row[1]]
 
     try:
-        rows = memory.compiled(
-            "kiro classic", f"{files.signature_of(status)} {files.signature(path + '-wal')}", listing
-        )
+        rows = cache.compiled("kiro classic", f"{files.signature_of(status)} {files.signature(path + '-wal')}", listing)
     except OSError:
         rows = [["conversations_v2", 0, session or "unreadable", 0, 0]]  # reading it reports the trouble
     return [Conversation(path, status, *row) for row in rows if session in ("", row[2])]
@@ -96,16 +91,16 @@ class Conversation(Source):
 
     def read(self, recorder: Recorder, deadline: clock.Deadline) -> tuple[int, bool]:
         if self.size > MAX_LINE_BYTES:
-            self.warnings.append(f"{files.shown(self.key)}: skipped a conversation of over {MAX_LINE_BYTES:,} bytes")
+            self.warnings.append(f"{display_path(self.key)}: skipped a conversation of over {MAX_LINE_BYTES:,} bytes")
             return 0, True
         for cwd, value in query(
             self.path, f"SELECT key, CAST(value AS TEXT) FROM {self.table} WHERE rowid = ?", self.row
         ):
             try:
-                document = native.loads(value)
+                document = jsontext.loads(value)
                 history = list(document["history"])
             except ODD_RECORD:
-                self.warnings.append(f"{files.shown(self.key)}: skipped a conversation that is not valid JSON")
+                self.warnings.append(f"{display_path(self.key)}: skipped a conversation that is not valid JSON")
                 continue
             if document.get("conversation_id", self.session) != self.session and self.table == "conversations":
                 continue  # replaced since it was listed

@@ -3,21 +3,17 @@
 from __future__ import annotations
 
 import os
+from typing import Any
 
 from memkit.folder import files
-from memkit.text import native
+from memkit.hosts.claude_code import HOST
+from memkit.hosts.readers import Cache
+from memkit.text import jsontext
+from memkit.text.digests import digest
 from memkit.text.redact import clean
-from memkit.transcripts.action import Action
 from memkit.transcripts.prompts import INSERTS, persons_words, without_tags
-from memkit.transcripts.recorder import SAID_CHARS
+from memkit.transcripts.recorder import SAID_CHARS, Recorder
 from memkit.transcripts.source import Source, text_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from memkit.transcripts.recorder import Recorder
-
 
 _BOOKKEEPING = frozenset(
     """progress summary api-request api-request-blob api-request-shape api-request-route atis-latch call-started
@@ -35,22 +31,18 @@ _FEEDBACK_OPENINGS = ("the user said:\n", "reason for the rejection: ")
 _FEEDBACK_TRAILER = "\n\nNote: The user's next message"
 
 
-def default_root() -> str:
-    return os.path.abspath(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"))
-
-
-def discover(root: str, session: str = "") -> list[Source]:
+def discover(folders: list[str], session: str, cache: Cache) -> list[Source]:
     found: list[Source] = []
-    for folder in files.entries(os.path.join(root, "projects")):
+    for folder in [entry for root in folders for entry in files.entries(os.path.join(root, "projects"))]:
         if session:
             paths = [os.path.join(folder.path, f"{files.safe_name(session)}.jsonl")]
         else:
             paths = [entry.path for entry in files.entries(folder.path) if not entry.name.startswith("agent-")]
-        found += [source for path in paths if (source := open_path(path))]
+        found += [source for path in paths if (source := open_named(path))]
     return found
 
 
-def open_path(path: str) -> Source | None:
+def open_named(path: str) -> Source | None:
     if not path.endswith(".jsonl") or not os.path.isfile(path):
         return None
     return Transcript(path, os.path.basename(path).removesuffix(".jsonl"), os.stat(path))
@@ -124,7 +116,7 @@ class Transcript(Source):
         return None
 
     def _key(self, record: dict[str, Any]) -> str:
-        return str(record.get("uuid") or f"{self.session} {native.digest(native.dumps(record))}")
+        return str(record.get("uuid") or f"{self.session} {digest(jsontext.dumps(record))}")
 
     def _conversation(self, record: dict[str, Any], recorder: Recorder) -> None:
         content = record["message"]["content"]
@@ -158,11 +150,11 @@ class Transcript(Source):
             recorder.reply(key, text_of(blocks), False if calls else stop and stop != "tool_use")
         for number, call in enumerate(calls):
             name, given, call_key = call.get("name"), call.get("input") or {}, f"{key} call {number}"
-            action = Action(name, given)
-            if action.command or action.path:
-                recorder.call(
-                    call["id"], "command" if action.command else "edit", action.command or action.path, call_key
-                )
+            action = HOST.read_action(str(name), given)
+            if action.command:
+                recorder.call(call["id"], "command", action.command, call_key)
+            elif action.writes:
+                recorder.call(call["id"], "edit", action.writes[0].path, call_key)
             elif name == "ExitPlanMode":
                 recorder.call(call["id"], "plan", text_of(given.get("plan")), call_key)
             elif name == "AskUserQuestion":
@@ -245,7 +237,7 @@ class Transcript(Source):
         state = recorder.state
         for key, words in state.pop("waiting", ()):
             if ref := recorder.said(key, words, "mid-turn", headless=bool(state.get("headless"))):
-                state["queued"] = [*state.get("queued", [])[-19:], [native.digest(words), ref]]
+                state["queued"] = [*state.get("queued", [])[-19:], [digest(words), ref]]
 
     def _attachment(self, record: dict[str, Any], recorder: Recorder) -> None:
         attachment = record["attachment"]
@@ -261,7 +253,7 @@ class Transcript(Source):
             stored = clean(words, SAID_CHARS)
             state["waiting"] = [entry for entry in state.get("waiting", []) if entry[1] != stored]
             for entry in state.get("queued", []):
-                if entry[0] == native.digest(stored):
+                if entry[0] == digest(stored):
                     state["queued"].remove(entry)
                     recorder.add("delivered", key, "", of=entry[1])
                     return

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import os
+import sqlite3
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from memkit.errors import BusyError, MemkitError
-from memkit.folder import cache, files
-from memkit.text import native
+from memkit.folder import files
+from memkit.folder.files import display_path
+from memkit.store import cache
+from memkit.text import jsontext
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import sqlite3
-    from collections.abc import Callable
-    from typing import Any, TypeVar
-
-    T = TypeVar("T")
+T = TypeVar("T")
 
 FORMAT = 1
 
@@ -85,7 +84,7 @@ class Memory:
             "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'passages%' AND name NOT "
             "LIKE 'sqlite%'"
         )
-        with self.indexing():
+        with self.cache_lock():
             self.db.execute("INSERT INTO passages (passages) VALUES ('delete-all')")
             for (table,) in self.db.execute(query).fetchall():
                 self.db.execute(f"DELETE FROM {table}")
@@ -93,7 +92,7 @@ class Memory:
         self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         self.loaded.clear()
 
-    def attempt(self, work: Callable[[], T]) -> T:
+    def retry_on_fresh_cache(self, work: Callable[[], T]) -> T:
         """Do some work; if the cache is corrupt or cannot be written, do it again on a new one."""
         try:
             return work()
@@ -106,26 +105,26 @@ class Memory:
                 raise
         return work()
 
-    def indexing(self) -> Transaction:
+    def cache_lock(self) -> Transaction:
         """The lock, for changing the cache alone."""
         return Transaction(self.db)
 
-    def writing(self) -> Transaction:
+    def folder_lock(self) -> Transaction:
         """The lock, for changing the folder. SQLite's own lock serves, as it works on every system."""
         self.require_writable()
         return Transaction(self.db)
 
     def require_writable(self) -> None:
         if self.db and self.unwritable:
-            raise MemkitError(f"Cannot write to {files.shown(self.root)}: {self.unwritable}.")
+            raise MemkitError(f"Cannot write to {display_path(self.root)}: {self.unwritable}.")
 
     def get(self, key: str, default: Any = None) -> Any:
         row = self.db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
-        return native.loads(row[0]) if row else default
+        return jsontext.loads(row[0]) if row else default
 
     def put(self, key: str, value: object) -> None:
-        with self.indexing():
-            self.db.execute("REPLACE INTO meta VALUES (?, ?)", (key, native.dumps(value)))
+        with self.cache_lock():
+            self.db.execute("REPLACE INTO meta VALUES (?, ?)", (key, jsontext.dumps(value)))
 
     def compiled(self, key: str, signature: str, build: Callable[[], Any]) -> Any:
         """What `build` makes of some files, kept in the cache until their signature changes."""

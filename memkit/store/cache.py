@@ -3,12 +3,7 @@
 from __future__ import annotations
 
 import os
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import sqlite3 as sqlite3
-else:
-    import _sqlite3 as sqlite3  # the `sqlite3` package adds only date adapters, and costs a hook 4 ms
+import sqlite3
 
 FILE = "index-1.db"  # another schema, or another way to derive its rows, takes another number
 Error = sqlite3.DatabaseError

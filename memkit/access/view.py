@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import os
 
-from memkit.folder import config, files, journal, projects
+from memkit.folder import projects
+from memkit.folder.files import display_path
+from memkit.store import checkouts, config, journal
+from memkit.store.memory import Memory
 from memkit.text import globs
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from memkit.folder.memory import Memory
 
 PRIVATE_CLASSES = ("user", "feedback")
 TEAM = "team:"  # with a checkout's path, the scope under which its `.memkit/` notes are indexed
@@ -45,7 +44,7 @@ class View:
     def note_checkout(self) -> None:
         """Notice that this folder's remote has been renamed, so that its notes still apply."""
         if not self.excludes(self.project.id, self.cwd):
-            projects.note_checkout(self.memory, self.project)
+            checkouts.note_checkout(self.memory, self.project)
             self.resolve()
 
     def resolve(self) -> None:
@@ -130,4 +129,4 @@ class View:
 
 
 def project_label(project: str) -> str:
-    return files.shown(project.removeprefix("project:"))
+    return display_path(project.removeprefix("project:"))

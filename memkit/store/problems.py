@@ -5,11 +5,8 @@ from __future__ import annotations
 import os
 
 from memkit.folder import files
+from memkit.store.memory import Memory
 from memkit.text import clock
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from memkit.folder.memory import Memory
 
 MAX_LOG_BYTES = 500_000
 

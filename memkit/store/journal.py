@@ -3,37 +3,33 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
+from typing import Any
 
 from memkit.folder import files
-from memkit.text import clock, native
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import Any
-
-    from memkit.folder.memory import Memory
+from memkit.store.memory import Memory
+from memkit.text import clock, jsontext
 
 
-def jot(memory: Memory, kind: str, keys: list[str], **details: object) -> None:
+def append_unlocked(memory: Memory, kind: str, keys: list[str], **details: object) -> None:
     """Append an event about these keys without taking the lock. The cache learns of it at the next `refresh`."""
     memory.require_writable()
     event = {"time": clock.stamp(), "kind": kind, "keys": keys, **details}
-    files.append_line(memory.path("journal", f"{clock.today()}.jsonl"), native.dumps(event))
+    files.append_line(memory.path("journal", f"{clock.today()}.jsonl"), jsontext.dumps(event))
 
 
-def tally(memory: Memory, kind: str, keys: list[str], **details: object) -> None:
-    """Like `jot`, for a hook's statistics: a folder that cannot be written must not keep its answer from the agent."""
+def append_quietly(memory: Memory, kind: str, keys: list[str], **details: object) -> None:
+    """For a hook's statistics: a folder that cannot be written must not keep its answer from the agent."""
     if keys and not memory.unwritable:
         try:
-            jot(memory, kind, keys, **details)
+            append_unlocked(memory, kind, keys, **details)
         except OSError:
             return
 
 
 def record(memory: Memory, kind: str, keys: list[str], **details: object) -> None:
-    with memory.writing():
-        jot(memory, kind, keys, **details)
+    with memory.folder_lock():
+        append_unlocked(memory, kind, keys, **details)
         refresh(memory)
 
 
@@ -45,7 +41,7 @@ def parse(data: bytes) -> Iterator[dict[str, Any]]:
     """The events in some lines of the journal. A line torn by a crash is passed over."""
     for line in data.decode("utf-8", "replace").split("\n"):
         try:
-            event = native.loads(line)
+            event = jsontext.loads(line)
         except ValueError:
             continue
         if isinstance(event, dict) and isinstance(event.get("keys"), list) and "kind" in event and "time" in event:
@@ -60,7 +56,7 @@ def _unread(memory: Memory) -> tuple[dict[str, int], list[str]]:
 def refresh(memory: Memory) -> None:
     if not _unread(memory)[1]:
         return
-    with memory.indexing():
+    with memory.cache_lock():
         offsets, paths = _unread(memory)
         if any(os.path.getsize(path) < offsets.get(os.path.basename(path), 0) for path in paths):
             memory.db.execute("DELETE FROM events")
@@ -73,7 +69,7 @@ def refresh(memory: Memory) -> None:
             data = data[: data.rfind(b"\n") + 1]
             offsets[day] = offsets.get(day, 0) + len(data)
             for event in parse(data):
-                details = native.dumps({key: value for key, value in event.items() if key not in ("keys", "files")})
+                details = jsontext.dumps({key: value for key, value in event.items() if key not in ("keys", "files")})
                 rows = [(event["kind"], event["time"], str(key), details) for key in event["keys"]]
                 memory.db.executemany("INSERT INTO events VALUES (?, ?, ?, ?)", rows)
                 if event["kind"] == "unreviewed":
@@ -87,14 +83,8 @@ def events(memory: Memory, kind: str, key: str | None = None, since: str = "") -
     """Events from the cache, oldest first, one for each key."""
     query = "SELECT key, data FROM events WHERE kind = ? AND time >= ?" + ("" if key is None else " AND key = ?")
     rows = memory.db.execute(query + " ORDER BY rowid", (kind, since) if key is None else (kind, since, key))
-    return [{**native.loads(row["data"]), "key": row["key"]} for row in rows]
+    return [{**jsontext.loads(row["data"]), "key": row["key"]} for row in rows]
 
 
 def keys(memory: Memory, kind: str) -> set[str]:
     return {row[0] for row in memory.db.execute("SELECT key FROM events WHERE kind = ?", (kind,))}
-
-
-def is_installed(memory: Memory, host: str) -> bool:
-    query = "SELECT kind FROM events WHERE kind IN ('installed', 'uninstalled') AND key = ? ORDER BY rowid DESC"
-    last = memory.db.execute(query, (host,)).fetchone()
-    return bool(last and last[0] == "installed")

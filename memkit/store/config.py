@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from memkit.errors import MemkitError
 from memkit.folder import files
+from memkit.folder.files import display_path
+from memkit.hosts import NAMES as HOSTS
+from memkit.store.memory import Memory
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from memkit.folder.memory import Memory
-
-HOSTS = ("claude-code", "kiro")
 DEFAULTS: dict[str, Any] = {
     "exclude": [],
     "hosts": list(HOSTS),
@@ -73,9 +71,9 @@ def _parse(path: str) -> dict[str, Any]:
 
     text = files.read_text(path)
     values: dict[str, Any] = {"unknown": []}
-    for written, value in yamltext.load(text, files.shown(path)).items():
+    for written, value in yamltext.load(text, display_path(path)).items():
         key = yamltext.key_name(written)
-        where = f"{files.shown(path)}, line {yamltext.line_of(text, key)}: `{written}`"
+        where = f"{display_path(path)}, line {yamltext.line_of(text, key)}: `{written}`"
         if key in DEFAULTS:
             try:
                 values[key] = _value(key, value)
@@ -105,16 +103,18 @@ def save(memory: Memory, key: str, value: Any) -> None:
     from memkit.text import yamltext
 
     path = memory.path("config.yaml")
-    with memory.writing():
+    with memory.folder_lock():
         text = files.read_text(path) if files.signature(path) else ""
         wanted = {
             name: item
-            for name, item in yamltext.load(text, files.shown(path)).items()
+            for name, item in yamltext.load(text, display_path(path)).items()
             if yamltext.key_name(name) != key
         }
         text = yamltext.with_keys(text, {key: value or None})
-        if yamltext.load(text, files.shown(path)) != {**wanted, **({key: value} if value else {})}:
-            raise MemkitError(f"{files.shown(path)} is laid out in a way that memkit cannot edit. Set `{key}` by hand.")
+        if yamltext.load(text, display_path(path)) != {**wanted, **({key: value} if value else {})}:
+            raise MemkitError(
+                f"{display_path(path)} is laid out in a way that memkit cannot edit. Set `{key}` by hand."
+            )
         files.write(path, text.encode())
     memory.loaded.pop("config", None)
 

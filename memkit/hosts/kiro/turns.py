@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from memkit.folder import files
-from memkit.text import native
-from memkit.transcripts.action import Action
+from memkit.hosts.kiro import HOST
+from memkit.text import jsontext
+from memkit.text.digests import digest
 from memkit.transcripts.prompts import without_tags
-from memkit.transcripts.recorder import RUN_MARK
+from memkit.transcripts.recorder import RUN_MARK, Recorder
 from memkit.transcripts.source import text_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from memkit.transcripts.recorder import Recorder
-
 
 REJECTIONS = ("The user rejected this tool call", "Tool use was denied by the user", "I deny this tool request")
 INTERRUPTIONS = ("Response was interrupted by the user", "Tool uses were interrupted", "The user interrupted the tool")
@@ -23,7 +19,7 @@ _INJECTED = ("[memkit]", "[Session Start Hook Output]", "[AGENT SYSTEM PROMPT]",
 
 def metadata(path: str) -> dict[str, Any]:
     try:
-        return dict(native.loads((files.read(path) or b"{}").decode("utf-8", "replace")))
+        return dict(jsontext.loads((files.read(path) or b"{}").decode("utf-8", "replace")))
     except (ValueError, TypeError):
         return {}
 
@@ -49,19 +45,19 @@ def said(recorder: Recorder, store: str, id: str, text: str, via: str = "", *, h
     words, state = persons_words(text), recorder.state
     if not words:
         return
-    state["thread"] = thread = native.digest(f"{state.get('thread', state.get('first_cwd'))} {words}")
+    state["thread"] = thread = digest(f"{state.get('thread', state.get('first_cwd'))} {words}")
     state["step"] = 0
     ref = recorder.said(f"kiro {id or thread} {words}", words, via, headless=headless or words.startswith(RUN_MARK))
     other = {"v2": "v3", "v3": "v2"}.get(store)
     if ref and other:
-        recorder.add("delivered", f"{store} {thread}", "", of=ref, twin=native.digest(f"{other} {thread}"))
+        recorder.add("delivered", f"{store} {thread}", "", of=ref, twin=digest(f"{other} {thread}"))
 
 
 def key(recorder: Recorder, text: str) -> str:
     """A key for the agent's next step that is the same in every copy of the conversation."""
     state = recorder.state
     state["step"] = state.get("step", 0) + 1
-    return f"kiro {state.get('thread')} {state['step']} {native.digest(text)}"
+    return f"kiro {state.get('thread')} {state['step']} {digest(text)}"
 
 
 def reply(recorder: Recorder, text: str, final: bool | None, id: str = "") -> None:
@@ -72,8 +68,10 @@ def reply(recorder: Recorder, text: str, final: bool | None, id: str = "") -> No
 
 
 def call(recorder: Recorder, call_id: str, name: str, arguments: Any, id: str = "") -> None:
-    action = Action(name, arguments)
-    kind, text = ("command", action.command) if action.command else ("edit", action.path)
+    action = HOST.read_action(name, arguments)
+    kind, text = (
+        ("command", action.command) if action.command else ("edit", "".join(write.path for write in action.writes))
+    )
     started = recorder.state.setdefault("started", [])
     if text and call_id not in started:  # V3 may write a row for each state of a call
         started[:] = [*started[-49:], call_id]

@@ -5,30 +5,28 @@ from __future__ import annotations
 import os
 
 from memkit.folder import files
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from memkit.transcripts.source import Source
+from memkit.hosts.readers import Cache
+from memkit.transcripts.source import Source
 
 
-def usual_root() -> str:
-    return os.path.join(files.home(), ".kiro")
+def open_named(path: str) -> Source | None:
+    """Kiro's sessions are found by their id."""
+    return None
 
 
-def default_root() -> str:
-    """Kiro ignores a KIRO_HOME that is relative, or that is the home folder or above it."""
-    moved = os.environ.get("KIRO_HOME", "")
-    return (
-        os.path.normpath(moved)
-        if os.path.isabs(moved) and not files.inside(files.home(), os.path.normpath(moved))
-        else usual_root()
-    )
+def discover(folders: list[str], session: str, cache: Cache) -> list[Source]:
+    found = [source for folder in folders for source in _logs(folder, session)]
+    if session and found:
+        return found
+    from memkit.hosts.kiro import classic
+
+    return found + classic.discover(cache, session)
 
 
-def discover(root: str, session: str = "") -> list[Source]:
+def _logs(root: str, session: str) -> list[Source]:
     found: list[Source] = []
     for bucket in files.entries(os.path.join(root, "sessions")):
-        from memkit.transcripts.kiro import v2, v3
+        from memkit.hosts.kiro import v2, v3
 
         ending = ".jsonl" if bucket.name == "cli" else ""
         names = [files.safe_name(session) + ending] if session else [entry.name for entry in files.entries(bucket.path)]

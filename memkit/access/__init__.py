@@ -1,0 +1,1 @@
+"""What may be seen from where. Commands and hooks read notes and sessions through a `View`."""

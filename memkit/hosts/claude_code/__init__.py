@@ -1,0 +1,59 @@
+"""Claude Code."""
+
+import os
+
+from memkit.folder import files
+from memkit.hosts.host import Host
+from memkit.text.clip import units
+from memkit.transcripts.action import Action, Write, path_in, text_in
+
+SHELL_TOOLS = ("Bash", "PowerShell")
+EDITING_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
+PLAN_TOOL = "ExitPlanMode"
+_TEXT_KEYS = ("content", "new_string", "new_source")
+
+
+def _folders() -> list[str]:
+    return [files.absolute(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude")]
+
+
+def _written_text(given: object) -> str:
+    if isinstance(given, dict) and isinstance(given.get("edits"), list):
+        return "\n".join(text_in(edit, *_TEXT_KEYS) for edit in given["edits"])
+    return text_in(given, *_TEXT_KEYS)
+
+
+def _read_action(tool: str, given: object) -> Action:
+    if tool in SHELL_TOOLS:
+        return Action(command=text_in(given, "command"))
+    if tool == PLAN_TOOL:
+        return Action(plan=text_in(given, "plan"))
+    path = path_in(given, "file_path", "notebook_path", "path")
+    if tool in EDITING_TOOLS and path:
+        return Action(writes=(Write(path, _written_text(given)),))
+    return Action()
+
+
+def _headless_arguments(safe_commands: list[str]) -> list[str]:
+    arguments = ["--no-session-persistence", "--strict-mcp-config", "--permission-mode", "dontAsk"]
+    arguments += ["--tools", "Bash,Write"]
+    arguments += ["--allowedTools", *(f"Bash(memkit {name} *)" for name in safe_commands)]
+    return [*arguments, "-p"]
+
+
+HOST = Host(
+    name="claude-code",
+    title="Claude Code",
+    folders=_folders,
+    session_variable="CLAUDE_CODE_SESSION_ID",
+    agent_variables=("CLAUDECODE",),
+    shell_tools=SHELL_TOOLS,
+    editing_tools=EDITING_TOOLS,
+    read_action=_read_action,
+    context_limit=10_000,
+    measure=units,
+    tools_carry_context=True,
+    hook_can_ask=True,
+    program="claude",
+    headless_arguments=_headless_arguments,
+)

@@ -1,0 +1,33 @@
+"""The facts about a host that the rest of memkit goes by, so that nothing else need know its name."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from memkit.transcripts.action import Action
+
+
+class Host(NamedTuple):
+    name: str  # in --target, in the `hosts` setting and in --json
+    title: str  # for people
+
+    # Folders and variables
+    folders: Callable[[], list[str]]  # where it keeps settings and transcripts; memkit installs into the first
+    session_variable: str  # holds the session's id in the agent's shell
+    agent_variables: tuple[str, ...]  # others that are set only in the agent's shell
+
+    # Tools
+    shell_tools: tuple[str, ...]
+    editing_tools: tuple[str, ...]
+    read_action: Callable[[str, object], Action]  # from a tool's name and its input
+
+    # Limits
+    context_limit: int  # the most that one hook may add to the model's context
+    measure: Callable[[str], int]  # the size of a text, in the units of that limit
+
+    # Capabilities
+    tools_carry_context: bool  # what a tool hook prints reaches the model
+    hook_can_ask: bool  # a hook can have the person asked about a call
+
+    # The command line that `memkit run` starts. The prompt is added at its end.
+    program: str
+    headless_arguments: Callable[[list[str]], list[str]]  # from the names of memkit's safe commands

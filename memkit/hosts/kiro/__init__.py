@@ -1,0 +1,60 @@
+"""Kiro, with its three engines: V3 (CLI 3 and IDE 1), V2, and Classic."""
+
+import os
+
+from memkit.folder import files
+from memkit.hosts.host import Host
+from memkit.transcripts.action import Action, Write, path_in, text_in
+
+SHELL_TOOLS = ("execute_bash", "execute_pwsh", "execute_cmd", "shell")
+EDITING_TOOLS = ("fs_write", "fs_append", "str_replace", "write", "delete_file")
+_PATH_KEYS = ("file_path", "path", "targetFile", "filePath")
+_TEXT_KEYS = ("content", "new_string", "text", "newStr", "new_str", "file_text")
+
+
+def usual_folder() -> str:
+    return os.path.join(files.home(), ".kiro")
+
+
+def _folders() -> list[str]:
+    """Kiro ignores a KIRO_HOME that is relative, or that is the home folder or above it. Some builds ignore any."""
+    moved = os.path.normpath(os.environ.get("KIRO_HOME", ""))
+    if not os.path.isabs(moved) or files.inside(files.home(), moved) or moved == usual_folder():
+        return [usual_folder()]
+    return [moved, usual_folder()]
+
+
+def _read_action(tool: str, given: object) -> Action:
+    if tool in SHELL_TOOLS:
+        return Action(command=text_in(given, "command"), cwd=path_in(given, "cwd"))
+    path = path_in(given, *_PATH_KEYS)
+    if tool in EDITING_TOOLS and path:
+        return Action(writes=(Write(path, text_in(given, *_TEXT_KEYS)),))
+    return Action()
+
+
+def _size_in_bytes(text: str) -> int:
+    return len(text.encode("utf-8", "replace"))
+
+
+def _headless_arguments(safe_commands: list[str]) -> list[str]:
+    """The `memkit` agent's own file is what allows the safe commands."""
+    return ["chat", "--no-interactive", "--agent", "memkit"]
+
+
+HOST = Host(
+    name="kiro",
+    title="Kiro",
+    folders=_folders,
+    session_variable="KIRO_SESSION_ID",
+    agent_variables=(),
+    shell_tools=SHELL_TOOLS,
+    editing_tools=EDITING_TOOLS,
+    read_action=_read_action,
+    context_limit=10_240,
+    measure=_size_in_bytes,
+    tools_carry_context=False,
+    hook_can_ask=False,
+    program="kiro-cli",
+    headless_arguments=_headless_arguments,
+)

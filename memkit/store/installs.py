@@ -1,0 +1,28 @@
+"""Which hosts memkit is installed in, as the journal records it."""
+
+from memkit import hosts
+from memkit.store import journal
+from memkit.store.memory import Memory
+
+
+def installed_folders(memory: Memory, host: str) -> list[str]:
+    return [event["root"] for event in journal.events(memory, "installed", host)]
+
+
+def host_folders(memory: Memory, host: str) -> list[str]:
+    """The host's folders, and any other that memkit was installed into: a hook may lack another host's variables."""
+    return list(dict.fromkeys([*hosts.load(host).folders(), *installed_folders(memory, host)]))
+
+
+def is_installed(memory: Memory, host: str) -> bool:
+    query = "SELECT kind FROM events WHERE kind IN ('installed', 'uninstalled') AND key = ? ORDER BY rowid DESC"
+    last = memory.db.execute(query, (host,)).fetchone()
+    return bool(last and last[0] == "installed")
+
+
+def record_install(memory: Memory, host: str, folder: str) -> None:
+    journal.record(memory, "installed", [host], root=folder)
+
+
+def record_uninstall(memory: Memory, host: str) -> None:
+    journal.record(memory, "uninstalled", [host])
