@@ -16,7 +16,8 @@ from memkit.store.memory import Memory
 from memkit.text import clock, jsontext
 from memkit.text.digests import digest
 from memkit.text.redact import clean, printable
-from memkit.transcripts.recorder import Item, Recorder
+from memkit.transcripts.items import Details, Item
+from memkit.transcripts.recorder import Recorder
 from memkit.transcripts.source import Source, understood
 
 
@@ -142,15 +143,14 @@ def _read_batch(view: View, source: Source, deadline: clock.Deadline, outcome: O
         items = [] if unwanted else items
         if items and "noted" not in state:
             checkouts.note_checkout(memory, project)
-        for item in items:
-            item.time = item.time or clock.stamp(source.modified)
+        items = [item._replace(time=item.time or clock.stamp(source.modified)) for item in items]
         values = {"session": source.session, "host": source.host, "project": project.id, "cwd": cwd}
         items = [*_held_places(state), *items]
         if sessions.merge(memory, {name: clean(value, 1000) for name, value in values.items()}, items):
             outcome.changed.add(source.session)
             state["noted"] = True
         elif "noted" not in state:  # no summary yet, so these would be lost
-            state["places held"] = [[i.ref, i.time, i.text, i.extra] for i in items if i.kind == "place"]
+            state["places held"] = [[i.ref, i.time, i.text, i.details.branch] for i in items if i.kind == "place"]
         held = state.get("held")
         if unwanted or state.get("excluded") or (held and journal.events(memory, "forgotten", digest(held[0]))):
             for key in ("held", "calls", "failures", "waiting", "edited"):
@@ -168,9 +168,10 @@ def _read_batch(view: View, source: Source, deadline: clock.Deadline, outcome: O
 
 
 def _held_places(state: dict[str, Any]) -> list[Item]:
-    from memkit.transcripts.recorder import Item
-
-    return [Item("place", *fields) for fields in state.pop("places held", [])]
+    return [
+        Item("place", ref, time, text, Details(branch=branch))
+        for ref, time, text, branch in state.pop("places held", [])
+    ]
 
 
 def _project(view: View, cwd: str) -> projects.Project:

@@ -12,7 +12,7 @@ from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.store.memory import Memory
 from memkit.text import clock, jsontext, words
-from memkit.transcripts.recorder import Item
+from memkit.transcripts.items import Item
 
 _NOT_UNSPACED = bytes(byte for byte in range(256) if byte < 0xE0 or byte == 0xE2)  # as the first byte of a character
 SEARCHED = ("said", "script", "reply", "plan", "fixed", "command", "edit")
@@ -61,12 +61,15 @@ def _insert(memory: Memory, row: int, items: list[Item]) -> None:
     last = db.execute("SELECT coalesce(max(id), 0) FROM items").fetchone()[0]
     db.executemany(
         "INSERT OR IGNORE INTO items (ref, session, kind, time, text, extra) VALUES (?, ?, ?, ?, ?, ?)",
-        [(i.ref, row, i.kind, i.time, i.text, jsontext.dumps(i.extra) if i.extra else None) for i in items],
+        [
+            (i.ref, row, i.kind, i.time, i.text, jsontext.dumps(i.details.to_json()) if any(i.details) else None)
+            for i in items
+        ],
     )
     passages = _passages(memory, "id > ?", last)
     db.executemany("INSERT INTO passages (rowid, text) VALUES (?, ?)", passages)
     times = [item.time for item in items]
-    branch = next((item.extra.get("branch", "") for item in reversed(items) if item.kind == "place"), None)
+    branch = next((item.details.branch for item in reversed(items) if item.kind == "place"), None)
     db.execute(
         """UPDATE sessions SET started = min(coalesce(started, :first), :first), size = size + :size,
         ended = max(coalesce(ended, ''), :last), branch = coalesce(:branch, branch, '') WHERE id = :row""",
@@ -139,7 +142,7 @@ def refresh(memory: Memory, deadline: clock.Deadline | None = None) -> bool:
 
 def unseen(memory: Memory, items: list[Item]) -> list[Item]:
     """The items that no summary has yet, and that were never forgotten."""
-    markers = {item.extra.get("twin", item.ref): item.extra["of"] for item in items if item.kind == "delivered"}
+    markers = {item.details.twin or item.ref: item.details.of for item in items if item.kind == "delivered"}
     refs = jsontext.dumps([*(item.ref for item in items), *markers])
     query = """SELECT ref FROM items WHERE ref IN (SELECT value FROM json_each(:refs))
         UNION SELECT key FROM events WHERE kind = 'forgotten' AND key IN (SELECT value FROM json_each(:refs))"""

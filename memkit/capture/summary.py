@@ -5,8 +5,10 @@ Under the header, each item is a line `- KIND REF TIME [DETAILS]` and its text, 
 
 from __future__ import annotations
 
+from typing import cast
+
 from memkit.text import jsontext
-from memkit.transcripts.recorder import Item
+from memkit.transcripts.items import Item, ItemKind, details_from_json
 
 FIELDS = ("session", "host", "project", "cwd")
 
@@ -18,7 +20,10 @@ def header(values: dict[str, str]) -> str:
 def render(items: list[Item]) -> str:
     lines = []
     for item in items:
-        lines.append(f"- {item.kind} {item.ref} {item.time}" + (f" {jsontext.dumps(item.extra)}" if item.extra else ""))
+        lines.append(
+            f"- {item.kind} {item.ref} {item.time}"
+            + (f" {jsontext.dumps(item.details.to_json())}" if any(item.details) else "")
+        )
         if item.text:
             lines.append("  " + item.text.replace("\n", "\n  "))
     return "\n".join(lines) + "\n"
@@ -46,5 +51,5 @@ def parse(data: bytes) -> tuple[dict[str, str], list[Item]]:
         extra = _json(details, dict) if details else None
         if ref:
             text = text.replace("\n  ", "\n").strip()
-            items.append(Item(kind, ref, time, text, extra if isinstance(extra, dict) else {}))
+            items.append(Item(cast(ItemKind, kind), ref, time, text, details_from_json(extra)))
     return values, items

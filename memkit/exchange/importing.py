@@ -22,7 +22,8 @@ from memkit.text import clock, words
 from memkit.text.clip import line
 from memkit.text.digests import digest
 from memkit.text.redact import clean, printable, redact
-from memkit.transcripts.recorder import SAID_CHARS, Item
+from memkit.transcripts.items import Details, Item
+from memkit.transcripts.recorder import SAID_CHARS
 
 MAX_FILES = 20_000
 _NOT_ENTERED = frozenset([".git", ".memkit", ".venv", "venv", "node_modules", "vendor", "target", "skills", "plugins"])
@@ -74,7 +75,7 @@ def _place(view: View, path: str, kind: str) -> tuple[str, str]:
 
 def _queue(view: View, path: str, text: str, outcome: Outcome, *, dry_run: bool) -> None:
     project, cwd = _place(view, path, "instructions")
-    extra = {"context": display_path(path)}
+    extra = Details(context=display_path(path))
     pieces = [clean(piece, SAID_CHARS) for piece in foreign.passages(text, display_path(path))]
     items = sessions.unseen(
         view.memory,

@@ -140,7 +140,7 @@ def note(memory: Memory, target: Note) -> Forgotten:
             lost = {
                 item.ref
                 for item in items
-                if item.ref in refs or _holds(f"{item.text} {item.extra.get('context', '')}", phrases, shortest)
+                if item.ref in refs or _holds(f"{item.text} {item.details.context}", phrases, shortest)
             }
             if lost:
                 refs |= lost

@@ -12,6 +12,7 @@ from memkit.text import clock
 from memkit.text.clip import clip, line
 from memkit.text.digests import digest
 from memkit.text.redact import clean, printable
+from memkit.transcripts.items import Details, Item, ItemKind
 
 SAID_CHARS = 10_000
 SCRIPT_CHARS = 1000
@@ -24,15 +25,6 @@ RUN_MARK = "[memkit run]"  # opens the prompt of memkit's own headless sessions
 
 _NARRATION = ("Let me", "Let's", "Now ", "I'll ", "I will ", "Next", "First", "Good", "Great", "Perfect")
 _ERROR_SIGNS = ("error", "fail", "fatal", "not found", "no such", "denied", "cannot", "unknown", "invalid", "panic")
-
-
-class Item:
-    """One entry of a summary. `ref` is the same in every copy of the conversation."""
-
-    __slots__ = ("extra", "kind", "ref", "text", "time")
-
-    def __init__(self, kind: str, ref: str, time: str, text: str, extra: dict[str, str]) -> None:
-        self.kind, self.ref, self.time, self.text, self.extra = kind, ref, time, text, extra
 
 
 def error_gist(output: str) -> str:
@@ -51,11 +43,11 @@ class Recorder:
         self._held: list[str] = []
         self._edited: list[str] = state.setdefault("edited", [])
 
-    def add(self, kind: str, key: str, text: str, **extra: str) -> str:
+    def add(self, kind: ItemKind, key: str, text: str, **extra: str) -> str:
         """`key` tells this item from every other, in every session, and is shared by forks."""
         ref = digest(key)
         if not self.state.get("ignored"):
-            details = {name: value for name, value in extra.items() if value} if extra else extra
+            details = Details(**extra)
             self.items.append(Item(kind, ref, clock.from_iso(self.state.get("time", "")), text, details))
         return ref
 
@@ -82,7 +74,7 @@ class Recorder:
             return ""
         self.turn_ended()
         after = self.state.pop("after", "")
-        kind = "script" if headless else "said"
+        kind: ItemKind = "script" if headless else "said"
         return self.add(kind, key, text, via=via, after=after, context=line(clean(context, 400)))
 
     def reply(self, key: str, text: str, final: bool | None) -> None:

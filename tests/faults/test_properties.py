@@ -15,7 +15,8 @@ from memkit.knowledge import notefile
 from memkit.text import jsontext
 from memkit.text.clock import Deadline
 from memkit.text.redact import clean
-from memkit.transcripts.recorder import Item, Recorder
+from memkit.transcripts.items import Details, Item
+from memkit.transcripts.recorder import Recorder
 
 TEXT = st.text(max_size=30)
 WORDS = st.sampled_from(["one", "two", 'a "quoted"},{"is_error":true', "Let me look:"])
@@ -64,12 +65,12 @@ def test_any_split_of_a_kiro_transcript_reads_the_same(home, turns, cuts):
 @given(st.lists(st.tuples(TEXT, TEXT), max_size=5))
 def test_a_summary_reads_back(pairs):
     items = [
-        Item("said", "abc", "2026-01-01T00:00:00Z", clean(text, 99), {"context": clean(more, 99)})
+        Item("said", "abc", "2026-01-01T00:00:00Z", clean(text, 99), Details(context=clean(more, 99)))
         for text, more in pairs
     ]
     values = dict.fromkeys(summary.FIELDS, "a\n- b: c")
     header, parsed = summary.parse((summary.header(values) + summary.render(items)).encode())
-    assert (header, [(one.text, one.extra) for one in parsed]) == (values, [(one.text, one.extra) for one in items])
+    assert (header, parsed) == (values, items)
 
 
 YAMLISH = (
