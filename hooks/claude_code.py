@@ -26,7 +26,7 @@ def read(name: str, payload: dict[str, Any]) -> Event | None:
     if attended == "0" or (not attended and os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")):
         event.attended = False
     if event.prompt.lstrip().startswith("<"):
-        from memkit.transcripts.prompts import persons_words
+        from memkit.hosts.claude_code.prompts import persons_words
 
         event.prompt = persons_words(event.prompt)[0]
         return event if event.prompt else None

@@ -7,11 +7,11 @@ from typing import Any
 
 from memkit.folder import files
 from memkit.hosts.claude_code import HOST
+from memkit.hosts.claude_code.prompts import persons_words, without_inserts
 from memkit.hosts.readers import Cache
 from memkit.text import jsontext
 from memkit.text.digests import digest
 from memkit.text.redact import clean
-from memkit.transcripts.prompts import INSERTS, persons_words, without_tags
 from memkit.transcripts.recorder import SAID_CHARS, Recorder
 from memkit.transcripts.source import Source, text_of
 
@@ -196,7 +196,7 @@ class Transcript(Source):
             feedback = text_of(record.get("userFeedback")) or stated.partition(_FEEDBACK_TRAILER)[0]
             if not feedback.lstrip().startswith("The user wants to clarify these questions"):
                 key, headless = f"{self._key(record)} {call}", bool(recorder.state.get("headless"))
-                words = without_tags(feedback, *INSERTS)
+                words = without_inserts(feedback)
                 recorder.said(key, words, "rejection", headless=headless, context=context)
         elif record.get("toolDenialKind") or text.startswith(
             ("<tool_use_error>", "Hook ", "PreToolUse:", "Permission to")
