@@ -1,16 +1,24 @@
 """Reading files as people save them, and writing them whole or not at all."""
 
-from __future__ import annotations
-
+import codecs
 import os
 
 from memkit.errors import MemkitError
 from memkit.text.digests import digest
 
 MAX_TEXT_BYTES = 1_000_000
-_RESERVED = frozenset(
-    ["con", "prn", "aux", "nul", "index", *(f"{port}{n}" for port in ("com", "lpt") for n in range(10))]
-)
+MAX_FOLDER_DEPTH = 8
+PRIVATE_MODE = 0o600
+
+_PERMISSION_BITS = 0o777
+_MAX_NAME_CHARS = 80
+_STAND_IN_PREFIX_CHARS = 40
+_DRAFT_NAME_CHARS = 100
+_TWO_UTF16_UNITS = 4  # in bytes
+
+# Windows keeps the names of its devices, and memkit keeps "index".
+_WINDOWS_PORTS = [f"{port}{digit}" for port in ("com", "lpt") for digit in "0123456789"]
+_RESERVED = frozenset(["con", "prn", "aux", "nul", *_WINDOWS_PORTS, "index"])
 
 
 def home() -> str:
@@ -23,20 +31,28 @@ def absolute(path: str) -> str:
 
 
 def inside(path: str, folder: str) -> bool:
-    path, folder = os.path.normcase(path), os.path.normcase(folder).rstrip("/\\")
+    """Whether a path is this folder or lies under it."""
+    path = os.path.normcase(path)
+    folder = os.path.normcase(folder).rstrip("/\\")
     return path == folder or path.startswith((folder + "/", folder + os.sep))
 
 
 def display_path(path: str) -> str:
     """A path as it is written for people, from `~` where possible."""
-    return "~" + path[len(home()) :] if len(home()) > 1 and inside(path, home()) else path
+    home_folder = home()
+    home_is_root = len(home_folder) <= 1
+    if home_is_root or not inside(path, home_folder):
+        return path
+    return "~" + path[len(home_folder) :]
 
 
 def packaged(folder: str, *parts: str) -> str:
     """A file that ships in `skills`, `steering` or `templates`: in the package, or beside it in a checkout."""
     package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-    base = package if os.path.isdir(os.path.join(package, folder)) else os.path.dirname(package)
-    return os.path.join(base, folder, *parts)
+    if os.path.isdir(os.path.join(package, folder)):
+        return os.path.join(package, folder, *parts)
+    checkout = os.path.dirname(package)
+    return os.path.join(checkout, folder, *parts)
 
 
 def reserved(name: str) -> bool:
@@ -45,8 +61,11 @@ def reserved(name: str) -> bool:
 
 def safe_name(name: str) -> str:
     """The name itself if every system takes it as a file name, else a stand-in that is just as unique."""
-    plain = "".join([c for c in name[:80] if c.isalnum() or c in "-_"])
-    return name if plain == name and name and not reserved(name) else f"{plain[:40]}-{digest(name)}".strip("-")
+    plain = "".join([character for character in name[:_MAX_NAME_CHARS] if character.isalnum() or character in "-_"])
+    if name and plain == name and not reserved(name):
+        return name
+    stand_in = f"{plain[:_STAND_IN_PREFIX_CHARS]}-{digest(name)}"
+    return stand_in.strip("-")
 
 
 def signature(path: str) -> str:
@@ -62,6 +81,7 @@ def signature_of(status: os.stat_result) -> str:
 
 
 def entries(folder: str) -> list[os.DirEntry[str]]:
+    """What a folder holds, less hidden files. Empty if there is no such folder."""
     try:
         with os.scandir(folder) as found:
             return [entry for entry in found if not entry.name.startswith(".")]
@@ -69,7 +89,7 @@ def entries(folder: str) -> list[os.DirEntry[str]]:
         return []
 
 
-def signatures(folder: str, endings: tuple[str, ...], depth: int = 8) -> dict[str, str]:
+def signatures(folder: str, endings: tuple[str, ...], depth: int = MAX_FOLDER_DEPTH) -> dict[str, str]:
     """The signature of each file with one of these endings under a folder, by path."""
     found = {}
     for entry in entries(folder):
@@ -84,6 +104,7 @@ def signatures(folder: str, endings: tuple[str, ...], depth: int = 8) -> dict[st
 
 
 def read(path: str) -> bytes | None:
+    """A file's bytes, or None if there is no such file."""
     try:
         with open(path, "rb") as file:
             return file.read()
@@ -91,20 +112,28 @@ def read(path: str) -> bytes | None:
         return None
 
 
+def _decode_any(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    # In UTF-16 without a byte order mark, half the bytes of Latin letters are zero.
+    start = data[:_TWO_UTF16_UNITS]
+    if len(start) == _TWO_UTF16_UNITS and start.count(b"\0") == len(start) // 2:
+        if start.startswith(b"\0"):
+            return data.decode("utf-16-be", "replace")
+        return data.decode("utf-16-le", "replace")
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
+
+
 def decode(data: bytes, name: str) -> str:
     """Text with plain line ends, from UTF-8, UTF-16 or Windows-1252."""
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        text = data.decode("utf-16", "replace")
-    elif len(data) > 3 and data[0:4].count(0) == 2:
-        text = data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
-    else:
-        try:
-            text = data.decode()
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", "replace")
+    text = _decode_any(data)
     if "\0" in text:
         raise MemkitError(f"{name}, line 1: not a text file. Save it as UTF-8.")
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.lstrip("\ufeff")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: str) -> str:
@@ -115,17 +144,17 @@ def read_text(path: str) -> str:
     return decode(data, display_path(path))
 
 
-def write(path: str, data: bytes, mode: int = 0o600, *, durable: bool = True) -> None:
+def write(path: str, data: bytes, mode: int = PRIVATE_MODE, *, durable: bool = True) -> None:
     """Replace a file in one step. A symlink stays a symlink, and an existing file keeps its permissions."""
     if os.path.islink(path):
         path = os.path.realpath(path)
     folder, name = os.path.split(path)
     os.makedirs(folder, exist_ok=True)
     if os.path.exists(path):
-        mode = os.stat(path).st_mode & 0o777
-    draft = os.path.join(folder, f".{name[:100]}.{os.getpid()}.tmp")
+        mode = os.stat(path).st_mode & _PERMISSION_BITS
+    draft = os.path.join(folder, f".{name[:_DRAFT_NAME_CHARS]}.{os.getpid()}.tmp")
     try:
-        with open(draft, "wb", opener=_private) as file:
+        with open(draft, "wb", opener=_open_private) as file:
             file.write(data)
             if durable:
                 file.flush()
@@ -140,18 +169,23 @@ def write(path: str, data: bytes, mode: int = 0o600, *, durable: bool = True) ->
 def append_line(path: str, line: str) -> None:
     """Add a line in one write. A line that an earlier crash left unfinished is closed first."""
     os.makedirs(os.path.dirname(path), exist_ok=True)
-    with open(path, "a+b", opener=_private) as file:
-        torn = file.tell() and file.seek(-1, os.SEEK_END) >= 0 and file.read(1) != b"\n"
-        file.write((b"\n" if torn else b"") + line.encode("utf-8", "replace") + b"\n")
+    data = line.encode("utf-8", "replace") + b"\n"
+    with open(path, "a+b", opener=_open_private) as file:
+        if file.tell() > 0:
+            file.seek(-1, os.SEEK_END)
+            if file.read(1) != b"\n":
+                data = b"\n" + data
+        file.write(data)
 
 
 def remove(path: str) -> None:
+    """Delete a file, if there is one."""
     if os.path.lexists(path):
         try:
             os.remove(path)
         except FileNotFoundError:
-            return
+            return  # another process got there first
 
 
-def _private(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)
+def _open_private(path: str, flags: int) -> int:
+    return os.open(path, flags, PRIVATE_MODE)

@@ -1,24 +1,36 @@
 """Fitting text into a budget."""
 
 GAP = " […] "
+TAIL_PERCENT = 40  # of a clipped text comes from its end, and the rest from its start
+MAX_LINE_CHARS = 100_000
+_UTF16_UNIT_BYTES = 2
 
 
 def clip(text: str, limit: int) -> str:
     """Keep both ends of a long text: the point is usually made first or last."""
     if len(text) <= limit:
         return text
-    tail = (limit - len(GAP)) * 2 // 5
-    return text[: limit - len(GAP) - tail].rstrip() + GAP + text[len(text) - tail :].lstrip()
+    room = limit - len(GAP)
+    tail_chars = room * TAIL_PERCENT // 100
+    head = text[: room - tail_chars]
+    tail = text[len(text) - tail_chars :]
+    return head.rstrip() + GAP + tail.lstrip()
 
 
-def line(text: str, limit: int = 100_000) -> str:
+def line(text: str, limit: int = MAX_LINE_CHARS) -> str:
+    """The text on one line, with single spaces."""
     return clip(" ".join(text.split()), limit)
 
 
 def units(text: str) -> int:
     """Length as hosts count it, in UTF-16 code units."""
-    return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
+    if text.isascii():
+        return len(text)
+    return len(text.encode("utf-16-le", "replace")) // _UTF16_UNIT_BYTES
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    """A number with its noun, as in "1 note" and "1,200 notes"."""
+    if number == 1:
+        return f"{number} {noun}"
+    return f"{number:,} {noun}s"

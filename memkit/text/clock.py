@@ -1,27 +1,40 @@
 """Times as sortable UTC text."""
 
-from __future__ import annotations
-
 import time
 
 HOUR = 3600
 DAY = 24 * HOUR
-_MARKS = str.maketrans("", "", "-T:")
+
+_DATE_CHARS = len("2000-01-01")
+_DATE_AND_TIME_CHARS = len("2000-01-01T00:00:00")
+_WITHOUT_SEPARATORS = str.maketrans("", "", "-T:")
+_SEPARATOR_PLACES = slice(4, 17, 3)
+_NOON = (12, 0, 0, 0, 0, 0)  # what follows the date in a time tuple
 
 
 def stamp(seconds: float | None = None) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
 
 
+def _is_utc_stamp(text: str) -> bool:
+    """Whether this is a time in the form that hosts write, such as 2000-01-01T00:00:00.000Z."""
+    if not text.endswith("Z") or len(text) <= _DATE_AND_TIME_CHARS:
+        return False
+    digits = text[:_DATE_AND_TIME_CHARS].translate(_WITHOUT_SEPARATORS)
+    return text[_SEPARATOR_PLACES] == "--T::" and digits.isdecimal()
+
+
 def from_iso(text: str) -> str:
-    """An ISO time in UTC, to the second; empty if it is not one. The usual form is handled without `datetime`."""
-    if text.endswith("Z") and len(text) > 19 and text[4:17:3] == "--T::" and text[:19].translate(_MARKS).isdecimal():
-        return text[:19] + "Z"
-    from datetime import UTC, datetime
+    """An ISO time in UTC, to the second; empty if it is not one. A time without a zone is taken as UTC."""
+    if _is_utc_stamp(text):
+        return text[:_DATE_AND_TIME_CHARS] + "Z"
+    from datetime import UTC, datetime  # slow to import, and hooks seldom get this far
 
     try:
         moment = datetime.fromisoformat(text)
-        return stamp(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
+        if moment.tzinfo is None:
+            moment = moment.replace(tzinfo=UTC)
+        return stamp(moment.timestamp())
     except (ValueError, OverflowError, OSError):
         return ""
 
@@ -31,17 +44,21 @@ def ago(seconds: float) -> str:
 
 
 def today() -> str:
-    return stamp()[:10]
+    return stamp()[:_DATE_CHARS]
+
+
+def _noon_on(date: str) -> float:
+    year, month, day = date[:4], date[5:7], date[8:10]
+    return time.mktime((int(year), int(month), int(day), *_NOON))
 
 
 def days_since(date: str) -> int:
     """Whole days from a YYYY-MM-DD date to today; 0 for a date that cannot be read."""
     try:
-        noon = time.mktime((int(date[:4]), int(date[5:7]), int(date[8:10]), 12, 0, 0, 0, 0, 0))
-        now = time.mktime((*time.gmtime()[:3], 12, 0, 0, 0, 0, 0))
+        seconds = _noon_on(today()) - _noon_on(date)
     except (ValueError, OverflowError):
         return 0
-    return round((now - noon) / DAY)
+    return round(seconds / DAY)
 
 
 class Deadline:

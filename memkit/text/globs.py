@@ -1,61 +1,86 @@
-"""Path globs as in .gitignore, matched in linear steps and without `re`."""
-
-from __future__ import annotations
+"""Path globs as in .gitignore. They are not turned into regular expressions, which many stars can stall."""
 
 from collections.abc import Callable, Sequence
 
+MAX_ALTERNATIVES = 64
 
-def _wild(pattern: Sequence[str], items: Sequence[str], star: str, same: Callable[[str, str], bool]) -> bool:
-    p = i = 0
-    resume = None
-    while i < len(items):
-        if p < len(pattern) and pattern[p] == star:
-            p += 1
-            resume = (p, i)
-        elif p < len(pattern) and same(pattern[p], items[i]):
-            p, i = p + 1, i + 1
-        elif resume:
-            p, i = resume = (resume[0], resume[1] + 1)
+
+def _sequence_matches(
+    pattern: Sequence[str], items: Sequence[str], star: str, item_matches: Callable[[str, str], bool]
+) -> bool:
+    """Match the characters of a name, or the names of a path. `star` stands for any number of them."""
+    pattern_at = 0
+    item_at = 0
+    after_star = None  # where the pattern goes on after its latest star
+    star_end = 0  # the first item which that star has not taken
+    while item_at < len(items):
+        pattern_left = pattern_at < len(pattern)
+        if pattern_left and pattern[pattern_at] == star:
+            pattern_at += 1
+            after_star = pattern_at
+            star_end = item_at
+        elif pattern_left and item_matches(pattern[pattern_at], items[item_at]):
+            pattern_at += 1
+            item_at += 1
+        elif after_star is not None:
+            # Let the star take one more item, and try again.
+            star_end += 1
+            pattern_at = after_star
+            item_at = star_end
         else:
             return False
-    return all(rest == star for rest in pattern[p:])
+    return all(rest == star for rest in pattern[pattern_at:])
 
 
 def _alternatives(pattern: str) -> list[str]:
-    done: list[str] = []
-    todo = [pattern]
-    while todo and len(done) < 64:
-        head, brace, rest = todo.pop().partition("{")
-        choices, closed, tail = rest.partition("}")
-        if closed:
-            todo += [head + choice + tail for choice in choices.split(",")]
+    """The patterns that `{a,b}` stands for."""
+    expanded: list[str] = []
+    waiting = [pattern]
+    while waiting and len(expanded) < MAX_ALTERNATIVES:
+        current = waiting.pop()
+        head, _, rest = current.partition("{")
+        choices, closing_brace, tail = rest.partition("}")
+        if closing_brace:
+            waiting.extend(head + choice + tail for choice in choices.split(","))
         else:
-            done.append(head + brace + rest)
-    return done
+            expanded.append(current)
+    return expanded
+
+
+def _character_matches(wanted: str, character: str) -> bool:
+    return wanted in ("?", character)
+
+
+def _with_slashes(path: str) -> str:
+    return path.replace("\\", "/")
 
 
 def name_matches(pattern: str, name: str) -> bool:
     """`*` and `?` match any character, slashes too; `{a,b}` gives choices."""
-    return any(_wild(one, name, "*", lambda want, have: want in ("?", have)) for one in _alternatives(pattern))
+    return any(_sequence_matches(choice, name, "*", _character_matches) for choice in _alternatives(pattern))
 
 
 def path_matches(pattern: str, path: str) -> bool:
     """A pattern without a slash matches at any depth, and a folder matches everything under it."""
-    parts = path.replace("\\", "/").strip("/").split("/")
-    for one in _alternatives(pattern.replace("\\", "/")):
-        anchored = "/" in one.rstrip("/")
-        segments = one.removeprefix("./").strip("/").split("/")
-        if _wild([*([] if anchored else ["**"]), *segments, "**"], parts, "**", name_matches):
+    names = _with_slashes(path).strip("/").split("/")
+    for choice in _alternatives(_with_slashes(pattern)):
+        segments = choice.removeprefix("./").strip("/").split("/")
+        if "/" not in choice.rstrip("/"):
+            segments.insert(0, "**")
+        segments.append("**")
+        if _sequence_matches(segments, names, "**", name_matches):
             return True
     return False
 
 
 def key_of_pattern(pattern: str) -> str:
     """Something that every matching path has among its `keys_of_path`, so that patterns can be looked up."""
-    segments = [] if "{" in pattern else pattern.replace("\\", "/").split("/")
+    if "{" in pattern:
+        return ""
+    segments = _with_slashes(pattern).split("/")
     literal = [segment for segment in segments if segment != "." and "*" not in segment and "?" not in segment]
     return max(literal, key=len, default="")
 
 
 def keys_of_path(path: str) -> list[str]:
-    return ["", *path.replace("\\", "/").split("/")]
+    return ["", *_with_slashes(path).split("/")]

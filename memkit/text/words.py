@@ -1,8 +1,19 @@
-"""Words as memkit compares them: without case, accents or punctuation. No `re`, for the hooks' sake."""
+"""Words as memkit compares them: without case, accents or punctuation."""
 
-from __future__ import annotations
+import functools
 
-_PUNCTUATION = bytes(code if chr(code).isalnum() else 32 for code in range(128)) + bytes(128)
+MAX_TERM_CHARS = 40  # anything longer is a hash or encoded data
+
+_PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum())
+# A table for `bytes.translate` that turns everything but letters and digits into a space.
+_PUNCTUATION_TO_SPACE = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
+_APOSTROPHES = "'’"
+_WORD_CATEGORIES = ("L", "N", "M")  # Unicode's letters, numbers and marks
+
+# An ending comes off only a word of at least this many letters.
+_SHORTEST_TO_STEM = 4
+_SHORTEST_ADVERB = 7
+_SHORTEST_BY_ENDING = {"ing": 6, "ed": 5, "ion": 8, "ment": 9}
 
 _STOP = """a about above after again all also am an and any anything are arent as at be because been before being below
 between both but by can cannot cant could did didnt do does doesnt doing done dont down during each either else etc even
@@ -21,25 +32,41 @@ NEGATIONS = frozenset("no not never dont avoid without stop cant cannot shouldnt
 def unspaced(character: str) -> bool:
     """Whether this character belongs to a script in which spaces do not mark off words."""
     return (
-        "\u3040" <= character <= "\u9fff"
-        or "\uac00" <= character <= "\ud7af"
-        or "\u0e00" <= character <= "\u0e7f"
-        or "\U00020000" <= character <= "\U0002ffff"
+        "\u3040" <= character <= "\u9fff"  # Japanese and Chinese
+        or "\uac00" <= character <= "\ud7af"  # Korean
+        or "\u0e00" <= character <= "\u0e7f"  # Thai
+        or "\U00020000" <= character <= "\U0002ffff"  # rare Chinese characters
     )
 
 
-def _split(text: str) -> list[str]:
-    if text.isascii():
-        return text.encode().translate(_PUNCTUATION, b"'").decode().split()
-    import unicodedata
+def _is_accent(character: str) -> bool:
+    return "\u0300" <= character <= "\u036f"
+
+
+def _split_unicode(text: str) -> list[str]:
+    import unicodedata  # most text is ASCII, so hooks seldom need it
 
     text = unicodedata.normalize("NFKD", text)
-    accents = {ord(c): None for c in set(text) if "\u0300" <= c <= "\u036f" or c in "'’"}
-    text = unicodedata.normalize("NFC", text.translate(accents))
-    table = {
-        ord(c): " " if unicodedata.category(c)[0] not in "LNM" else f" {c} " if unspaced(c) else c for c in set(text)
-    }
-    return text.translate(table).split()
+    dropped = [character for character in set(text) if _is_accent(character) or character in _APOSTROPHES]
+    text = text.translate(dict.fromkeys(map(ord, dropped)))
+    text = unicodedata.normalize("NFC", text)
+    replacements = {}
+    for character in set(text):
+        if not unicodedata.category(character).startswith(_WORD_CATEGORIES):
+            replacements[ord(character)] = " "
+        elif unspaced(character):
+            replacements[ord(character)] = f" {character} "
+        else:
+            replacements[ord(character)] = character  # `translate` is slower for a character that is not listed
+    return text.translate(replacements).split()
+
+
+def _split(text: str) -> list[str]:
+    """The words of a text in their own case, without accents or apostrophes."""
+    if not text.isascii():
+        return _split_unicode(text)
+    spaced = text.encode().translate(_PUNCTUATION_TO_SPACE, delete=b"'")
+    return spaced.decode().split()
 
 
 def words(text: str) -> list[str]:
@@ -51,33 +78,33 @@ def normal(text: str) -> str:
     return " ".join(words(text))
 
 
-_stems: dict[str, str] = {}  # `functools.cache` is too slow to import
-
-
+@functools.cache
 def stem(word: str) -> str:
-    if word not in _stems:
-        root = _stem(word)
-        _stems[word] = _SAME.get(root, root)
-    return _stems[word]
+    """The form that a word shares with its inflections, abbreviations and synonyms."""
+    root = _without_ending(word)
+    return _USUAL_FORMS.get(root, root)
 
 
-def _stem(word: str) -> str:
+def _without_ending(word: str) -> str:
     """Fold the common English endings, so that "migrating", "migrations" and "migrate" meet."""
-    if len(word) < 4 or not word.isalpha():
+    if len(word) < _SHORTEST_TO_STEM or not word.isalpha():
         return word
-    if word.endswith("s") and not word.endswith(("ss", "us", "is")):
-        word = word[:-1]
-    if len(word) > 6 and word.endswith("ly"):
-        word = word[:-2]
-    for ending, shortest in (("ing", 6), ("ed", 5), ("ion", 8), ("ment", 9)):
+    if not word.endswith(("ss", "us", "is")):
+        word = word.removesuffix("s")
+    if len(word) >= _SHORTEST_ADVERB:
+        word = word.removesuffix("ly")
+    for ending, shortest in _SHORTEST_BY_ENDING.items():
         if len(word) >= shortest and word.endswith(ending):
-            word = word[: -len(ending)]
+            word = word.removesuffix(ending)
             break
-    if len(word) > 3 and word[-1] == "e":
+    if len(word) >= _SHORTEST_TO_STEM:
+        word = word.removesuffix("e")
+    ends_doubled = word[-1] == word[-2] and not word.endswith("ss")
+    if len(word) >= _SHORTEST_TO_STEM and ends_doubled:
         word = word[:-1]
-    if len(word) > 3 and word[-1] == word[-2] and word[-1] != "s":
-        word = word[:-1]
-    return word[:-1] + "i" if word[-1] == "y" else word
+    if word.endswith("y"):
+        return word.removesuffix("y") + "i"
+    return word
 
 
 # Abbreviations, irregular forms and a few synonyms. Each counts as the first word of its group.
@@ -90,7 +117,19 @@ initialize, install installation, internationalization i18n, kubernetes k8s, lib
 package pkg, parameter param, performance perf, postgres pg postgresql psql, production prod, protobuf proto, regex
 regexp, repo repository, request req, response resp, run ran, send sent, spec specification, sync synchronise
 synchronize, terraform tf, timezone tz, transaction tx txn, upgrade bump, variable var, write written wrote, yaml yml"""
-_SAME = {_stem(form): _stem(group[0]) for group in map(str.split, _FORMS.split(",")) for form in group[1:]}
+
+
+def _usual_forms() -> dict[str, str]:
+    """The root of each group's first word, by the root of each of its other words."""
+    usual_forms = {}
+    for group in _FORMS.split(","):
+        usual, *others = map(_without_ending, group.split())
+        for other in others:
+            usual_forms[other] = usual
+    return usual_forms
+
+
+_USUAL_FORMS = _usual_forms()
 
 # Words of every programmer's day. They say little about a subject, however rare they are among a few notes.
 _GENERIC = """add adding new make change changing update create write writing set put keep run running check fix remove
@@ -105,33 +144,47 @@ package module com www http https md go rb rs kt java txt tmp"""
 GENERIC = frozenset(map(stem, _GENERIC.split()))
 
 
+def _capital_starts_part(word: str, at: int) -> bool:
+    """Whether a capital follows a small letter, or is the one after an acronym. The "Ls" of "URLs" is no part."""
+    if not word[at - 1].isupper():
+        return True
+    rest = word[at + 1 :]
+    return rest[:2].islower() and rest != "s"
+
+
 def identifier_parts(word: str) -> list[str]:
-    """ "parseHTTPResponse" as "parse", "HTTP", "Response"."""
-    cuts = [
-        i
-        for i in range(1, len(word))
-        if word[i].isupper() and (not word[i - 1].isupper() or (word[i + 1 : i + 3].islower() and word[i + 1 :] != "s"))
-    ]
-    return [word[start:end] for start, end in zip([0, *cuts], [*cuts, len(word)], strict=True)]
+    """The parts of a name in camel case: "parseHTTPResponse" has "parse", "HTTP" and "Response"."""
+    parts = []
+    start = 0
+    for at in range(1, len(word)):
+        if word[at].isupper() and _capital_starts_part(word, at):
+            parts.append(word[start:at])
+            start = at
+    parts.append(word[start:])
+    return parts
 
 
 def terms(text: str) -> list[str]:
     """The stems that carry meaning, in order, with identifiers split and unspaced scripts as pairs of characters."""
     found = []
-    previous = ""
+    previous_character = ""
     for word in _split(text):
         if len(word) == 1 and unspaced(word):
-            if previous:
-                found.append(previous + word)
-            previous = word
+            if previous_character:
+                found.append(previous_character + word)
+            previous_character = word
             continue
-        previous = ""
-        if len(word) > 40:
+        previous_character = ""
+        if len(word) > MAX_TERM_CHARS:
             continue
-        mixed = not (word[1:].islower() or word.isupper())
-        parts = identifier_parts(word) if mixed else []
-        for part in [word, *parts] if len(parts) > 1 else [word]:
-            folded = part.casefold()
+        spellings = [word]
+        is_plain = word[1:].islower() or word.isupper() or word.isdecimal()
+        if not is_plain:
+            parts = identifier_parts(word)
+            if len(parts) > 1:
+                spellings.extend(parts)
+        for spelling in spellings:
+            folded = spelling.casefold()
             if len(folded) > 1 and folded not in STOP_WORDS:
                 found.append(stem(folded))
     return found
