@@ -1,9 +1,12 @@
 import os
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
 from real_host import Claude
 from scratch_home import REPOSITORY, Home
+from scratch_python import Python
+from tracebacks import Tracebacks
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -11,9 +14,26 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    """A traceback fails the test itself, and is shown beside any assertion that it broke."""
+    try:
+        return (yield)
+    finally:
+        Home.tracebacks.check()
+
+
+@pytest.fixture
+def python(tmp_path_factory, monkeypatch):
+    scratch = Python(tmp_path_factory.mktemp("python"), REPOSITORY)
+    monkeypatch.setattr(sys, "executable", scratch.executable)
+    return scratch
+
+
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
+def home(tmp_path, monkeypatch, python):
     """Every test runs in a home of its own, with a clean environment."""
+    monkeypatch.setattr(Home, "tracebacks", Tracebacks(python))
     scratch = Home(tmp_path.resolve() / "home")
     for name in [name for name in os.environ if not name.startswith("PYTEST_")]:
         monkeypatch.delenv(name)
@@ -22,6 +42,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.chdir(scratch.project)
     yield scratch
     scratch.close()
+    Home.tracebacks.check()
 
 
 @pytest.fixture

@@ -36,6 +36,8 @@ def require(found, what):
 
 
 class Home:
+    tracebacks = None  # the running test's, shared by all its homes
+
     def __init__(self, path):
         self.path = path
         self.memory = path / ".memkit"
@@ -44,6 +46,19 @@ class Home:
         self.project = path / "work/shop"
         self.project.mkdir(parents=True)
         self._open = []
+        self.tracebacks.watch(self.memory)
+
+    def expect_traceback(self, words):
+        self.tracebacks.expect(words)
+
+    @contextlib.contextmanager
+    def _watching(self, env):
+        """Around each run of memkit, which may delete the log or write to it."""
+        if env and env.get("MEMKIT_HOME"):
+            self.tracebacks.watch(Path(env["MEMKIT_HOME"]))
+        self.tracebacks.read_logs()
+        yield
+        self.tracebacks.read_logs()
 
     def close(self):
         for memory in self._open:
@@ -84,9 +99,10 @@ class Home:
         """memkit as a process of its own."""
         command = [sys.executable, "-P", "-m", "memkit", *map(str, arguments)]
         environment = {**self.env, **(env or {})}
-        return subprocess.run(
-            command, cwd=cwd or self.project, env=environment, capture_output=True, text=True, **options
-        )
+        with self._watching(env):
+            return subprocess.run(
+                command, cwd=cwd or self.project, env=environment, capture_output=True, text=True, **options
+            )
 
     def run(self, *arguments, cwd=None, env=None, fails=False):
         """memkit through its real entry point, in this process, which is ten times as quick."""
@@ -96,7 +112,7 @@ class Home:
             patch.setattr(sys, "argv", ["memkit", *map(str, arguments)])
             for name, value in {**self.env, **(env or {})}.items():
                 patch.setenv(name, str(value))
-            with pytest.raises(SystemExit) as stopped:
+            with self._watching(env), pytest.raises(SystemExit) as stopped:
                 main.main()
         assert bool(stopped.value.code) == fails, out.getvalue() + err.getvalue() + self.log
         assert "memkit failed" not in err.getvalue(), self.log
@@ -134,7 +150,10 @@ class Home:
         """A hook's command line as a host runs it: through sh, and here without any PATH."""
         data = payload if isinstance(payload, bytes) else json.dumps(payload).encode()
         environment = {"HOME": str(self.path), "PATH": "/nonexistent", **(env or {})}
-        return subprocess.run(["/bin/sh", "-c", command], input=data, env=environment, capture_output=True, **options)
+        with self._watching(env):
+            return subprocess.run(
+                ["/bin/sh", "-c", command], input=data, env=environment, capture_output=True, **options
+            )
 
     def hook_command(self, event):
         groups = json.loads(self.settings.read_text("utf-8-sig"))["hooks"][event]
@@ -161,4 +180,5 @@ class Home:
 
     def drop_cache(self):
         self.close()
+        self.tracebacks.read_logs()
         shutil.rmtree(self.memory / "cache")

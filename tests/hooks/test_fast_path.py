@@ -1,28 +1,88 @@
+"""No hook loads a slow module on its usual path: the notes are indexed, and the session has gone a little further."""
+
 import json
-import subprocess
-import sys
+import re
 
 import pytest
+from kiro_stores import user, v3
 
-RUN = """
-import os, sys
-sys.argv[1:] = ["claude-code", {event!r}]
-import memkit.hooks  # an editable install's own finder is not part of the test
-slow = "pathlib dataclasses logging yaml jinja2 click typer rich subprocess"
-sys.modules.update(dict.fromkeys(slow.split()))
-from memkit.hooks.main import main
-main()
-"""
+from memkit import hosts
+
+SLOW = {"yaml", "jinja2", "typer", "click", "rich", "dataclasses", "pathlib", "logging", "subprocess"}
+NOTES = {
+    "pnpm": "---\nguard: {command: npm install}\ncues: npm install\n---\n# Use pnpm",
+    "force": "---\nguard: {command: git push --force, branch: main, mode: block}\n---\n# Never force-push",
+    "tests": "---\nguard: {path: 'src/**', requires: make test, mode: block}\n---\n# Test what you change",
+}
+# For each host, a way to write a session's transcript.
+TRANSCRIPTS = {
+    "claude-code": lambda home, name, words: home.conversation(f"sess_{name}").says(words).runs("make lint"),
+    "kiro": lambda home, name, words: v3(home, name, [user(words)], ids=name),
+}
 
 
-@pytest.mark.parametrize("event", ["session-start", "prompt", "pre-tool", "stop"])
-def test_hooks_work_without_the_slow_imports(installed, event):
-    installed.note("corrections/pnpm", "---\nguard: {command: npm install}\ncues: npm install\n---\n# Use pnpm")
-    installed.configure("brief_chars: 5000")
-    installed.context()
-    installed.conversation("live").says("Always run the linter").runs("make lint")
-    call = {"tool_name": "Bash", "tool_input": {"command": "npm install"}}
-    payload = json.dumps({"session_id": "live", "prompt": "npm install it", **call}).encode()
-    done = subprocess.run([sys.executable, "-c", RUN.format(event=event)], input=payload, capture_output=True)
-    assert (done.stderr, installed.log) == (b"", "")
-    assert b"linter" in installed.stored() if event == "stop" else b"Use pnpm" in done.stdout
+def installed_commands(home, host):
+    """Each hook command in the host's settings, with the event that it is for."""
+    found = {}
+    for path, content in home.snapshot().items():
+        if path.endswith(".json") and not path.startswith(".memkit/"):
+            for literal in re.findall(r'"(?:[^"\\]|\\.)*"', content.decode()):
+                if "memkit-hook" in literal:
+                    found[json.loads(literal)] = re.search(rf"{host.name} ([a-z-]+)", literal)[1]
+    return found
+
+
+class Session:
+    """One hook command, run in a session of its own."""
+
+    def __init__(self, home, command, name):
+        self.home, self.command, self.name = home, command, name
+
+    def fire(self, **fields):
+        """What the hook printed. Its process must have started, and kept clear of the slow modules."""
+        record = self.home.write("modules.txt", "")
+        payload = {"session_id": f"sess_{self.name}", "cwd": str(self.home.project), **fields}
+        done = self.home.shell(self.command, payload, {"WITNESS_MODULES": str(record)})
+        loaded = set(record.read_text().split())
+        assert "memkit.hooks.main" in loaded, self.command
+        assert loaded & SLOW == set(), self.command
+        return (done.stdout + done.stderr).decode()
+
+
+def play(session, host, event):
+    """What usually happens at this event, and the signs that the hook did its work."""
+    words = f"Always run the linter in {session.name}"
+    TRANSCRIPTS[host.name](session.home, session.name, words)
+    shell, editor = host.shell_tools[0], host.editing_tools[0]
+    edit = {"file_path": str(session.home.project / "src/a.py"), "content": "x = 1"}
+    if event == "pre-tool":
+        reminder = session.fire(tool_name=shell, tool_input={"command": "npm install"})
+        assert ("Use pnpm" in reminder) == host.tools_carry_context
+        assert "Never force-push" in session.fire(tool_name=shell, tool_input={"command": "git push --force"})
+        assert session.fire(tool_name=editor, tool_input=edit) == ""
+    elif event == "post-tool":
+        assert session.fire(tool_name=editor, tool_input=edit) == ""
+        assert session.fire(tool_name=shell, tool_input={"command": "make test"}) == ""
+    elif event in ("session-start", "subagent-start", "prompt"):
+        assert "Use pnpm" in session.fire(prompt="npm install it")
+    else:
+        assert session.fire() == ""
+    if event in ("stop", "session-end"):
+        assert words.encode() in session.home.stored()
+
+
+@pytest.mark.parametrize("name", hosts.NAMES)
+def test_hooks_work_without_the_slow_imports(home, name):
+    host = hosts.load(name)
+    home.repository("shop", "git@example.com:acme/shop.git")
+    home.run("install", "--target", name)
+    home.configure("brief_chars: 5000")
+    for title, text in NOTES.items():
+        home.note(f"corrections/{title}", text)
+    commands = installed_commands(home, host)
+    assert {"session-start", "prompt", "pre-tool", "post-tool", "stop"} <= set(commands.values())
+    start = next(command for command, event in commands.items() if event == "session-start")
+    home.shell(start, {"session_id": "first", "cwd": str(home.project)})
+    for number, (command, event) in enumerate(commands.items()):
+        play(Session(home, command, f"number{number}x"), host, event)
+    assert home.log == ""
