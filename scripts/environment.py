@@ -1,7 +1,5 @@
 """Making a virtual environment with nothing but Python."""
 
-from __future__ import annotations
-
 import os
 import subprocess
 import sys

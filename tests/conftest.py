@@ -14,6 +14,20 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+MARKED_FIXTURES = {"claude": "real_host", "browse": "browser"}
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "real_host: runs a real host against a scripted model")
+    config.addinivalue_line("markers", "browser: runs Chromium")
+
+
+def pytest_itemcollected(item):
+    for fixture, marker in MARKED_FIXTURES.items():
+        if fixture in item.fixturenames:
+            item.add_marker(marker)
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call():
     """A traceback fails the test itself, and is shown beside any assertion that it broke."""
