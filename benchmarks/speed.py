@@ -1,12 +1,6 @@
-"""Whole processes, timed in turn with their baseline, with memkit installed in a clean virtual environment.
+"""Whole processes, timed in turn with their baseline, with memkit installed in a clean virtual environment."""
 
-    python benchmarks/speed.py DATA [--quick]
-
-DATA holds `transcripts/` and `recall/`. `--quick` leaves out the large cases, which need 1 GB of scratch space.
-"""
-
-from __future__ import annotations
-
+import argparse
 import itertools
 import json
 import os
@@ -19,6 +13,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import corpus
 import recall
@@ -26,6 +21,10 @@ import scratch
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 ROUNDS = 40
+STRIDE = 7  # so that the rounds sample the whole list of prompts or actions
+USUAL_NOTES = 1000
+MANY_NOTES = 10_000
+REQUIRES_NOTE = "---\nguard: {path: 'src/**', requires: make test, mode: block}\n---\n# Test what you change\n"
 BARE_LOOP = """
 import glob, json, sys
 for path in glob.glob(sys.argv[1] + "/**/*.jsonl", recursive=True):
@@ -57,63 +56,101 @@ def memkit(home: scratch.Home, *arguments: str) -> list[str]:
     return [str(Path(home.python).with_name("memkit")), *arguments]
 
 
-def processes(python: str, data: Path, size: int) -> tuple[dict[str, float], float]:
-    """The median ratio of each process to `python -c pass`, and that baseline's median in seconds."""
-    notes, prompts = scratch.rows(data / "recall/notes.jsonl"), scratch.rows(data / "recall/prompts.jsonl")
-    actions = [action for prompt in prompts for action in prompt.get("actions", [])]
+class Cases:
+    """The processes that are timed. Each takes the number of the round, and returns seconds."""
+
+    def __init__(self, home: scratch.Home, data: Path) -> None:
+        self.home = home
+        self.notes = scratch.rows(data / "recall/notes.jsonl")
+        self.prompts = scratch.rows(data / "recall/prompts.jsonl")
+        self.actions = [action for prompt in self.prompts for action in prompt.get("actions", [])]
+        self.transcript = max(home.path.glob(".claude/projects/*/*.jsonl"), key=os.path.getsize)
+
+    def _hook(self, event: str, **fields: object) -> float:
+        return seconds(self.home, self.home.hooks[event], self.home.payload(event, self.transcript.stem, **fields))
+
+    def session_start(self, n: int) -> float:
+        return self._hook("SessionStart", source="startup")
+
+    def prompt(self, n: int) -> float:
+        return self._hook("UserPromptSubmit", prompt=self.prompts[n * STRIDE % len(self.prompts)]["text"])
+
+    def tool_call(self, n: int) -> float:
+        call = recall.tool_call(self.home, self.actions[n * STRIDE % len(self.actions)])
+        return self._hook("PreToolUse", **call) + self._hook("PostToolUse", **call)
+
+    def stop(self, n: int) -> float:
+        call = {"type": "tool_use", "id": f"t{n}", "name": "Bash", "input": {"command": "make test"}}
+        result = {"tool_use_id": f"t{n}", "type": "tool_result", "content": "ok\n" * 500}
+        turn = [("user", self.prompts[n]["text"]), ("assistant", [call]), ("user", [result]), ("assistant", "Done.")]
+        with self.transcript.open("a") as file:
+            for part, (role, content) in enumerate(turn):
+                file.write(json.dumps({"type": role, "uuid": f"{n}-{part}", "message": {"content": content}}) + "\n")
+        return self._hook("Stop", transcript_path=str(self.transcript))
+
+    def search(self, n: int) -> float:
+        return seconds(self.home, memkit(self.home, "search", self.prompts[n]["text"]))
+
+    def add(self, n: int) -> float:
+        note = self.notes[n]
+        options = ["--body", note["body"], "--quote", self.prompts[n]["text"]]
+        return seconds(self.home, memkit(self.home, "add", "preference", f"{note['title']} {n}", *options))
+
+
+class Row(NamedTuple):
+    label: str
+    case: Callable[[Cases, int], float]
+    target: str  # at 1,000 notes
+    with_requires: bool = False
+
+
+class Timing(NamedTuple):
+    """Medians over the rounds."""
+
+    ratio: float  # to `python -c pass`
+    baseline: float  # in seconds
+
+
+ROWS = (
+    Row("Session start, nothing new", Cases.session_start, "6"),
+    Row("Prompt hook", Cases.prompt, "4"),
+    Row("Both hooks of a tool call", Cases.tool_call, "4.2"),
+    Row("The same, with a `requires` guard", Cases.tool_call, "none", with_requires=True),
+    Row("Stop hook, one new turn", Cases.stop, "4.5"),
+    Row("`memkit search`", Cases.search, "12"),
+    Row("`memkit add`", Cases.add, "12"),
+)
+
+
+def timed(cases: Cases, row: Row) -> Timing:
+    home = cases.home
+    guard = home.memory / "knowledge/corrections/requires-guard.md"
+    if row.with_requires:
+        guard.write_text(REQUIRES_NOTE)
+    else:
+        guard.unlink(missing_ok=True)
+    cases.session_start(0)  # which is when an edit of the notes takes effect
+    pairs = [(row.case(cases, n), seconds(home, [home.python, "-c", "pass"])) for n in range(ROUNDS)]
+    return Timing(statistics.median(ours / base for ours, base in pairs), statistics.median(base for _, base in pairs))
+
+
+def processes(python: str, data: Path, size: int) -> list[Timing]:
+    """A timing for each of the rows, in a memory of this many notes."""
+    notes = scratch.rows(data / "recall/notes.jsonl")
+    for note in notes:
+        if "requires" in note.get("guard", {}):
+            del note["guard"]  # only the row that says so has such a guard
     with scratch.home(python) as home:
         corpus.write(home, notes + corpus.filler(notes, size - len(notes)))
         home.add_transcripts(data / "transcripts")
         home.install()
         home.memkit("brief")
-        transcript = max(home.path.glob(".claude/projects/*/*.jsonl"), key=os.path.getsize)
-
-        def hook(event: str, **fields: object) -> float:
-            return seconds(home, home.hooks[event], home.payload(event, transcript.stem, **fields))
-
-        def stop(n: int) -> float:
-            call = {"type": "tool_use", "id": f"t{n}", "name": "Bash", "input": {"command": "make test"}}
-            result = {"tool_use_id": f"t{n}", "type": "tool_result", "content": "ok\n" * 500}
-            turn = [("user", prompts[n]["text"]), ("assistant", [call]), ("user", [result]), ("assistant", "Done.")]
-            with transcript.open("a") as file:
-                for part, (role, content) in enumerate(turn):
-                    file.write(
-                        json.dumps({"type": role, "uuid": f"{n}-{part}", "message": {"content": content}}) + "\n"
-                    )
-            return hook("Stop", transcript_path=str(transcript))
-
-        def add(n: int) -> float:
-            note = notes[n]
-            return seconds(
-                home,
-                memkit(
-                    home,
-                    "add",
-                    "preference",
-                    f"{note['title']} {n}",
-                    "--body",
-                    note["body"],
-                    "--quote",
-                    prompts[n]["text"],
-                ),
-            )
-
-        cases: dict[str, Callable[[int], float]] = {
-            "Session start, nothing new": lambda n: hook("SessionStart", source="startup"),
-            "Prompt hook": lambda n: hook("UserPromptSubmit", prompt=prompts[n * 7 % len(prompts)]["text"]),
-            "Tool hook": lambda n: hook("PreToolUse", **recall.tool_call(home, actions[n * 7 % len(actions)])),
-            "Stop hook, one new turn": stop,
-            "`memkit search`": lambda n: seconds(home, memkit(home, "search", prompts[n]["text"])),
-            "`memkit add`": add,
-        }
-        pairs = {
-            name: [(case(n), seconds(home, [python, "-c", "pass"])) for n in range(ROUNDS)]
-            for name, case in cases.items()
-        }
-        if (log := home.memory / "cache/memkit.log").exists():
+        cases = Cases(home, data)
+        timings = [timed(cases, row) for row in ROWS]
+        log = home.memory / "cache/memkit.log"
+        if log.exists():
             sys.exit(f"A hook failed, so its time means nothing:\n{log.read_text()}")
-    ratios = {name: statistics.median(ours / base for ours, base in timed) for name, timed in pairs.items()}
-    return ratios, statistics.median(base for timed in pairs.values() for _, base in timed)
+    return timings
 
 
 def first_capture(home: scratch.Home, label: str, rounds: int) -> list[str]:
@@ -171,7 +208,7 @@ def large_memory(python: str, data: Path) -> list[list[str]]:
                 max(starts),
             ]
         ]
-        corpus.write(home, notes + corpus.filler(notes, 10_000 - len(notes)))
+        corpus.write(home, notes + corpus.filler(notes, MANY_NOTES - len(notes)))
         cases = {
             "Indexing 10,000 notes from nothing": "brief",
             "`memkit dream` on them": "dream",
@@ -181,24 +218,39 @@ def large_memory(python: str, data: Path) -> list[list[str]]:
     return [[str(name), f"{taken:.2f} s"] for name, taken in lines]
 
 
-def report(data: Path, quick: bool = False) -> None:
-    targets = ["4.5", "2.5 (3.0 at 10,000)", "2.5 (3.0 at 10,000)", "3.5", "12", "12"]
+def speed_table(python: str, data: Path, sizes: list[int]) -> None:
+    columns = [processes(python, data, size) for size in sizes]
+    lines = []
+    for number, row in enumerate(ROWS):
+        ratios = [f"{column[number].ratio:.2f}" for column in columns]
+        lines.append([row.label, *ratios, row.target])
+    baseline = statistics.median(timing.baseline for timing in columns[0])
+    heads = ["", *(f"{size:,} notes" for size in sizes), f"Target at {USUAL_NOTES:,}"]
+    scratch.table(f"Speed, as a ratio to `python -c pass` ({baseline * 1000:.1f} ms)", heads, lines)
+
+
+def report(data: Path, quick: bool = False, targets_only: bool = False) -> None:
+    sizes = [USUAL_NOTES]
+    if not targets_only:
+        sizes.append(MANY_NOTES)
+    small_cases_only = quick or targets_only
     with tempfile.TemporaryDirectory() as folder:
         python = clean_python(Path(folder))
-        (usual, baseline), (large, _) = processes(python, data, 1000), processes(python, data, 10_000)
-        lines = [
-            [name, f"{usual[name]:.2f}", f"{large[name]:.2f}", most] for name, most in zip(usual, targets, strict=True)
-        ]
-        scratch.table(
-            f"Speed, as a ratio to `python -c pass` ({baseline * 1000:.1f} ms)",
-            ["", "1,000 notes", "10,000 notes", "Target"],
-            lines,
-        )
+        speed_table(python, data, sizes)
         heads = ["", "Size", "Ratio to a `json.loads` loop (target 2)", "Time", "Peak memory (target 100 MB)"]
-        scratch.table("First capture", heads, captures(python, data, quick))
-        if not quick:
+        scratch.table("First capture", heads, captures(python, data, small_cases_only))
+        if not small_cases_only:
             scratch.table("A large memory", ["", "Time"], large_memory(python, data))
 
 
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="a folder that holds transcripts/ and recall/")
+    parser.add_argument("--quick", action="store_true", help="leave out the cases that need 1 GB of scratch space")
+    parser.add_argument("--targets", action="store_true", help="only the 1,000 notes and the transcripts' capture")
+    arguments = parser.parse_args()
+    report(arguments.data.resolve(), arguments.quick, arguments.targets)
+
+
 if __name__ == "__main__":
-    report(Path(sys.argv[1]).resolve(), "--quick" in sys.argv) if len(sys.argv) > 1 else sys.exit(__doc__)
+    main()
