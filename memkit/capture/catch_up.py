@@ -1,10 +1,7 @@
 """Reading whatever is new in the hosts' transcripts into summaries."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable
-from typing import Any
 
 from memkit.access.view import View
 from memkit.capture import discovery, sessions
@@ -17,8 +14,14 @@ from memkit.text import clock, jsontext
 from memkit.text.digests import digest
 from memkit.text.redact import clean, printable
 from memkit.transcripts.items import Details, Item
+from memkit.transcripts.progress import FORMAT, HeldPlace, Progress, Understanding, load_progress
 from memkit.transcripts.recorder import Recorder
-from memkit.transcripts.source import Source, understood
+from memkit.transcripts.source import Source
+
+_CHARS_PER_TOKEN = 4
+_HEADER_VALUE_CHARS = 1000
+_RECENT_SECONDS = 2 * clock.DAY
+_UNDERSTOOD_COLUMN: dict[Understanding, bool | None] = {"understood": True, "not understood": False, "too early": None}
 
 
 class Outcome:
@@ -27,7 +30,8 @@ class Outcome:
         self.bytes = 0
         self.total = 0  # the size of the transcripts that had changed
         self.finished = True
-        self.tokens = self.tool_calls = 0  # so far in the last conversation read, roughly
+        self.tokens = 0  # so far in the last conversation read, roughly
+        self.tool_calls = 0  # likewise
         self.errors: list[str] = []
         self.warnings: list[str] = []
 
@@ -70,8 +74,12 @@ def not_understood(memory: Memory) -> list[str]:
 
 def held_refs(memory: Memory, ids: list[str]) -> set[str]:
     """The refs of these sessions' last words, which are read but not yet in a summary."""
-    states = [jsontext.loads(state) for (state,) in memory.db.execute("SELECT state FROM cursors")]
-    return {digest(state["held"][0]) for state in states if state["session"] in ids and "held" in state}
+    refs = set()
+    for (state,) in memory.db.execute("SELECT state FROM cursors"):
+        progress = load_progress(state)
+        if progress.session in ids and progress.held_reply:
+            refs.add(digest(progress.held_reply.key))
+    return refs
 
 
 def _read_all(
@@ -79,7 +87,7 @@ def _read_all(
     sources: list[Source],
     deadline: clock.Deadline,
     outcome: Outcome,
-    progress: Callable[[Outcome], None] | None,
+    report: Callable[[Outcome], None] | None,
 ) -> None:
     from memkit import __version__
 
@@ -87,7 +95,7 @@ def _read_all(
     memory.require_writable()
     if "broken" in view.config:  # the list of excluded projects cannot be trusted
         raise MemkitError(view.config["broken"])
-    rules = [__version__, view.config["exclude"]]
+    rules = [__version__, FORMAT, view.config["exclude"]]
     if memory.get("capture rules") != rules:
         with memory.cache_lock():
             memory.db.execute("DELETE FROM cursors")
@@ -98,11 +106,12 @@ def _read_all(
     changed = [source for source in sources if known.get(source.key) != source.signature]
     outcome.total = sum(source.size for source in changed)
     # Recent sessions before the backlog. Within each, oldest first, so that a parent comes before its fork.
-    recent = time.time() - 2 * clock.DAY
+    recent = time.time() - _RECENT_SECONDS
     for source in sorted(changed, key=lambda source: (source.modified < recent, source.modified, source.key)):
         try:
-            while not deadline.passed() and not _read_batch(view, source, deadline, outcome):
-                pass
+            finished = False
+            while not finished and not deadline.passed():
+                finished = _read_batch(view, source, deadline, outcome)
         except OSError as error:
             if error.filename == source.path and isinstance(error, FileNotFoundError):
                 continue  # purged by the host just now
@@ -111,8 +120,8 @@ def _read_all(
         for warning in source.warnings:
             problems.log(memory, warning)
         outcome.warnings += source.warnings
-        if progress:
-            progress(outcome)
+        if report:
+            report(outcome)
         if deadline.passed():
             outcome.finished = False
             return
@@ -120,58 +129,81 @@ def _read_all(
 
 def _cursor(memory: Memory, source: Source) -> str:
     row = memory.db.execute("SELECT state FROM cursors WHERE source = ?", (source.key,)).fetchone()
-    return str(row[0]) if row else "{}"
+    if row:
+        return str(row[0])
+    return "{}"
 
 
 def _read_batch(view: View, source: Source, deadline: clock.Deadline, outcome: Outcome) -> bool:
     """Read outside the lock, then store under it. Returns whether the transcript is finished."""
     memory = view.memory
     cursor = _cursor(memory, source)
-    state: dict[str, Any] = jsontext.loads(cursor)
-    if not source.continues(state):
-        state = {}
-    state["session"] = source.session
-    recorder = Recorder(state)
-    size, finished = source.read(recorder, deadline)
+    progress = load_progress(cursor)
+    if not source.continues(progress):
+        progress = Progress()
+    progress.session = source.session
+    recorder = Recorder(progress)
+    batch = source.read(recorder, deadline)
     with memory.folder_lock():
         if _cursor(memory, source) != cursor:
             return False  # another process read it meanwhile: go on from where that one stopped
-        cwd = state.get("first_cwd", "")
-        project = _project(view, cwd)
-        items = _permitted(view, recorder.items, state)
-        unwanted = view.excludes(project.id, cwd) or journal.events(memory, "forgotten", digest(source.session))
-        items = [] if unwanted else items
-        if items and "noted" not in state:
-            checkouts.note_checkout(memory, project)
-        items = [item._replace(time=item.time or clock.stamp(source.modified)) for item in items]
-        values = {"session": source.session, "host": source.host, "project": project.id, "cwd": cwd}
-        items = [*_held_places(state), *items]
-        if sessions.merge(memory, {name: clean(value, 1000) for name, value in values.items()}, items):
+        if _store_items(view, source, recorder.items, progress):
             outcome.changed.add(source.session)
-            state["noted"] = True
-        elif "noted" not in state:  # no summary yet, so these would be lost
-            state["places held"] = [[i.ref, i.time, i.text, i.details.branch] for i in items if i.kind == "place"]
-        held = state.get("held")
-        if unwanted or state.get("excluded") or (held and journal.events(memory, "forgotten", digest(held[0]))):
-            for key in ("held", "calls", "failures", "waiting", "edited"):
-                state.pop(key, None)
-        row = (
-            source.signature if finished else "",
-            source.modified,
-            understood(state),
-            printable(jsontext.dumps(state)),
-        )
-        memory.db.execute("REPLACE INTO cursors VALUES (?, ?, ?, ?, ?, ?)", (source.key, source.host, *row))
-    outcome.bytes += size
-    outcome.tokens, outcome.tool_calls = state.get("chars", 0) // 4, state.get("tools", 0)
-    return finished
+        _store_cursor(memory, source, progress, finished=batch.finished)
+    outcome.bytes += batch.size
+    outcome.tokens = progress.chars // _CHARS_PER_TOKEN
+    outcome.tool_calls = progress.tool_calls
+    return batch.finished
 
 
-def _held_places(state: dict[str, Any]) -> list[Item]:
-    return [
-        Item("place", ref, time, text, Details(branch=branch))
-        for ref, time, text, branch in state.pop("places held", [])
+def _store_items(view: View, source: Source, items: list[Item], progress: Progress) -> bool:
+    """Add what may be kept to the session's summary. Returns whether that changed."""
+    memory = view.memory
+    cwd = progress.first_cwd or ""
+    project = _project(view, cwd)
+    items = _follow_exclusions(view, items, progress)
+    unwanted = view.excludes(project.id, cwd) or _is_forgotten(memory, source.session)
+    if unwanted:
+        items = []
+    if items and not progress.has_summary:
+        checkouts.note_checkout(memory, project)
+    places = [
+        Item("place", held.ref, held.time, held.text, Details(branch=held.branch)) for held in progress.held_places
     ]
+    items = places + [_with_time(item, source) for item in items]
+    values = {"session": source.session, "host": source.host, "project": project.id, "cwd": cwd}
+    changed = sessions.merge(memory, {name: clean(value, _HEADER_VALUE_CHARS) for name, value in values.items()}, items)
+
+    if changed:
+        progress.has_summary = True
+    progress.held_places = []
+    if not progress.has_summary:  # so these would be lost
+        progress.held_places = [
+            HeldPlace(item.ref, item.time, item.text, item.details.branch) for item in items if item.kind == "place"
+        ]
+    reply = progress.held_reply
+    if unwanted or progress.in_excluded_folder or (reply and _is_forgotten(memory, reply.key)):
+        progress.drop_words()
+    return bool(changed)
+
+
+def _store_cursor(memory: Memory, source: Source, progress: Progress, *, finished: bool) -> None:
+    signature = ""  # matches no file, so the rest is read next time
+    if finished:
+        signature = source.signature
+    understood = _UNDERSTOOD_COLUMN[progress.understanding()]
+    row = (source.key, source.host, signature, source.modified, understood, printable(progress.dumps()))
+    memory.db.execute("REPLACE INTO cursors VALUES (?, ?, ?, ?, ?, ?)", row)
+
+
+def _is_forgotten(memory: Memory, key: str) -> bool:
+    return bool(journal.events(memory, "forgotten", digest(key)))
+
+
+def _with_time(item: Item, source: Source) -> Item:
+    if item.time:
+        return item
+    return item._replace(time=clock.stamp(source.modified))
 
 
 def _project(view: View, cwd: str) -> projects.Project:
@@ -181,14 +213,14 @@ def _project(view: View, cwd: str) -> projects.Project:
     return located[cwd]
 
 
-def _permitted(view: View, items: list[Item], state: dict[str, Any]) -> list[Item]:
-    """Leave out what happened while the session was in an excluded folder."""
+def _follow_exclusions(view: View, items: list[Item], progress: Progress) -> list[Item]:
+    """Track whether the session is in an excluded folder, and leave out what happened there."""
     if not view.config["exclude"]:
         return items
     kept = []
     for item in items:
         if item.kind == "place":
-            state["excluded"] = view.excludes(_project(view, item.text).id, item.text)
-        if not state.get("excluded"):
+            progress.in_excluded_folder = view.excludes(_project(view, item.text).id, item.text)
+        if not progress.in_excluded_folder:
             kept.append(item)
     return kept

@@ -1,188 +1,234 @@
 """What is worth keeping of a conversation, whichever host it was held in.
 
-A reader reports what happened; the recorder makes items of it. All that it carries from one record to the next is in
-`state`, already redacted, so reading can stop after any line and go on later with the same result.
+A reader reports what happened, and the recorder makes items of it. Each report has a `key`, which tells it from every
+other in every session and is shared by forks. An item's ref is the digest of its key.
 """
 
-from __future__ import annotations
-
-from typing import Any
+from typing import Literal
 
 from memkit.text import clock
 from memkit.text.clip import clip, line
 from memkit.text.digests import digest
 from memkit.text.redact import clean, printable
-from memkit.transcripts.items import Details, Item, ItemKind
+from memkit.transcripts.action import MAX_PATH_CHARS, Action
+from memkit.transcripts.items import NO_DETAILS, Details, Item, ItemKind
+from memkit.transcripts.progress import HeldReply, OpenCall, Progress
 
 SAID_CHARS = 10_000
 SCRIPT_CHARS = 1000
 REPLY_CHARS = 600
 PLAN_CHARS = 2400
 COMMAND_CHARS = 300
-ERROR_CHARS = 240
-FIX_WINDOW = 20  # tool calls after which a success no longer counts as a failure's fix
 RUN_MARK = "[memkit run]"  # opens the prompt of memkit's own headless sessions
 
+_EDITED_PATH_CHARS = 2400
+_FOLDER_CHARS = 1000
+_CONTEXT_CHARS = 400
+_BRANCH_CHARS = 200
+_MENTION_CHARS = 100  # of a command that failed or was refused
+_TIME_CHARS = 40
+_MAX_OPEN_CALLS = 100
+_NARRATION_CHARS = 200
 _NARRATION = ("Let me", "Let's", "Now ", "I'll ", "I will ", "Next", "First", "Good", "Great", "Perfect")
-_ERROR_SIGNS = ("error", "fail", "fatal", "not found", "no such", "denied", "cannot", "unknown", "invalid", "panic")
 
-
-def error_gist(output: str) -> str:
-    lines = [text.strip() for text in clean(output, 6000).split("\n") if text.strip()]
-    lines = [text for text in lines if not text.lower().startswith("exit code")]
-    telling = [text for text in lines if any(sign in text.lower() for sign in _ERROR_SIGNS)]
-    return line(" | ".join(telling[:3] or lines[-3:]), ERROR_CHARS)
+Via = Literal["", "answer", "rejection", "mid-turn", "command"]
+Turn = Literal["ends", "goes on", "unknown"]
 
 
 class Recorder:
-    def __init__(self, state: dict[str, Any]) -> None:
-        self.state = state
+    def __init__(self, progress: Progress) -> None:
+        self.progress = progress
         self.items: list[Item] = []
-        self.calls: dict[str, list[str]] = state.setdefault("calls", {})  # id: kind, text and key of an open call
-        self._failures: list[dict[str, Any]] = state.setdefault("failures", [])
-        self._held: list[str] = []
-        self._edited: list[str] = state.setdefault("edited", [])
+        self._raw_reply: HeldReply | None = None  # most narration is replaced, so it is cleaned only if it lasts
 
-    def add(self, kind: ItemKind, key: str, text: str, **extra: str) -> str:
-        """`key` tells this item from every other, in every session, and is shared by forks."""
+    def _add(self, kind: ItemKind, key: str, text: str, details: Details = NO_DETAILS) -> str:
         ref = digest(key)
-        if not self.state.get("ignored"):
-            details = Details(**extra)
-            self.items.append(Item(kind, ref, clock.from_iso(self.state.get("time", "")), text, details))
+        if not self.progress.ignored:
+            self.items.append(Item(kind, ref, clock.from_iso(self.progress.time), text, details))
         return ref
+
+    def settle(self) -> None:
+        """Make the progress whole and fit to store."""
+        if self._raw_reply:
+            key, text = self._raw_reply
+            self.progress.held_reply = HeldReply(key, clean(text, REPLY_CHARS))
+            self._raw_reply = None
+
+    # Where and when
 
     def at(self, time: object) -> None:
         if time and isinstance(time, str):
-            self.state["time"] = time[:40]
+            self.progress.time = time[:_TIME_CHARS]
 
     def place(self, session: str, cwd: object, branch: object = "") -> None:
         """Where the work now happens."""
-        state = self.state
-        if cwd and isinstance(cwd, str) and (cwd != state.get("cwd") or branch != state.get("branch")):
-            state["cwd"], state["branch"] = cwd, branch if isinstance(branch, str) else None
-            state.setdefault("first_cwd", printable(cwd[:4096]))
-            state["places"] = state.get("places", 0) + 1
-            named = clean(branch, 200) if isinstance(branch, str) and branch != "HEAD" else ""
-            self.add("place", f"{session} place {state['places']} {cwd}", clean(cwd, 1000), branch=named)
+        progress = self.progress
+        if cwd == progress.cwd and branch == progress.branch:
+            return
+        if not cwd or not isinstance(cwd, str):
+            return
+        if progress.first_cwd is None:
+            progress.first_cwd = printable(cwd[:MAX_PATH_CHARS])
+        progress.places += 1
+        progress.cwd = cwd
+        progress.branch = None
+        details = NO_DETAILS
+        if isinstance(branch, str):
+            progress.branch = branch
+            if branch != "HEAD":
+                details = Details(branch=clean(branch, _BRANCH_CHARS))
+        self._add("place", f"{session} place {progress.places} {cwd}", clean(cwd, _FOLDER_CHARS), details)
 
-    def said(self, key: str, text: str, via: str = "", *, headless: bool = False, context: str = "") -> str:
+    # Words
+
+    def said(self, key: str, text: str, via: Via = "", *, headless: bool = False, context: str = "") -> str:
         """A person's words, or with `headless` a script's. Returns the item's ref, if it is kept."""
-        if headless and text.startswith(RUN_MARK):
-            self.state["ignored"] = True
-        text = clean(text, SCRIPT_CHARS if headless else SAID_CHARS)
+        kind: ItemKind = "said"
+        limit = SAID_CHARS
+        if headless:
+            kind = "script"
+            limit = SCRIPT_CHARS
+            if text.startswith(RUN_MARK):
+                self.progress.ignored = True
+        text = clean(text, limit)
         if not text or text == "[private]":
             return ""
         self.turn_ended()
-        after = self.state.pop("after", "")
-        kind: ItemKind = "script" if headless else "said"
-        return self.add(kind, key, text, via=via, after=after, context=line(clean(context, 400)))
+        details = Details(via=via, after=self.progress.after, context=line(clean(context, _CONTEXT_CHARS)))
+        self.progress.after = ""
+        return self._add(kind, key, text, details)
 
-    def reply(self, key: str, text: str, final: bool | None) -> None:
-        """The agent's words. Kept if they conclude a turn, or if the person speaks next.
+    def delivered(self, key: str, *, of: str, twin: str = "") -> None:
+        """Another appearance of the item whose ref is `of`."""
+        self._add("delivered", key, "", Details(of=of, twin=twin))
 
-        `final` is None where the host does not say whether the turn goes on.
-        """
+    def reply(self, key: str, text: str, turn: Turn) -> None:
+        """The agent's words. They are kept if they end a turn, or if the person speaks next."""
         text = text.strip()
         if not text:
             return
-        self._held = [key, text]  # most narration is replaced by the next, so it is cleaned only if it lasts
-        if final or (
-            final is None and not text.endswith(":") and not (len(text) < 200 and text.startswith(_NARRATION))
-        ):
+        self._raw_reply = HeldReply(key, text)
+        if turn == "ends" or (turn == "unknown" and not _is_narration(text)):
             self.turn_ended()
-
-    def settle(self) -> None:
-        """Make `state` whole and fit to store."""
-        if self._held:
-            self.state["held"], self._held = [self._held[0], clean(self._held[1], REPLY_CHARS)], []
 
     def turn_ended(self) -> None:
         self.settle()
-        held = self.state.pop("held", None)
+        held = self.progress.held_reply
         if held:
-            self.add("reply", held[0], held[1])
-        self._edited.clear()
+            self._add("reply", held.key, held.text)
+        self.progress.held_reply = None
+        self.progress.last_edited = None
 
     def interrupted(self) -> None:
-        self.state.setdefault("after", "interrupt")
+        if not self.progress.after:
+            self.progress.after = "interrupt"
 
-    def plan(self, text: str) -> None:
+    def plan_approved(self, text: str) -> None:
         text = clean(text, PLAN_CHARS)
         if text:
-            self.add("plan", f"plan {text}", text)
+            self._add("plan", f"plan {text}", text)
 
-    def call(self, call: str, kind: str, text: str, key: str) -> None:
-        """A tool call whose result is still to come. `kind` is command, edit, or a name of the reader's own."""
-        if call in self.calls and self.calls[call][2] == key:
+    # Tool calls. Each stays open until `succeeded`, `failed` or `refused` is given its id.
+
+    def called(self, call_id: str, action: Action, key: str) -> None:
+        """A command, writes to files, or a plan. An empty action is not followed."""
+        if action.command:
+            command = clean(_without_memkit_arguments(action.command), COMMAND_CHARS)
+            is_repeat = self._is_open(call_id, key)
+            self._open(call_id, OpenCall("command", key, command, []))
+            if command and not is_repeat:
+                self._add("command", key, command)
+        elif action.writes:
+            paths = [self._display_path(write.path) for write in action.writes]
+            self._open(call_id, OpenCall("edit", key, ", ".join(paths), paths))
+        elif action.plan:
+            self.plan_proposed(call_id, action.plan, key)
+
+    def plan_proposed(self, call_id: str, plan: str, key: str) -> None:
+        """The plan may be empty, where only the result will hold it."""
+        self._open(call_id, OpenCall("plan", key, clean(plan, PLAN_CHARS), []))
+
+    def question_asked(self, call_id: str, key: str) -> None:
+        self._open(call_id, OpenCall("question", key, "", []))
+
+    def succeeded(self, call_id: str) -> None:
+        call = self._close(call_id)
+        if not call:
             return
-        if kind == "command" and text.startswith("memkit "):
-            text = " ".join(text.split(None, 2)[:2])  # its arguments are in the journal, where `forget` finds them
-        text = clean(text, COMMAND_CHARS if kind == "command" else PLAN_CHARS)
-        if kind == "edit" and self.state.get("first_cwd"):
-            text = text.removeprefix(self.state["first_cwd"] + "/")
-        if len(self.calls) > 100:
-            del self.calls[next(iter(self.calls))]
-        self.calls[call] = [kind, text, key]
-        if kind == "command" and text:
-            self.add("command", key, text)
+        if call.kind == "edit":
+            self._add_edits(call)
+        if self.progress.failures and call.kind in ("command", "edit"):
+            self._add_fixes(call)
 
-    def _close(self, call: str) -> list[str]:
-        self.state["tools"] = self.state.get("tools", 0) + 1
-        return self.calls.pop(call, ["", "", ""])
-
-    def succeeded(self, call: str) -> None:
-        kind, text, key = self._close(call)
-        if kind == "edit" and text not in self._edited[-1:]:
-            self._edited[:] = [text]
-            self.add("edit", key, text)
-        if kind in ("command", "edit") and self._failures:
-            self._follow_failures(kind, text, key)
-
-    def failed(self, call: str, output: str) -> None:
-        kind, text, key = self._close(call)
-        if kind != "command":
+    def failed(self, call_id: str, output: str) -> None:
+        call = self._close(call_id)
+        if not call or call.kind != "command":
             return
-        from memkit.text import shell
+        from memkit.transcripts import failures  # it loads the shell parser, which most turns do not need
 
-        error = error_gist(output)
-        self.add("failed", f"{key} failed", f"{line(text, 100)}\n{error}".strip())
-        steps = shell.steps(text)
-        if steps and error and not any(failure["steps"] == steps for failure in self._failures):
-            self._failures.append({"command": text, "steps": steps, "error": error, "between": [], "age": 0})
-            del self._failures[:-5]
+        error = failures.error_gist(output)
+        self._add("failed", f"{call.key} failed", f"{line(call.text, _MENTION_CHARS)}\n{error}".strip())
+        self.progress.failures = failures.with_failure(self.progress.failures, call.text, error)
 
-    def refused(self, call: str, *, by_person: bool) -> str:
+    def refused(self, call_id: str, *, by_person: bool) -> str:
         """A call that never ran. Returns what it would have done."""
-        kind, text, key = self.calls.pop(call, ("", "", ""))
+        call = self.progress.calls.pop(call_id, None)
         if by_person:
-            self.state["after"] = "rejection"
-        if kind == "command":
-            self.add("refused", f"{key} refused", line(text, 100))
-        return f"{kind}: {clip(text, 300)}" if text else ""
+            self.progress.after = "rejection"
+        if call and call.kind == "command":
+            self._add("refused", f"{call.key} refused", line(call.text, _MENTION_CHARS))
+        if call and call.text:
+            return f"{call.kind}: {clip(call.text, COMMAND_CHARS)}"
+        return ""
 
-    def _follow_failures(self, kind: str, text: str, key: str) -> None:
-        from memkit.text import shell
+    def _is_open(self, call_id: str, key: str) -> bool:
+        call = self.progress.calls.get(call_id)
+        return call is not None and call.key == key
 
-        steps = shell.steps(text) if kind == "command" else []
-        for failure in list(self._failures):
-            failure["age"] += 1
-            # The same step again, or the same verb from another program: `npm install`, then `pnpm install`.
-            verbs = {step.split()[-1] for step in failure["steps"] if " " in step}
-            swapped = failure["age"] <= 2 and any(step.split()[-1] in verbs for step in steps)
-            if swapped or set(steps) & set(failure["steps"]):
-                self._failures.remove(failure)
-                if failure["between"] or text != failure["command"]:
-                    self._fixed(failure, text, key)
-            elif failure["age"] > FIX_WINDOW:
-                self._failures.remove(failure)
-            elif kind == "edit" or steps:
-                change = f"edited {clip(text, 80)}" if kind == "edit" else f"ran {line(text, 80)}"
-                if change not in failure["between"]:
-                    failure["between"] = [*failure["between"][-3:], change]
+    def _open(self, call_id: str, call: OpenCall) -> None:
+        if self._is_open(call_id, call.key):
+            return
+        calls = self.progress.calls
+        if len(calls) > _MAX_OPEN_CALLS:
+            oldest = next(iter(calls))
+            del calls[oldest]
+        calls[call_id] = call
 
-    def _fixed(self, failure: dict[str, Any], command: str, key: str) -> None:
-        same = command == failure["command"]
-        lines = [f"failed: {line(failure['command'], 160)}", f"error: {failure['error']}"]
-        lines += [f"then: {'; '.join(failure['between'])}"] if failure["between"] else []
-        lines += [f"worked: {'the same command' if same else line(command, 160)}"]
-        self.add("fixed", f"{key} fixed {failure['command']}", "\n".join(lines))
+    def _close(self, call_id: str) -> OpenCall | None:
+        self.progress.tool_calls += 1
+        return self.progress.calls.pop(call_id, None)
+
+    def _display_path(self, path: str) -> str:
+        path = clean(path, _EDITED_PATH_CHARS)
+        if self.progress.first_cwd:
+            return path.removeprefix(self.progress.first_cwd + "/")
+        return path
+
+    def _add_edits(self, call: OpenCall) -> None:
+        for number, path in enumerate(call.paths):
+            if path == self.progress.last_edited:
+                continue
+            self.progress.last_edited = path
+            key = call.key
+            if number > 0:
+                key += f" write {number}"
+            self._add("edit", key, path)
+
+    def _add_fixes(self, call: OpenCall) -> None:
+        from memkit.transcripts import failures
+
+        self.progress.failures, fixed = failures.after_success(self.progress.failures, call)
+        for failure in fixed:
+            self._add("fixed", f"{call.key} fixed {failure.command}", failures.describe_fix(failure, call.text))
+
+
+def _is_narration(text: str) -> bool:
+    """Whether the agent seems to be announcing its next step."""
+    return text.endswith(":") or (len(text) < _NARRATION_CHARS and text.startswith(_NARRATION))
+
+
+def _without_memkit_arguments(command: str) -> str:
+    """They are in the journal, where `forget` finds them."""
+    if command.startswith("memkit "):
+        return " ".join(command.split()[:2])
+    return command

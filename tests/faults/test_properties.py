@@ -12,10 +12,10 @@ from memkit.hosts.kiro import v2 as v2_reader
 from memkit.hosts.kiro import v3 as v3_reader
 from memkit.installer import jsonedit
 from memkit.knowledge import notefile
-from memkit.text import jsontext
 from memkit.text.clock import Deadline
 from memkit.text.redact import clean
 from memkit.transcripts.items import Details, Item
+from memkit.transcripts.progress import load_progress
 from memkit.transcripts.recorder import Recorder
 
 TEXT = st.text(max_size=30)
@@ -34,9 +34,9 @@ def read(reader, path, data, cuts):
     state, items = "{}", []
     for end in [*sorted(int(cut * len(data)) for cut in cuts), len(data)]:
         path.write_bytes(data[:end])
-        recorder = Recorder(jsontext.loads(state))
+        recorder = Recorder(load_progress(state))
         reader(str(path), "s", os.stat(path)).read(recorder, Deadline())
-        state, items = jsontext.dumps(recorder.state), items + recorder.items
+        state, items = recorder.progress.dumps(), items + recorder.items
     return summary.render(items)
 
 

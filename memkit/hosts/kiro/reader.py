@@ -1,6 +1,4 @@
-"""Where Kiro keeps its sessions."""
-
-from __future__ import annotations
+"""Where Kiro keeps its sessions. An engine's reader is loaded only when its store is looked at."""
 
 import os
 
@@ -15,7 +13,13 @@ def open_named(path: str) -> Source | None:
 
 
 def discover(folders: list[str], session: str, cache: Cache) -> list[Source]:
-    found = [source for folder in folders for source in _logs(folder, session)]
+    found = []
+    for folder in folders:
+        for bucket in files.entries(os.path.join(folder, "sessions")):
+            if bucket.name == "cli":
+                found += _v2_logs(bucket.path, session)
+            else:
+                found += _v3_logs(bucket.path, session)
     if session and found:
         return found
     from memkit.hosts.kiro import classic
@@ -23,15 +27,29 @@ def discover(folders: list[str], session: str, cache: Cache) -> list[Source]:
     return found + classic.discover(cache, session)
 
 
-def _logs(root: str, session: str) -> list[Source]:
-    found: list[Source] = []
-    for bucket in files.entries(os.path.join(root, "sessions")):
-        from memkit.hosts.kiro import v2, v3
+def _v2_logs(bucket: str, session: str) -> list[Source]:
+    from memkit.hosts.kiro import v2
 
-        ending = ".jsonl" if bucket.name == "cli" else ""
-        names = [files.safe_name(session) + ending] if session else [entry.name for entry in files.entries(bucket.path)]
-        for name in names:
-            path = os.path.join(bucket.path, name) if ending else os.path.join(bucket.path, name, "messages.jsonl")
-            if path.endswith(".jsonl") and os.path.isfile(path):
-                found.append((v2.Log if ending else v3.Log)(path, name.removesuffix(ending), os.stat(path)))
+    found: list[Source] = []
+    for name in _candidate_names(bucket, session, ".jsonl"):
+        path = os.path.join(bucket, name)
+        if name.endswith(".jsonl") and os.path.isfile(path):
+            found.append(v2.Log(path, name.removesuffix(".jsonl"), os.stat(path)))
     return found
+
+
+def _v3_logs(bucket: str, session: str) -> list[Source]:
+    from memkit.hosts.kiro import v3
+
+    found: list[Source] = []
+    for name in _candidate_names(bucket, session):
+        path = os.path.join(bucket, name, "messages.jsonl")
+        if os.path.isfile(path):
+            found.append(v3.Log(path, name, os.stat(path)))
+    return found
+
+
+def _candidate_names(bucket: str, session: str, ending: str = "") -> list[str]:
+    if session:
+        return [files.safe_name(session) + ending]
+    return [entry.name for entry in files.entries(bucket)]

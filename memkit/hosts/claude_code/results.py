@@ -1,0 +1,79 @@
+"""The results of Claude Code's tool calls. Rejections and answers among them hold the person's words."""
+
+import re
+
+from memkit.hosts.claude_code.prompts import without_inserts
+from memkit.text.jsontext import JsonObject
+from memkit.transcripts.progress import CallKind, OpenCall
+from memkit.transcripts.recorder import SAID_CHARS, Recorder
+from memkit.transcripts.source import text_of
+
+# Older transcripts mark these only by their wording.
+_REJECTED = "The user doesn't want to"
+_DENIED = ("<tool_use_error>", "Hook ", "PreToolUse:", "Permission to")
+_FEEDBACK_OPENINGS = ("the user said:\n", "reason for the rejection: ")
+_FEEDBACK_TRAILER = "\n\nNote: The user's next message"
+_CLARIFYING = "The user wants to clarify these questions"
+_QUESTION_AND_ANSWER = r'"([^"]*)"="(.*?)"(?=, "|\. You can|\.?$)'
+
+
+def read_error(record: JsonObject, block: JsonObject, key: str, recorder: Recorder, *, headless: bool) -> None:
+    call_id = block.get("tool_use_id", "")
+    text = text_of(block.get("content"))
+    if text.startswith(_REJECTED) or record.get("userFeedback"):
+        context = recorder.refused(call_id, by_person=True)
+        feedback = text_of(record.get("userFeedback")) or _feedback_in(text)
+        if not feedback.lstrip().startswith(_CLARIFYING):
+            words = without_inserts(feedback)
+            recorder.said(f"{key} {call_id}", words, "rejection", headless=headless, context=context)
+    elif record.get("toolDenialKind") or text.startswith(_DENIED):
+        recorder.refused(call_id, by_person=False)
+    else:
+        recorder.failed(call_id, text)
+
+
+def read_success(record: JsonObject, block: JsonObject, key: str, recorder: Recorder, *, headless: bool) -> None:
+    call_id = block.get("tool_use_id", "")
+    call = recorder.progress.calls.get(call_id)
+    outcome = record.get("toolUseResult")
+    if not isinstance(outcome, dict):
+        outcome = {}
+    kind = _kind_of(call, outcome)
+    if kind == "question":
+        _read_answers(outcome, text_of(block.get("content")), key, recorder, headless=headless)
+    elif kind == "plan":
+        plan = text_of(outcome.get("plan"))
+        if call and not plan:
+            plan = call.text
+        recorder.plan_approved(plan)
+    recorder.succeeded(call_id)
+
+
+def _kind_of(call: OpenCall | None, outcome: JsonObject) -> CallKind | None:
+    """A result whose call was not seen is known by its shape."""
+    if call:
+        return call.kind
+    if "questions" in outcome and "answers" in outcome:
+        return "question"
+    if "plan" in outcome and "isAgent" in outcome:
+        return "plan"
+    return None
+
+
+def _feedback_in(text: str) -> str:
+    for opening in _FEEDBACK_OPENINGS:
+        if opening in text:
+            stated = text.partition(opening)[2]
+            return stated.partition(_FEEDBACK_TRAILER)[0]
+    return ""
+
+
+def _read_answers(outcome: JsonObject, text: str, key: str, recorder: Recorder, *, headless: bool) -> None:
+    answers = outcome.get("answers")
+    if not isinstance(answers, dict):  # early versions have only the sentence
+        answers = dict(re.findall(_QUESTION_AND_ANSWER, text[:SAID_CHARS], re.DOTALL))
+    annotations = outcome.get("annotations") or {}
+    for number, (question, answer) in enumerate(answers.items()):
+        annotation = annotations.get(question) or {}
+        words = text_of([answer, annotation.get("notes")])
+        recorder.said(f"{key} answer {number}", words, "answer", headless=headless, context=question)

@@ -1,0 +1,43 @@
+from memkit.text.digests import digest
+from memkit.transcripts.action import Action, Write
+from memkit.transcripts.progress import Progress, load_progress
+from memkit.transcripts.recorder import Recorder
+
+PATCH = Action(writes=(Write("/work/a.py", "one"), Write("/work/b.py", "two")))
+
+
+def test_each_write_of_a_call_is_an_edit_once_it_succeeds():
+    before = Recorder(Progress())
+    before.place("s", "/work")
+    before.called("1", PATCH, "key")
+    assert [item.kind for item in before.items] == ["place"]
+    after = Recorder(load_progress(before.progress.dumps()))
+    after.succeeded("1")
+    assert [(item.kind, item.text) for item in after.items] == [("edit", "a.py"), ("edit", "b.py")]
+    assert after.items[0].ref == digest("key") != after.items[1].ref
+
+
+def test_a_refused_call_names_all_its_files_and_edits_none():
+    recorder = Recorder(Progress())
+    recorder.called("1", PATCH, "key")
+    assert recorder.refused("1", by_person=True) == "edit: /work/a.py, /work/b.py"
+    assert recorder.items == []
+
+
+def test_dropping_words_leaves_none_to_store():
+    recorder = Recorder(Progress())
+    recorder.called("1", Action(command="make WORD"), "a")
+    recorder.failed("1", "error: WORD")
+    recorder.called("2", Action(writes=(Write("WORD.py", ""),)), "b")
+    recorder.succeeded("2")
+    recorder.called("3", Action(plan="WORD"), "c")
+    recorder.reply("d", "WORD", "goes on")
+    recorder.settle()
+    recorder.progress.reader_words = "WORD"
+    assert "WORD" in recorder.progress.dumps()
+    recorder.progress.drop_words()
+    assert "WORD" not in recorder.progress.dumps()
+
+
+def test_progress_in_another_format_is_a_fresh_start():
+    assert load_progress('{"offset": 9, "calls": {"1": ["edit", "a", "k"]}}').dumps() == Progress().dumps()
