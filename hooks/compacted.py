@@ -1,7 +1,5 @@
 """The conversation has been compacted, on a host that keeps the brief through that."""
 
-from __future__ import annotations
-
 from memkit.access.view import View
 from memkit.recall import reminders
 from memkit.store.session_state import SessionState
@@ -10,5 +8,5 @@ from .event import Event, Reply
 
 
 def run(event: Event, view: View) -> Reply:
-    reminders.forget_shown(SessionState(view.memory, event.live_key))
+    reminders.forget_shown(SessionState(view.memory, event.context_key))
     return Reply()

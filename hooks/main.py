@@ -1,66 +1,85 @@
 """The hooks' entry point and error boundary: whatever happens, log it, exit 0 and let the user work."""
 
-from __future__ import annotations
-
+import importlib
 import os
 import sys
-import threading
-from types import ModuleType
-from typing import Any
+from typing import Protocol, cast, get_args
 
-from memkit import hosts
 from memkit.access.view import View
 from memkit.errors import BusyError
+from memkit.hosts import NAMES
+from memkit.hosts.host import EventName
 from memkit.store import config, journal
 from memkit.store.memory import Memory
-from memkit.text import jsontext
+from memkit.text.jsontext import JsonObject
 
+from . import hosts, payload
 from .event import Event, Reply
+from .hosts import Adapter, Call
 
-EVENTS = ("session-start", "subagent-start", "prompt", "pre-tool", "post-tool", "compacted", "stop", "session-end")
-MAX_INPUT_BYTES = 32_000_000
-INPUT_SECONDS = 1.0
+EVENTS: tuple[EventName, ...] = get_args(EventName)
 LOCK_SECONDS = 0.25
+_MAX_NOTICE_CHARS = 400
 
 
-def _payload(memory: Memory) -> dict[str, Any]:
-    """The JSON on standard input. Some hosts send none, or never close it, so another thread does the reading."""
-    found: list[Any] = []
-    data, done = bytearray(), threading.Lock()
+class Script(Protocol):
+    """The module that is named after an event."""
 
-    def read() -> None:
-        try:
-            while not found and len(data) < MAX_INPUT_BYTES and (piece := os.read(0, 1 << 20)):
-                data.extend(piece)
-                if data[-64:].rstrip().endswith(b"}"):
-                    try:
-                        found.append(jsontext.loads(data.decode("utf-8", "replace")))
-                    except ValueError:
-                        continue
-        except OSError:
-            return
-        finally:
-            done.release()
-
-    done.acquire()
-    threading.Thread(target=read, daemon=True).start()
-    done.acquire(timeout=INPUT_SECONDS)
-    if data and not found:
-        from memkit.store import problems
-
-        problems.log(memory, f"hook input was ignored: not a JSON object of under {MAX_INPUT_BYTES:,} bytes")
-    return found[0] if found else {}
+    def run(self, event: Event, view: View) -> Reply: ...
 
 
-def _module(name: str) -> ModuleType:
-    return __import__(f"{__package__}.{name.replace('-', '_')}", fromlist=["_"])
+def main() -> None:
+    """Run as `HOST EVENT`. It ends the process at once, since tidying up an interpreter takes a tenth of a hook."""
+    status = 0
+    try:
+        host, name, *arguments = sys.argv[1:]
+        switched_off = os.environ.get("MEMKIT_OFF", "0") not in ("0", "")
+        if not switched_off and host in NAMES and name in EVENTS:
+            status = _run(hosts.load(host), name, arguments)
+    finally:
+        os._exit(status)
 
 
-def _answer(memory: Memory, event: Event) -> Reply:
+def _run(adapter: Adapter, name: EventName, arguments: list[str]) -> int:
+    """Answer the host. Returns the exit status."""
+    memory = Memory(patience=LOCK_SECONDS)
+    call = Call(name, arguments, _read_payload(memory), memory)
+    try:
+        reply = _reply(adapter, call)
+    except BusyError:
+        return 0
+    except Exception as error:  # noqa: BLE001
+        reply = _report_failure(call, error)
+    output = adapter.respond(call, reply)
+    sys.stdout.buffer.write(output.text.encode("utf-8", "replace"))
+    sys.stdout.flush()
+    memory.close()
+    return output.status
+
+
+def _read_payload(memory: Memory) -> JsonObject:
+    received = payload.read_stdin()
+    if received is not None:
+        return received
+    from memkit.store import problems
+
+    problems.log(memory, f"hook input was ignored: not a JSON object of under {payload.MAX_INPUT_BYTES:,} bytes")
+    return {}
+
+
+def _reply(adapter: Adapter, call: Call) -> Reply:
+    event = adapter.receive(call)
+    if event is None:
+        return Reply()
     if os.environ.get("MEMKIT_RUN"):
         from . import unattended
 
-        return unattended.run(event, memory)
+        return unattended.run(event, call.memory)
+    script = cast(Script, importlib.import_module(f"{__package__}.{event.name.replace('-', '_')}"))
+    return call.memory.retry_on_fresh_cache(lambda: script.run(event, _open_view(call.memory, event)))
+
+
+def _open_view(memory: Memory, event: Event) -> View:
     config.load_or_last(memory)
     try:
         if not memory.get("layout"):  # the cache was deleted during the session
@@ -71,41 +90,18 @@ def _answer(memory: Memory, event: Event) -> Reply:
             journal.refresh(memory)
     except BusyError:
         memory.db.execute("PRAGMA busy_timeout = 0")  # one wait is enough: go on with the cache as it stands
-    reply: Reply = _module(event.name).run(event, View(memory, event.cwd, event.session))
-    return reply
+    return View(memory, event.cwd, event.session)
 
 
-def _failed(memory: Memory, name: str, error: Exception) -> Reply:
+def _report_failure(call: Call, error: Exception) -> Reply:
     import traceback
 
     from memkit.store import problems
     from memkit.text.redact import clean
 
-    problems.log(memory, f"{name} hook: {''.join(traceback.format_exception(error))}")
-    if name in ("stop", "session-end"):
-        problems.capture_failed(memory, str(error))
-    return Reply(notice=f"Memory is not working: {clean(str(error), 400)}" if name == "session-start" else "")
-
-
-def main() -> None:
-    """Run as `HOST EVENT`. It ends the process at once, since tidying up an interpreter takes a tenth of a hook."""
-    status = 0
-    memory = Memory(patience=LOCK_SECONDS)
-    try:
-        host, name = sys.argv[1:3]
-        if os.environ.get("MEMKIT_OFF", "0") not in ("0", "") or host not in hosts.NAMES or name not in EVENTS:
-            return
-        adapter = _module(host)
-        try:
-            event = adapter.read(name, _payload(memory))
-            reply = memory.retry_on_fresh_cache(lambda: _answer(memory, event)) if event else Reply()
-        except BusyError:
-            return
-        except Exception as error:  # noqa: BLE001
-            reply = _failed(memory, name, error)
-        output, status = adapter.write(name, reply)
-        sys.stdout.buffer.write(output.encode("utf-8", "replace"))
-        sys.stdout.flush()
-        memory.close()
-    finally:
-        os._exit(status)
+    problems.log(call.memory, f"{call.name} hook: {''.join(traceback.format_exception(error))}")
+    if call.name in ("stop", "session-end"):
+        problems.capture_failed(call.memory, str(error))
+    if call.name == "session-start":
+        return Reply(notice=f"Memory is not working: {clean(str(error), _MAX_NOTICE_CHARS)}")
+    return Reply()

@@ -1,7 +1,5 @@
 """The agent has run a command or written a file."""
 
-from __future__ import annotations
-
 from memkit.access.view import View
 from memkit.guards import enforce
 from memkit.store.session_state import SessionState

@@ -1,7 +1,5 @@
 """The person sends a message."""
 
-from __future__ import annotations
-
 from memkit.access.view import View
 from memkit.guards import turns
 from memkit.recall import match, nudges, reminders
@@ -12,7 +10,7 @@ from .event import Event, Reply
 
 def run(event: Event, view: View) -> Reply:
     """Bring the notes that the message is about, and whatever other sessions have saved meanwhile."""
-    live = SessionState(view.memory, event.live_key)
+    live = SessionState(view.memory, event.context_key)
     turns.person_spoke(live)
     news, facts = reminders.news(view, live)
     notes = [*match.about(view, event.prompt, match.PROMPT), *match.reopened(view, event.prompt)]

@@ -1,7 +1,5 @@
 """A session starts, resumes, forks, or goes on after being cleared or compacted."""
 
-from __future__ import annotations
-
 from memkit.access.view import View
 from memkit.capture import catch_up
 from memkit.errors import BusyError, MemkitError
@@ -16,15 +14,15 @@ from .event import Event, Reply
 
 def run(event: Event, view: View) -> Reply:
     """Catch up on edited notes and new transcripts, then tell the agent what it knows."""
-    live = SessionState(view.memory, event.live_key)
+    live = SessionState(view.memory, event.context_key)
     if event.may_repeat and not live.first(f"brief {event.may_repeat}"):
         return Reply()
     was_failing = problems.capture_failure(view.memory)
     facts = _catch_up(event, view, live)
-    whole = brief.compose(view, [*facts, *team.untrusted(view), *standing.last_session(view)], event.size)
+    whole = brief.compose(view, [*facts, *team.untrusted(view), *standing.last_session(view)], event.host.measure)
     if event.source == "resume" and live.get("told"):
         due = [fact for fact in facts if fact.endswith(standing.LEARNING_DUE) or "dream" in fact]
-        text = brief.changes(view, whole, reminders.known(live), due, event.size)
+        text = brief.changes(view, whole, reminders.known(live), due, event.host.measure)
     else:
         text = whole.text
         reminders.forget_shown(live)

@@ -1,7 +1,5 @@
 """A subagent starts. It has not seen the brief."""
 
-from __future__ import annotations
-
 from memkit.access.view import View
 from memkit.recall import brief, reminders
 

@@ -1,7 +1,5 @@
 """Any event inside `memkit run`. Nothing is captured or recalled, so a run cannot set off more work."""
 
-from __future__ import annotations
-
 import os
 
 from memkit.commands import SAFE

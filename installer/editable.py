@@ -1,78 +1,65 @@
-"""Files that memkit installs and users may edit: skills, steering and agents.
+"""Installing files that users may edit: skills, steering and agents.
 
 The record keeps the text that each was installed from. That is the base for a three-way merge.
 """
 
-from __future__ import annotations
-
 import os
 
 from memkit.folder import files
-from memkit.folder.files import display_path
-from memkit.store.memory import Memory
 from memkit.text.merging import merge
 
 from .plan import Plan
+from .shipped import Shipped
 
 
-def current(path: str) -> str | None:
-    return files.read_text(path) if os.path.exists(path) else None
+def current_text(path: str) -> str | None:
+    if not os.path.exists(path):
+        return None
+    return files.read_text(path)
 
 
-def render(memory: Memory, folder: str, name: str, **values: object) -> str:
-    from jinja2 import Environment, StrictUndefined
-
-    environment = Environment(trim_blocks=True, keep_trailing_newline=True, undefined=StrictUndefined)
-    template = environment.from_string(files.read_text(files.packaged(folder, *name.split("/"))))
-    return template.render(drafts=display_path(memory.path("drafts")), **values)
-
-
-def skills(memory: Memory) -> dict[str, str]:
-    """The packaged skills' files, by their path in a host's folder."""
-    folder = files.packaged("skills")
-    return {
-        "skills/" + os.path.relpath(path, folder).replace(os.sep, "/"): files.read_text(path).replace(
-            "~/.memkit", display_path(memory.root)
-        )
-        for path in sorted(files.signatures(folder, (".md", ".yaml", ".j2")))
-    }
+def install(plan: Plan, shipped: list[Shipped]) -> None:
+    no_longer_shipped = plan.record.editable.keys() - {one.file for one in shipped}
+    for file in sorted(no_longer_shipped):
+        _remove(plan, file, plan.record.editable[file])
+    for one in shipped:
+        _update(plan, one)
 
 
-def install(plan: Plan, shipped: dict[str, str]) -> None:
-    bases = plan.record["files"]
-    for name in sorted(bases.keys() - shipped.keys()):
-        _remove(plan, name, bases[name])
-    for name, text in shipped.items():
-        path = os.path.join(plan.root, *name.split("/"))
-        base, present = bases.get(name), current(path)
-        if present == text:
-            plan.keep(path, "", "unchanged")
-        elif present is None or present == base:
-            plan.put(path, text.encode())
-        elif base is None:
-            plan.keep(path, "not installed from here; `memkit skills diff` compares it")
-            continue
-        elif base == text:
-            plan.keep(path, "your edits")
-        elif (merged := merge(base, present, text)) is None:
-            plan.keep(
-                path, "your edits collide with the new version, and were kept; see `memkit skills diff`", "conflict"
-            )
-            continue
-        else:
-            plan.put(path, merged.encode(), "your edits and the new version", verdict="merged")
-        bases[name] = text
+def uninstall(plan: Plan, shipped: list[Shipped]) -> None:
+    bases = {one.file: one.text for one in shipped}
+    bases.update(plan.record.editable)
+    for file, base in bases.items():
+        _remove(plan, file, base)
 
 
-def _remove(plan: Plan, name: str, base: str) -> None:
-    path = os.path.join(plan.root, *name.split("/"))
-    if current(path) in (None, base):
+def _update(plan: Plan, shipped: Shipped) -> None:
+    path = plan.path(shipped.file)
+    base = plan.record.editable.get(shipped.file)
+    current = current_text(path)
+    if current == shipped.text:
+        plan.keep(path, "", "unchanged")
+    elif current is None or current == base:
+        plan.put(path, shipped.text.encode())
+    elif base is None:
+        plan.keep(path, "not installed from here; `memkit skills diff` compares it")
+        return
+    elif base == shipped.text:
+        plan.keep(path, "your edits")
+    else:
+        merged = merge(base, current, shipped.text)
+        if merged is None:
+            remark = "your edits collide with the new version, and were kept; see `memkit skills diff`"
+            plan.keep(path, remark, "conflict")
+            return
+        plan.put(path, merged.encode(), "your edits and the new version", verdict="merged")
+    plan.record.editable[shipped.file] = shipped.text
+
+
+def _remove(plan: Plan, file: str, base: str) -> None:
+    path = plan.path(file)
+    if current_text(path) in (None, base):
         plan.put(path, None)
-        plan.record["files"].pop(name, None)
+        plan.record.editable.pop(file, None)
     else:
         plan.keep(path, "your edits; the host still loads it until you delete it")
-
-
-def uninstall(plan: Plan, shipped: dict[str, str]) -> None:
-    for name, base in {**shipped, **plan.record["files"]}.items():
-        _remove(plan, name, base)

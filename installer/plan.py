@@ -1,106 +1,115 @@
 """A plan: what would happen to each file. It is worked out whole before anything is written."""
 
-from __future__ import annotations
-
-import json
 import os
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Literal, NamedTuple
 
 from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.store.memory import Memory
 from memkit.text import clock
-from memkit.text.digests import digest, digest_bytes
+from memkit.text.digests import digest_bytes
+
+from . import record
+from .record import Record
+
+Verdict = Literal["created", "updated", "merged", "unchanged", "kept", "conflict", "removed"]
+
+# The permissions of a new file. One that exists keeps its own.
+READABLE = 0o644
+PRIVATE = 0o600
+EXECUTABLE = 0o755
+
+_SET_ASIDE_DIGEST_CHARS = 6
 
 
-@dataclass
-class Step:
+class Step(NamedTuple):
     path: str
-    verdict: str  # created, updated, merged, unchanged, kept, conflict or removed
+    verdict: Verdict
     before: bytes | None
     after: bytes | None
-    remark: str = ""
-    mode: int = 0o644
+    remark: str
+    mode: int
 
 
-@dataclass
 class Plan:
-    memory: Memory
-    host: str
-    root: str  # the host's folder
-    steps: list[Step] = field(default_factory=list)
-    advice: list[str] = field(default_factory=list)
-    record: dict[str, Any] = field(default_factory=dict)  # what memkit put there, as it will be after this plan
-
-    def __post_init__(self) -> None:
-        try:
-            self.record = dict(json.loads(files.read(self.record_path) or b"{}"))
-        except (ValueError, TypeError) as error:
-            raise MemkitError(
-                f"{display_path(self.record_path)} is damaged. Delete it and run the command again."
-            ) from error
-        self.record.update(host=self.host, root=self.root)
-        self.record.setdefault("files", {})
-
-    @property
-    def record_path(self) -> str:
-        return self.memory.path("installed", f"{self.host}-{digest(self.root)}.json")
+    def __init__(self, memory: Memory, host: str, root: str) -> None:
+        self.memory = memory
+        self.host = host
+        self.root = root  # the host's folder
+        self.steps: list[Step] = []
+        self.advice: list[str] = []
+        self.record = record.load(memory, host, root)  # kept as it will be after this plan
 
     @property
     def changes(self) -> list[Step]:
         return [step for step in self.steps if step.before != step.after]
 
-    def put(self, path: str, content: bytes | None, remark: str = "", *, mode: int = 0o644, verdict: str = "") -> None:
+    def path(self, inner: str) -> str:
+        """A file in the host's folder, from its path there with forward slashes."""
+        return os.path.join(self.root, *inner.split("/"))
+
+    def put(
+        self,
+        path: str,
+        content: bytes | None,
+        remark: str = "",
+        *,
+        mode: int = READABLE,
+        verdict: Verdict | None = None,
+    ) -> None:
         """Plan for a file to hold this, or with None, to go."""
         before = files.read(path)
-        if before is not None or content is not None:
-            usual = (
-                "unchanged"
-                if before == content
-                else "removed"
-                if content is None
-                else "created"
-                if before is None
-                else "updated"
-            )
-            self.steps.append(Step(path, verdict or usual, before, content, remark, mode))
+        if before is None and content is None:
+            return
+        self.steps.append(Step(path, verdict or _verdict(before, content), before, content, remark, mode))
 
-    def keep(self, path: str, remark: str, verdict: str = "kept") -> None:
+    def keep(self, path: str, remark: str, verdict: Verdict = "kept") -> None:
         self.put(path, files.read(path), remark, verdict=verdict)
 
     def set_aside(self, path: str) -> str:
         """Plan a copy of a file that is about to be replaced. Returns where the copy will be."""
         content = files.read(path) or b""
-        folder = self.memory.path("set-aside", f"{clock.today()}-{digest_bytes(content)[:6]}")
-        self.put(copy := os.path.join(folder, os.path.basename(path)), content)
+        folder = f"{clock.today()}-{digest_bytes(content)[:_SET_ASIDE_DIGEST_CHARS]}"
+        copy = self.memory.path("set-aside", folder, os.path.basename(path))
+        self.put(copy, content)
         return copy
-
-    def _save_record(self, record: dict[str, Any]) -> None:
-        content = json.dumps(record, indent=1).encode()
-        if content != files.read(self.record_path):
-            files.write(self.record_path, content)
 
     def apply(self) -> None:
         """The record is saved before the files and again after, so that a plan cut short can be run again."""
         for step in self.changes:
             _require_writable(step.path)
-        earlier = Plan(self.memory, self.host, self.root).record
         if self.changes:
-            self._save_record({**self.record, **earlier, **self._settings_record(earlier)})
+            record.save(self.memory, self._record_meanwhile())
         for step in self.changes:
             if files.read(step.path) != step.before:
                 raise MemkitError(f"{display_path(step.path)} changed while memkit was working. Run the command again.")
             if step.after is None:
                 files.remove(step.path)
-                _prune(os.path.dirname(step.path), self.root)
+                _remove_empty_folders(os.path.dirname(step.path), self.root)
             else:
                 files.write(step.path, step.after, step.mode)
-        self._save_record(self.record)
+        record.save(self.memory, self.record)
 
-    def _settings_record(self, earlier: dict[str, Any]) -> dict[str, Any]:
-        return {"settings": {**earlier.get("settings", {}), **self.record.get("settings", {})}}
+    def _record_meanwhile(self) -> Record:
+        """The earlier record, which also owns up to the edits that are about to be made."""
+        meanwhile = record.load(self.memory, self.host, self.root)
+        meanwhile.edits.update(self.record.edits)
+        if not meanwhile.owned:
+            meanwhile.owned = self.record.owned
+        if meanwhile.active is None:
+            meanwhile.active = self.record.active
+        return meanwhile
+
+
+def _verdict(before: bytes | None, after: bytes | None) -> Verdict:
+    if before == after:
+        return "unchanged"
+    if after is None:
+        return "removed"
+    if before is None:
+        return "created"
+    return "updated"
 
 
 def _require_writable(path: str) -> None:
@@ -108,13 +117,14 @@ def _require_writable(path: str) -> None:
     folder = os.path.dirname(real)
     while not os.path.exists(folder):
         folder = os.path.dirname(folder)
-    if not os.access(folder, os.W_OK) or (os.path.exists(real) and not os.access(real, os.W_OK)):
+    read_only_file = os.path.exists(real) and not os.access(real, os.W_OK)
+    if read_only_file or not os.access(folder, os.W_OK):
         raise MemkitError(
             f"{display_path(real)} is read-only. Nothing was changed.\nMake it writable, then run the command again."
         )
 
 
-def _prune(folder: str, root: str) -> None:
+def _remove_empty_folders(folder: str, root: str) -> None:
     while files.inside(folder, root) and folder != root and not os.path.islink(folder) and not os.listdir(folder):
         os.rmdir(folder)
         folder = os.path.dirname(folder)

@@ -3,10 +3,10 @@
 SET_UP, CAPTURE, NOTES = "Set up", "Capture", "Notes"
 SKILLS, UPKEEP, PERSON = "For the skills", "Upkeep", "The person's"
 COMMANDS = {
-    "install": (SET_UP, "installer.commands:install"),
-    "uninstall": (SET_UP, "installer.commands:uninstall"),
-    "doctor": (SET_UP, "installer.commands:doctor"),
-    "skills": (SET_UP, "installer.commands:skills"),
+    "install": (SET_UP, "cli.setup:install"),
+    "uninstall": (SET_UP, "cli.setup:uninstall"),
+    "doctor": (SET_UP, "cli.setup:doctor"),
+    "skills": (SET_UP, "cli.setup:skills"),
     "completion": (SET_UP, "cli.completing:completion"),
     "capture": (CAPTURE, "cli.capturing:capture"),
     "pending": (CAPTURE, "cli.pending:pending"),

@@ -9,6 +9,6 @@ class BusyError(MemkitError):
     """Another process is writing to the memory folder."""
 
 
-# A hook's exit status for "stop this call". Kiro wants 2, but Python also exits 2 when it cannot start, so the
-# installed command turns this status into 2 and every other into 0.
+# A hook's exit status for "stop this call". Some hosts want 2, but Python also exits 2 when it cannot start, so
+# the installed command turns this status into 2 and every other into 0.
 BLOCK_STATUS = 42

@@ -1,9 +1,14 @@
 """The facts about a host that the rest of memkit goes by, so that nothing else need know its name."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from memkit.transcripts.action import Action
+
+# memkit's own names for the moments at which a host runs a hook. They stand in the installed hook commands.
+EventName = Literal[
+    "session-start", "subagent-start", "prompt", "pre-tool", "post-tool", "compacted", "stop", "session-end"
+]
 
 
 class Host(NamedTuple):
@@ -27,6 +32,10 @@ class Host(NamedTuple):
     # Capabilities
     tools_carry_context: bool  # what a tool hook prints reaches the model
     hook_can_ask: bool  # a hook can have the person asked about a call
+    hooks_always_run: bool  # once installed, they run in every session, so the agent need not look for a missing brief
+    hook_sets_path: bool  # the session-start hook puts `memkit` on the agent's PATH
+    background_agents: bool  # memkit's learner and dreamer are installed, and run beside the conversation
+    own_memory: str  # what the steering calls the host's built-in memory
 
     # The command line that `memkit run` starts. The prompt is added at its end.
     program: str

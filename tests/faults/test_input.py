@@ -5,7 +5,7 @@ import json
 import pytest
 from kiro_stores import command
 
-from memkit.installer import claude_code, kiro
+from memkit.installer.hosts import claude_code, kiro
 
 ODD_LINES = {
     "cut off": b'{"type":"user","message":{"content":"cut',

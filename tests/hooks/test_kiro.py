@@ -6,7 +6,7 @@ import pytest
 from kiro_stores import command, fire, output, user, v2, v3
 
 from memkit.errors import BLOCK_STATUS
-from memkit.installer import kiro as installer
+from memkit.installer.hosts import kiro as installer
 
 
 def triggers():
@@ -88,4 +88,15 @@ def test_the_recorded_payloads(kiro, shared):
         if trigger in triggers():
             done = kiro.shell(command(kiro, trigger), path.read_bytes())
             assert (done.returncode, done.stderr, b"Tabs" in done.stdout) == (0, b"", trigger == "SessionStart")
+    assert kiro.log == ""
+
+
+def test_a_transcript_path_from_kiro_is_not_read_as_claude_codes(kiro):
+    named = v3(kiro, "live", [user("words said to Kiro")])
+    assert output(kiro, "Stop", transcript_path=str(named)) == ""
+    assert b"words said to Kiro" in b"".join(kiro.snapshot(".memkit/sessions/kiro").values())
+
+    foreign = kiro.conversation().says("words in another format")
+    assert output(kiro, "Stop", transcript_path=str(foreign.path)) == ""
+    assert b"words in another format" not in kiro.stored()
     assert kiro.log == ""

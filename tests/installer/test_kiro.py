@@ -4,6 +4,7 @@ import re
 import jsonschema
 import pytest
 import yaml
+from kiro_stores import user, v3
 
 from memkit.installer import launcher
 
@@ -152,3 +153,18 @@ def test_commands_are_quoted_for_windows(home):
     batch = launcher.batch_file(home.view().memory, "hook.cmd.j2", r"C:\100% Python\python.exe")
     assert b'\r\n"C:\\100%% Python\\python.exe" -E' in batch
     assert batch.endswith(b'if "%errorlevel%"=="42" exit /b 2\r\nexit /b 0\r\n')
+
+
+def test_doctors_hooks_never_see_the_users_sessions(kiro):
+    kiro.configure(f"exclude: [{kiro.project}]")
+    for number in range(20):
+        v3(kiro, str(number), [user("words from an excluded project")], ids=f"s{number}-")
+    # The temporary folder is gone afterwards, so each hook first copies what the hooks before it captured.
+    seen = kiro.path / "seen"
+    seen.mkdir()
+    script = kiro.memory / "bin/memkit-hook"
+    script.write_text(f'cp -R "$MEMKIT_HOME/sessions" "{seen}"\n{script.read_text()}')
+    assert kiro.json("doctor")["ok"]
+    captured = b"".join(kiro.snapshot("seen").values())
+    assert b"A message for the V3 stop hook" in captured
+    assert b"excluded project" not in captured

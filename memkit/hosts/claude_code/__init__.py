@@ -54,6 +54,10 @@ HOST = Host(
     measure=units,
     tools_carry_context=True,
     hook_can_ask=True,
+    hooks_always_run=True,
+    hook_sets_path=True,
+    background_agents=True,
+    own_memory="Claude Code's auto memory",
     program="claude",
     headless_arguments=_headless_arguments,
 )

@@ -55,6 +55,10 @@ HOST = Host(
     measure=_size_in_bytes,
     tools_carry_context=False,
     hook_can_ask=False,
+    hooks_always_run=False,
+    hook_sets_path=False,
+    background_agents=False,
+    own_memory="Kiro's own memory",
     program="kiro-cli",
     headless_arguments=_headless_arguments,
 )

@@ -1,0 +1,83 @@
+"""Claude Code's payloads and replies."""
+
+import os
+
+from memkit.folder import files
+from memkit.hosts.claude_code import HOST
+from memkit.hosts.host import EventName
+from memkit.text import jsontext
+
+from .. import payload
+from ..event import Event, Reply
+from . import Adapter, Call, Output
+
+# The host's names for the events whose output reaches the model.
+_TRIGGERS: dict[EventName, str] = {
+    "session-start": "SessionStart",
+    "subagent-start": "SubagentStart",
+    "prompt": "UserPromptSubmit",
+    "pre-tool": "PreToolUse",
+}
+
+
+def _is_headless() -> bool:
+    attended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED")
+    if attended:
+        return attended == "0"
+    return os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
+
+
+def _put_on_path(folder: str) -> None:
+    """Let the agent's shell run `memkit` by name, whatever the user's PATH."""
+    script = os.environ.get("CLAUDE_ENV_FILE")
+    if not script or not os.path.isdir(folder):
+        return
+    escaped = folder.replace("'", "'\\''")
+    line = f"export PATH='{escaped}':\"$PATH\""
+    try:
+        if line.encode() not in (files.read(script) or b""):
+            files.append_line(script, line)
+    except OSError:
+        return
+
+
+def _permission_decision(reply: Reply) -> dict[str, str]:
+    decision = "deny"
+    if reply.stop == "ask":
+        decision = "ask"
+    return {"hookEventName": "PreToolUse", "permissionDecision": decision, "permissionDecisionReason": reply.reason}
+
+
+class ClaudeCode:
+    def receive(self, call: Call) -> Event | None:
+        """Gives no event for a prompt that the host itself wrote."""
+        event = payload.to_event(HOST, call.name, call.payload)
+        if _is_headless():
+            event = event._replace(attended=False)
+        if not event.prompt.lstrip().startswith("<"):
+            return event
+        from memkit.hosts.claude_code.prompts import persons_words
+
+        words = persons_words(event.prompt)[0]
+        if not words:
+            return None
+        return event._replace(prompt=words)
+
+    def respond(self, call: Call, reply: Reply) -> Output:
+        if call.name == "session-start":
+            _put_on_path(call.memory.path("bin"))
+        output: jsontext.JsonObject = {}
+        if reply.stop and call.name == "stop":
+            output.update(decision="block", reason=reply.reason)
+        elif reply.stop:
+            output["hookSpecificOutput"] = _permission_decision(reply)
+        elif reply.context:
+            output["hookSpecificOutput"] = {"hookEventName": _TRIGGERS[call.name], "additionalContext": reply.context}
+        if reply.notice:
+            output["systemMessage"] = f"memkit: {reply.notice}\nRun `memkit doctor` for the fix."
+        if not output:
+            return Output("")
+        return Output(jsontext.dumps(output))
+
+
+ADAPTER: Adapter = ClaudeCode()

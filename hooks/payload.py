@@ -1,0 +1,84 @@
+"""The JSON that a host sends to a hook."""
+
+import os
+import threading
+
+from memkit.hosts.host import EventName, Host
+from memkit.text import jsontext
+from memkit.text.clock import Deadline
+from memkit.text.jsontext import JsonObject
+from memkit.transcripts.action import path_in, text_in
+
+from .event import Event
+
+MAX_INPUT_BYTES = 32_000_000
+MAX_SESSION_CHARS = 200
+MAX_SUBAGENT_CHARS = 100
+CAPTURE_SECONDS = 1.0  # with start-up and the brief, a session start stays under 1.5 s
+
+_INPUT_SECONDS = 1.0
+_STDIN = 0
+_PIECE_BYTES = 1 << 20
+_TAIL_BYTES = 64  # enough to see past any space after the closing brace
+
+
+class _Reader(threading.Thread):
+    """Reads standard input until it has a whole object."""
+
+    def __init__(self) -> None:
+        super().__init__(daemon=True)
+        self.data = bytearray()
+        self.payload: JsonObject | None = None
+
+    def run(self) -> None:
+        while self.payload is None and len(self.data) < MAX_INPUT_BYTES:
+            try:
+                piece = os.read(_STDIN, _PIECE_BYTES)
+            except OSError:
+                return
+            if not piece:
+                return
+            self.data.extend(piece)
+            self.payload = _whole_object(self.data)
+
+
+def _whole_object(data: bytearray) -> JsonObject | None:
+    if not data[-_TAIL_BYTES:].rstrip().endswith(b"}"):
+        return None
+    try:
+        payload: JsonObject = jsontext.loads(data.decode("utf-8", "replace"))
+    except ValueError:
+        return None
+    return payload
+
+
+def read_stdin() -> JsonObject | None:
+    """The object on standard input: empty if nothing came, and None if something else did.
+
+    Some hosts send nothing, or never close the stream, so another thread does the reading.
+    """
+    reader = _Reader()
+    reader.start()
+    reader.join(_INPUT_SECONDS)
+    if not reader.data:
+        return {}
+    return reader.payload
+
+
+def to_event(host: Host, name: EventName, payload: JsonObject) -> Event:
+    """Read the keys that most hosts share. An adapter renames its host's keys first, or amends the result."""
+    subagent = text_in(payload, "agent_id")[:MAX_SUBAGENT_CHARS]
+    return Event(
+        host=host,
+        name=name,
+        deadline=Deadline(CAPTURE_SECONDS),
+        cwd=path_in(payload, "cwd") or os.getcwd(),
+        session=text_in(payload, "session_id")[:MAX_SESSION_CHARS],
+        source=text_in(payload, "source"),
+        transcript=path_in(payload, "transcript_path"),
+        subagent=subagent,
+        prompt=text_in(payload, "prompt"),
+        action=host.read_action(text_in(payload, "tool_name"), payload.get("tool_input")),
+        attended=not subagent,
+        continuing=payload.get("stop_hook_active") is True,
+    )

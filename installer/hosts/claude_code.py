@@ -1,0 +1,156 @@
+"""Claude Code: hooks and permissions in settings.json, and a rule, agents and skills beside it."""
+
+import json
+import os
+import shutil
+from typing import NamedTuple
+
+from memkit.commands import PERSONS, SAFE
+from memkit.folder import files
+from memkit.folder.files import display_path
+from memkit.hosts.claude_code import EDITING_TOOLS, HOST, PLAN_TOOL, SHELL_TOOLS
+from memkit.hosts.host import EventName
+from memkit.store.memory import Memory
+from memkit.text.jsontext import JsonObject
+
+from .. import launcher, shipped
+from ..edits import hook_groups, json_settings, jsonedit
+from ..plan import Plan
+from . import HookCommand, Installer, Obstacle, Options, Trial
+
+
+class Registration(NamedTuple):
+    event: EventName
+    timeout_seconds: int
+    tools: tuple[str, ...] = ()
+
+
+# By the host's name for the event.
+EVENTS = {
+    "SessionStart": Registration("session-start", timeout_seconds=15),
+    "SubagentStart": Registration("subagent-start", timeout_seconds=5),
+    "UserPromptSubmit": Registration("prompt", timeout_seconds=5),
+    "PreToolUse": Registration("pre-tool", timeout_seconds=5, tools=(*SHELL_TOOLS, *EDITING_TOOLS, PLAN_TOOL)),
+    "PostToolUse": Registration("post-tool", timeout_seconds=5, tools=(*SHELL_TOOLS, *EDITING_TOOLS)),
+    # A command that fails has still run.
+    "PostToolUseFailure": Registration("post-tool", timeout_seconds=5, tools=SHELL_TOOLS),
+    "Stop": Registration("stop", timeout_seconds=10),
+    "SessionEnd": Registration("session-end", timeout_seconds=5),
+}
+_SETTINGS = "settings.json"
+_PROJECT_SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
+
+
+def _hooks(memory: Memory) -> dict[str, hook_groups.Hook]:
+    hooks = {}
+    for trigger, registration in EVENTS.items():
+        command = launcher.sh_command(memory, f"{HOST.name} {registration.event}")
+        hooks[trigger] = hook_groups.Hook(command, registration.timeout_seconds, registration.tools)
+    return hooks
+
+
+def _edit_rule(memory: Memory, inner: str) -> str:
+    root = launcher.forward_slashes(display_path(memory.root))
+    if not root.startswith("~"):
+        root = "//" + root.lstrip("/")  # with one slash, the path would start at the settings file
+    return f"Edit({root}/{inner})"
+
+
+def _permission_rules(memory: Memory) -> dict[str, list[str]]:
+    allow = [f"Bash(memkit {name} *)" for name in SAFE]
+    allow.append(_edit_rule(memory, "drafts/**"))
+    ask = [f"Bash(memkit {name} *)" for name in PERSONS]
+    ask += [_edit_rule(memory, inner) for inner in launcher.PROTECTED]
+    return {"allow": allow, "ask": ask}
+
+
+def _adopt_unrecorded_rules(settings: json_settings.Settings, memory: Memory) -> None:
+    """If memkit was installed from another machine, or the record was lost, its rules are known by their text."""
+    if settings.edits.added:
+        return
+    if hook_groups.find_ours(settings.document.get(("hooks", "SessionStart"))):
+        for effect, rules in _permission_rules(memory).items():
+            settings.edits.added[f"permissions.{effect}"] = rules
+
+
+def _sync_sandbox(settings: json_settings.Settings, writable: list[str]) -> None:
+    if isinstance(settings.document.get(("sandbox",)), dict):
+        json_settings.sync_owned_entries(settings, ("sandbox", "filesystem", "allowWrite"), writable)
+
+
+def _has_auto_memory(projects: str) -> bool:
+    return any(files.signatures(os.path.join(entry.path, "memory"), (".md",)) for entry in files.entries(projects))
+
+
+class ClaudeCode:
+    host = HOST
+    next_step = "Start a new Claude Code session and state a preference; it will be known in the sessions after."
+    default_agent_help = ""
+
+    def editable_files(self, memory: Memory) -> list[shipped.Shipped]:
+        return [shipped.steering(memory, HOST, "rules/memkit.md"), *shipped.agents(memory), *shipped.skills(memory)]
+
+    def install(self, plan: Plan, options: Options) -> None:
+        path = plan.path(_SETTINGS)
+        with json_settings.editing(plan, path, "hooks and permissions", removing=False) as settings:
+            _adopt_unrecorded_rules(settings, plan.memory)
+            hook_groups.sync_owned_hooks(settings.document, _hooks(plan.memory))
+            for effect, rules in _permission_rules(plan.memory).items():
+                json_settings.sync_owned_entries(settings, ("permissions", effect), rules)
+            _sync_sandbox(settings, [display_path(plan.memory.root)])
+            if settings.document.get(("disableAllHooks",)):
+                plan.advice.append(
+                    f"`disableAllHooks` is set in {display_path(path)}: memkit does nothing until you remove it."
+                )
+
+    def uninstall(self, plan: Plan) -> None:
+        with json_settings.editing(plan, plan.path(_SETTINGS), "hooks and permissions", removing=True) as settings:
+            _adopt_unrecorded_rules(settings, plan.memory)
+            hook_groups.sync_owned_hooks(settings.document, {})
+            for effect in _permission_rules(plan.memory):
+                json_settings.sync_owned_entries(settings, ("permissions", effect), [])
+            _sync_sandbox(settings, [])
+
+    def import_advice(self, folders: list[str]) -> list[str]:
+        advice = []
+        for folder in folders:
+            projects = os.path.join(folder, "projects")
+            if _has_auto_memory(projects):
+                command = f"memkit import {display_path(projects)}"
+                advice.append(f"Claude Code's auto memory has notes. To bring them in, as unconfirmed: {command}")
+        return advice
+
+    def hook_commands(self, folder: str) -> list[HookCommand]:
+        """Two triggers that share an event share a command too, so it is listed once."""
+        settings = jsonedit.read(os.path.join(folder, _SETTINGS))
+        lines = {}
+        for trigger, registration in EVENTS.items():
+            lines[registration.event] = hook_groups.installed_command(settings, trigger)
+        return [HookCommand(event, event, line) for event, line in lines.items()]
+
+    def obstacles(self, folder: str) -> list[Obstacle]:
+        found = []
+        for path in (os.path.join(folder, _SETTINGS), *_PROJECT_SETTINGS):
+            settings = jsonedit.read(path)
+            if settings.get("disableAllHooks"):
+                found.append(Obstacle(f"{display_path(path)} sets disableAllHooks", "Remove that setting."))
+            if settings.get("cleanupPeriodDays") == 0:
+                problem = f"{display_path(path)} has cleanupPeriodDays 0, which voids the whole file"
+                found.append(Obstacle(problem, "Set it to 1 or more."))
+        return found
+
+    def shell_arguments(self, line: str) -> list[str] | str:
+        return [shutil.which("sh") or "/bin/sh", "-c", line]
+
+    def write_transcript(self, trial: Trial) -> None:
+        message = {"role": "user", "content": trial.said}
+        row = {"type": "user", "uuid": trial.session, "cwd": trial.cwd, "message": message}
+        path = os.path.join(trial.home, ".claude", "projects", "doctor", f"{trial.session}.jsonl")
+        files.append_line(path, json.dumps(row))
+
+    def payload(self, trial: Trial) -> JsonObject:
+        call = {"tool_name": "Bash", "tool_input": {"command": trial.command}}
+        return {"session_id": trial.session, "cwd": trial.cwd, "prompt": trial.prompt, **call}
+
+
+INSTALLER: Installer = ClaudeCode()

@@ -1,0 +1,183 @@
+"""`install`, `uninstall`, `doctor` and `skills`."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+from memkit.cli import console
+from memkit.cli.capturing import capture_with_progress
+from memkit.cli.options import Argument, Option
+from memkit.errors import MemkitError
+from memkit.folder.files import display_path
+from memkit.hosts import NAMES
+from memkit.store.memory import Memory
+from memkit.text.jsontext import JsonObject
+
+if TYPE_CHECKING:  # mypy knows the package by its folder's name
+    from installer import history, hosts, setup
+    from installer import skills as installed_skills
+    from installer.doctor import examine
+    from installer.plan import Plan
+else:
+    from memkit.installer import history, hosts, setup
+    from memkit.installer import skills as installed_skills
+    from memkit.installer.doctor import examine
+    from memkit.installer.plan import Plan
+
+Command = TypeVar("Command", bound=Callable[..., None])
+
+_DEFAULT_AGENT_HELP = " ".join(one.default_agent_help for one in hosts.every() if one.default_agent_help)
+
+Target = Annotated[str | None, Option(help=f"{' or '.join(NAMES)}. By default, every host that is found.")]
+DryRun = Annotated[bool, Option("--dry-run", help="Show the plan and change nothing.")]
+
+
+def _with_example_host(command: Command) -> Command:
+    """Fill `{host}` in a command's help from the registry."""
+    command.__doc__ = (command.__doc__ or "").format(host=NAMES[0])
+    return command
+
+
+def _steps_as_json(plans: list[Plan]) -> list[dict[str, str]]:
+    steps = [step for plan in plans for step in plan.steps]
+    return [{"path": step.path, "verdict": step.verdict, "remark": step.remark} for step in steps]
+
+
+def _steps_as_lines(plans: list[Plan]) -> list[str]:
+    steps = [step for plan in plans for step in plan.steps if step.verdict != "unchanged"]
+    lines = []
+    for step in steps:
+        line = f"  {step.verdict:9} {display_path(step.path)}"
+        if step.remark:
+            line += f" ({step.remark})"
+        lines.append(line)
+    return lines or ["  Nothing to change."]
+
+
+def _advice(plans: list[Plan]) -> list[str]:
+    return [text for plan in plans for text in plan.advice]
+
+
+@_with_example_host
+def install(
+    memory: Memory,
+    target: Target = None,
+    dry_run: DryRun = False,
+    no_backfill: Annotated[bool, Option("--no-backfill", help="Leave past sessions for later.")] = False,
+    default_agent: Annotated[bool, Option("--default-agent", help=_DEFAULT_AGENT_HELP)] = False,
+    as_json: console.Json = False,
+) -> None:
+    """Register the hooks, copy skills and steering, pre-approve the safe commands and summarize past sessions.
+
+    Run it again after an upgrade; your edits are merged.
+
+    Example: memkit install --target {host}
+    """
+    chosen = setup.choose(target)
+    plans = setup.plan_install(memory, chosen, hosts.Options(default_agent=default_agent))
+    titles = " and ".join(installer.host.title for installer in chosen)
+    if dry_run:
+        heading = f"Installing for {titles} would do this:"
+        advice = _advice(plans)
+    else:
+        view = console.open_view(memory)
+        setup.apply(memory, plans)
+        if no_backfill:
+            about_history = history.describe_postponed(memory)
+        else:
+            outcome = capture_with_progress(view)
+            about_history = history.describe_captured(view, outcome)
+        heading = f"Installed for {titles}:"
+        advice = [*about_history, *_advice(plans), *setup.next_steps(memory, chosen)]
+    data = {"dry_run": dry_run, "files": _steps_as_json(plans), "advice": advice}
+    console.report(as_json, data, [heading, *_steps_as_lines(plans), "", *advice])
+
+
+@_with_example_host
+def uninstall(memory: Memory, target: Target = None, dry_run: DryRun = False, as_json: console.Json = False) -> None:
+    """Take memkit out of a host. Your knowledge, and any skill that you edited, stay.
+
+    Example: memkit uninstall --target {host}
+    """
+    plans = setup.plan_uninstall(memory, setup.choose(target))
+    if dry_run:
+        heading = "Uninstalling would do this:"
+    else:
+        setup.apply(memory, plans)
+        heading = "Uninstalled:"
+    lines = [heading, *_steps_as_lines(plans), *_advice(plans), f"Your knowledge stays in {display_path(memory.root)}."]
+    console.report(as_json, {"dry_run": dry_run, "files": _steps_as_json(plans)}, lines)
+
+
+def doctor(memory: Memory, as_json: console.Json = False) -> None:
+    """Check each link by really running the hooks, and name the fix for what is broken.
+
+    Example: memkit doctor
+    """
+    checks = examine(memory)
+    lines = []
+    for check in checks:
+        if check.ok:
+            lines.append(f"ok   {check.name}: {check.detail}")
+        else:
+            lines.append(f"FAIL {check.name}: {check.detail}")
+        if check.fix:
+            lines.append(f"     {check.fix}")
+    healthy = all(check.ok for check in checks)
+    console.report(as_json, {"ok": healthy, "checks": [check._asdict() for check in checks]}, lines)
+    if not healthy:
+        raise SystemExit(1)
+
+
+def _schema_as_lines(schema: JsonObject) -> list[str]:
+    reads = ", ".join(schema["reads"]) or "nothing"
+    writes = ", ".join(schema["writes"]) or "nothing"
+    lines = [f"{schema['name']}: reads {reads}; writes {writes}"]
+    for name, owned in schema["types"].items():
+        lines.append(f"  owns {name} ({owned['class']}, {owned['on_update']}): {', '.join(owned['fields'])}")
+    return lines
+
+
+def _print_listing(listing: installed_skills.Listing, as_json: bool) -> None:
+    listed = [
+        {"name": one.shipped.name, "host": one.plan.host, "path": one.path, "state": one.state} for one in listing.files
+    ]
+    lines = [f"{one.state:10} {display_path(one.path)}" for one in listing.files]
+    lines.append("")
+    for schema in listing.schemas:
+        lines += _schema_as_lines(schema)
+    console.report(as_json, {"files": listed, "skills": listing.schemas}, [*lines, *listing.problems])
+
+
+def _print_steps(plans: list[Plan], as_json: bool) -> None:
+    console.report(as_json, {"files": _steps_as_json(plans)}, _steps_as_lines(plans))
+
+
+def skills(
+    memory: Memory,
+    action: Annotated[str, Argument(help="list, diff, reset or copy.")] = "list",
+    name: Annotated[str | None, Argument(help="A skill or agent, or `steering`. By default, all.")] = None,
+    target: Annotated[
+        str | None, Option("--target", "--to", help="Only this host; for copy, the one that receives.")
+    ] = None,
+    source: Annotated[str | None, Option("--from", help="For copy: the host whose edits are copied.")] = None,
+    as_json: console.Json = False,
+) -> None:
+    """Show the installed skills and their state schemas, and diff, reset or copy your edits to them.
+
+    Example: memkit skills diff memkit-learn
+    """
+    if action == "list":
+        _print_listing(installed_skills.listing(memory, name, target), as_json)
+    elif action == "diff":
+        diffs = installed_skills.diffs(memory, name, target)
+        console.report(as_json, {"diffs": diffs}, list(diffs.values()) or ["No edits."])
+    elif action == "reset":
+        if not name:
+            raise MemkitError("Name what to reset, as in `memkit skills reset memkit-learn`.")
+        _print_steps(installed_skills.reset(memory, name, target), as_json)
+    elif action == "copy":
+        if not source:
+            raise MemkitError(f"Name the host to copy from, as in `memkit skills copy --from {NAMES[0]}`.")
+        _print_steps(installed_skills.copy(memory, name, source, target), as_json)
+    else:
+        raise MemkitError(f"`{action}` is not an action. Use list, diff, reset or copy.")
