@@ -1,12 +1,11 @@
 """The conversation has been compacted, on a host that keeps the brief through that."""
 
 from memkit.access.view import View
-from memkit.recall import reminders
 from memkit.store.session_state import SessionState
 
 from .event import Event, Reply
 
 
 def run(event: Event, view: View) -> Reply:
-    reminders.forget_shown(SessionState(view.memory, event.context_key))
+    SessionState(view.memory, event.context_key).start_new_context()
     return Reply()

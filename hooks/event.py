@@ -1,6 +1,6 @@
 """What a hook is told and what it answers, in the same terms for every host."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from memkit.hosts.host import EventName, Host
 from memkit.text.clock import Deadline
@@ -36,5 +36,5 @@ class Event(NamedTuple):
 class Reply(NamedTuple):
     context: str = ""  # for the model
     notice: str = ""  # for the person
-    stop: str = ""  # the mode of the guard that stops the call or the turn's end: block or ask
+    stop: Literal["block", "ask"] | None = None  # how a guard stops the call or the turn's end
     reason: str = ""  # why it is stopped

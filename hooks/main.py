@@ -31,18 +31,20 @@ class Script(Protocol):
 def main() -> None:
     """Run as `HOST EVENT`. It ends the process at once, since tidying up an interpreter takes a tenth of a hook."""
     status = 0
+    memory = Memory(patience=LOCK_SECONDS)
     try:
         host, name, *arguments = sys.argv[1:]
         switched_off = os.environ.get("MEMKIT_OFF", "0") not in ("0", "")
         if not switched_off and host in NAMES and name in EVENTS:
-            status = _run(hosts.load(host), name, arguments)
+            status = _run(hosts.load(host), name, arguments, memory)
+    except Exception as error:  # noqa: BLE001
+        _log_failure(memory, " ".join(sys.argv[1:]), error)
     finally:
         os._exit(status)
 
 
-def _run(adapter: Adapter, name: EventName, arguments: list[str]) -> int:
+def _run(adapter: Adapter, name: EventName, arguments: list[str], memory: Memory) -> int:
     """Answer the host. Returns the exit status."""
-    memory = Memory(patience=LOCK_SECONDS)
     call = Call(name, arguments, _read_payload(memory), memory)
     try:
         reply = _reply(adapter, call)
@@ -82,24 +84,31 @@ def _reply(adapter: Adapter, call: Call) -> Reply:
 def _open_view(memory: Memory, event: Event) -> View:
     config.load_or_last(memory)
     try:
-        if not memory.get("layout"):  # the cache was deleted during the session
-            from memkit.knowledge import index
+        if not memory.mark("layout"):  # the cache was deleted, or memkit upgraded, during the session
+            from memkit.knowledge import index, team
 
             index.refresh(memory, event.deadline)
+            team.refresh(View(memory, event.cwd))
         elif event.name == "session-start":
             journal.refresh(memory)
     except BusyError:
-        memory.db.execute("PRAGMA busy_timeout = 0")  # one wait is enough: go on with the cache as it stands
+        memory.stop_waiting()  # one wait is enough: go on with the cache as it stands
     return View(memory, event.cwd, event.session)
 
 
-def _report_failure(call: Call, error: Exception) -> Reply:
+def _log_failure(memory: Memory, name: str, error: Exception) -> None:
     import traceback
 
     from memkit.store import problems
+
+    problems.log(memory, f"{name} hook: {''.join(traceback.format_exception(error))}")
+
+
+def _report_failure(call: Call, error: Exception) -> Reply:
+    from memkit.store import problems
     from memkit.text.redact import clean
 
-    problems.log(call.memory, f"{call.name} hook: {''.join(traceback.format_exception(error))}")
+    _log_failure(call.memory, call.name, error)
     if call.name in ("stop", "session-end"):
         problems.capture_failed(call.memory, str(error))
     if call.name == "session-start":

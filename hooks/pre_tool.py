@@ -2,22 +2,25 @@
 
 from memkit.access.view import View
 from memkit.guards import enforce
-from memkit.recall import match, reminders
+from memkit.recall import actions, reminders
 from memkit.store.session_state import SessionState
+from memkit.text import shell
 
 from .event import Event, Reply
 
 
 def run(event: Event, view: View) -> Reply:
     """Let a guard stop it, or else bring the notes about it."""
-    live = SessionState(view.memory, event.context_key)
-    verdict = enforce.before(view, event.action, event.deadline, host_asks_if_plain=not event.host.hook_can_ask)
-    if not event.host.hook_can_ask:
-        verdict = enforce.ask_in_chat(live, event.action, verdict)
-    if verdict.mode:
-        return Reply(stop=verdict.mode, reason=verdict.reason)
-    notes = [*verdict.notes, *match.for_action(view, event.action)]
+    state = SessionState(view.memory, event.context_key)
+    commands = shell.commands(event.action.command)
+    can_ask = event.host.hook_can_ask
+    verdict = enforce.before(view, event.action, commands, event.deadline, host_asks_if_plain=not can_ask)
+    if not can_ask:
+        verdict = enforce.ask_in_chat(state, event.action, verdict)
+    if verdict.stop:
+        return Reply(stop=verdict.stop, reason=verdict.reason)
+    notes = [*verdict.notes, *actions.notes_about(view, event.action, commands)]
     if not event.host.tools_carry_context:
-        reminders.defer(live, notes)
+        reminders.defer(state, notes)
         return Reply()
-    return Reply(context=reminders.compose(view, live, notes, []))
+    return Reply(context=reminders.deliver(view, state, notes))

@@ -7,8 +7,7 @@ from .event import Event, Reply
 
 
 def run(event: Event, view: View) -> Reply:
-    """Capture what is left of this session, or of all sessions if the host does not say which this is."""
-    catch_up.only(
-        view, discovery.for_hook(view.memory, event.host.name, event.session, event.transcript), event.deadline
-    )
+    """Capture what is left of this session, or of all the host's sessions if it does not say which this is."""
+    sources = discovery.for_hook(view.memory, event.host.name, event.session, event.transcript)
+    catch_up.only(view, sources, event.deadline)
     return Reply()

@@ -1,51 +1,72 @@
 """A session starts, resumes, forks, or goes on after being cleared or compacted."""
 
+from typing import NamedTuple
+
 from memkit.access.view import View
-from memkit.capture import catch_up
+from memkit.capture import catch_up, schedule
 from memkit.errors import BusyError, MemkitError
 from memkit.knowledge import index, team
-from memkit.recall import brief, reminders, standing
-from memkit.store import problems
+from memkit.recall import brief, brief_footer, troubles
+from memkit.store import problems, session_log, usage
 from memkit.store.session_state import SessionState
 from memkit.upkeep import dreams, routine
 
 from .event import Event, Reply
 
+_PARTIAL = "Not all notes are indexed yet, so this brief is partial. `memkit brief` gives the whole."
+_MOST_TROUBLES = 3
+
+
+class _Footer(NamedTuple):
+    standing: list[str]  # true in every session, so a resumed one has heard them
+    announcements: list[str]  # made once
+
 
 def run(event: Event, view: View) -> Reply:
     """Catch up on edited notes and new transcripts, then tell the agent what it knows."""
-    live = SessionState(view.memory, event.context_key)
-    if event.may_repeat and not live.first(f"brief {event.may_repeat}"):
+    state = SessionState(view.memory, event.context_key)
+    if event.may_repeat and not state.claim_brief(event.may_repeat):
         return Reply()
-    was_failing = problems.capture_failure(view.memory)
-    facts = _catch_up(event, view, live)
-    whole = brief.compose(view, [*facts, *team.untrusted(view), *standing.last_session(view)], event.host.measure)
-    if event.source == "resume" and live.get("told"):
-        due = [fact for fact in facts if fact.endswith(standing.LEARNING_DUE) or "dream" in fact]
-        text = brief.changes(view, whole, reminders.known(live), due, event.host.measure)
+    earlier_failure = problems.capture_failure(view.memory)
+    footer = _try_to_catch_up(event, view, state)
+    lines = [*footer.standing, *footer.announcements]
+    lines += [*brief_footer.untrusted_notes(view), *brief_footer.last_session(view)]
+    whole = brief.compose(view, lines, event.host.measure)
+    if event.source == "resume" and state.told_until():
+        text = brief.changes(view, whole, state.known_notes(), footer.announcements, event.host.measure)
     else:
         text = whole.text
-        reminders.forget_shown(live)
-    reminders.briefed(live, whole.shown)
-    reminders.account(view, text, [])
-    return Reply(context=text, notice="\n".join(standing.troubles(view, was_failing)[:3]))
+        state.start_new_context()
+    state.record_brief({note.id: note.title for note in whole.shown})
+    usage.record_context(view.memory, view.session, text, [])
+    notices = [trouble.text for trouble in troubles.find(view, earlier_failure)]
+    return Reply(context=text, notice="\n".join(notices[:_MOST_TROUBLES]))
 
 
-def _catch_up(event: Event, view: View, live: SessionState) -> list[str]:
+def _try_to_catch_up(event: Event, view: View, state: SessionState) -> _Footer:
     """The brief does not depend on any of this, so it goes out even if this fails."""
     try:
-        if not index.refresh(view.memory, event.deadline):
-            return ["Not all notes are indexed yet, so this brief is partial. `memkit brief` gives the whole."]
-        if not view.memory.unwritable:
-            view.note_checkout()
-        team.refresh(view)
-        if not view.memory.unwritable:
-            catch_up.everything(view, event.deadline)
-            routine.run(view, event.deadline)
-        facts = standing.learning(view, live if event.attended else None, deadline=event.deadline)
-        return facts + (dreams.facts(view) if event.attended and not view.memory.unwritable else [])
+        return _catch_up(event, view, state)
     except BusyError:
-        return []
+        return _Footer([], [])
     except (MemkitError, OSError) as error:
         problems.capture_failed(view.memory, str(error))
-        return []
+        return _Footer([], [])
+
+
+def _catch_up(event: Event, view: View, state: SessionState) -> _Footer:
+    writable = not view.memory.unwritable
+    if not index.refresh(view.memory, event.deadline):
+        return _Footer([_PARTIAL], [])
+    view.record_checkout()
+    team.refresh(view)
+    if writable:
+        catch_up.everything(view, event.deadline)
+        routine.run(view, event.deadline)
+        session_log.prune(view.memory)
+    backlog = schedule.backlog(view, event.deadline)
+    if not (event.attended and writable):
+        return _Footer(brief_footer.waiting(backlog), [])
+    offer = brief_footer.offer_learning(view, state, backlog)
+    standing = [] if offer else brief_footer.waiting(backlog)
+    return _Footer(standing, [*offer, *dreams.take_announcements(view)])

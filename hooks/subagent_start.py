@@ -1,12 +1,13 @@
 """A subagent starts. It has not seen the brief."""
 
 from memkit.access.view import View
-from memkit.recall import brief, reminders
+from memkit.recall import brief
+from memkit.store import usage
 
 from .event import Event, Reply
 
 
 def run(event: Event, view: View) -> Reply:
     rules = brief.for_subagent(view)
-    reminders.account(view, rules, [])
+    usage.record_context(view.memory, view.session, rules, [])
     return Reply(context=rules)

@@ -8,17 +8,19 @@ from memkit.text import shell
 
 from .event import Event, Reply
 
+_REFUSAL = "[memkit] This run may use only memkit's own commands, one at a time, and drafts."
+
+
+def _is_allowed(event: Event, memory: Memory) -> bool:
+    action = event.action
+    if action.writes:
+        return all(memory.in_drafts(os.path.join(event.cwd, action.cwd, write.path)) for write in action.writes)
+    is_safe = any(f"{action.command} ".startswith(f"memkit {name} ") for name in SAFE)
+    return is_safe and shell.is_simple(action.command)
+
 
 def run(event: Event, memory: Memory) -> Reply:
     """Refuse all but memkit's safe commands and drafts, whatever else the user's settings allow."""
-    action = event.action
-    if action.writes:
-        safe = all(memory.in_drafts(os.path.join(event.cwd, write.path)) for write in action.writes)
-    else:
-        safe = any(action.command.startswith(f"memkit {name} ") or action.command == f"memkit {name}" for name in SAFE)
-        safe = safe and shell.is_simple(action.command)
-    if event.name != "pre-tool" or safe:
-        return Reply()
-    return Reply(
-        stop="block", reason="[memkit] This run may use only memkit's own commands, one at a time, and drafts."
-    )
+    if event.name == "pre-tool" and not _is_allowed(event, memory):
+        return Reply(stop="block", reason=_REFUSAL)
+    return Reply()

@@ -1,10 +1,9 @@
 """What a new install says about the sessions that came before it."""
 
-import json
-
 from memkit.access.view import View
 from memkit.capture import catch_up, queue
 from memkit.folder.files import display_path
+from memkit.recall import batch
 from memkit.store.memory import Memory
 from memkit.text.clip import count
 
@@ -23,14 +22,14 @@ def describe_captured(view: View, outcome: catch_up.Outcome) -> list[str]:
     lines = [*outcome.errors, f"Summarized {count(len(outcome.changed), 'session')}, with no model."]
     entries = queue.worth_judging(view, queue.waiting(view))
     if entries:
-        chars = sum(len(json.dumps(queue.describe(view, entry), ensure_ascii=False)) for entry in entries)
+        chars = sum(batch.in_context(view, entry).size for entry in entries)
         lines.append(_cost_of_learning(len(entries), chars))
     lines.append(_how_to_exclude(view.memory))
     return lines
 
 
 def _cost_of_learning(items: int, chars: int) -> str:
-    batches = chars // queue.BATCH_CHARS + 1
+    batches = chars // batch.BATCH_CHARS + 1
     tokens = chars // _CHARS_PER_TOKEN + batches * _BATCH_OVERHEAD_TOKENS
     return (
         f"{count(items, 'item')} from your history may be worth learning. That happens only when you ask: "

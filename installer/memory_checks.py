@@ -4,13 +4,14 @@ import os
 import stat
 from collections.abc import Iterator
 
+from memkit.access.notes import OWN
 from memkit.access.view import View
 from memkit.capture import catch_up
 from memkit.errors import MemkitError
 from memkit.folder.files import display_path
 from memkit.guards import backtest
-from memkit.knowledge import index, notefile
-from memkit.recall import standing
+from memkit.knowledge import index, notekeys
+from memkit.recall import troubles
 from memkit.store import journal, problems
 from memkit.store.memory import Memory
 from memkit.text import clock
@@ -34,33 +35,28 @@ def run(memory: Memory) -> Iterator[Check]:
         yield failed("memory folder", str(error))
         return
     folder = display_path(memory.root)
-    yield passed("memory folder", f"{folder}: {_contents(memory)}")
+    contents = f"{count(view.notes.total(), 'note')}, {count(view.sessions.count(), 'session')}"
+    yield passed("memory folder", f"{folder}: {contents}")
     if os.name == "posix" and os.stat(memory.root).st_mode & _OTHER_USERS:
         yield failed("privacy", "other users can read the memory folder", f"Run `chmod 700 {folder}`.")
     yield from _troubles(view)
-    yield from _misspelt_keys(memory)
+    yield from _misspelt_keys(view)
     for trouble in backtest.broken(view):
         yield failed("guards", trouble, "Mend the pattern in the note's file, which `memkit show` names.")
 
 
-def _contents(memory: Memory) -> str:
-    (notes,) = memory.db.execute("SELECT count(*) FROM contents").fetchone()
-    (sessions,) = memory.db.execute("SELECT count(*) FROM sessions").fetchone()
-    return f"{count(notes, 'note')}, {count(sessions, 'session')}"
-
-
 def _troubles(view: View) -> Iterator[Check]:
-    further_broken_notes = index.problems(view)[1:]  # the first is among the troubles
-    capture_failure = problems.capture_failure(view.memory)
-    for trouble in [*standing.troubles(view), *further_broken_notes]:
+    for trouble in troubles.find(view):
         fix = ""
-        if capture_failure and trouble.endswith(capture_failure):
+        if trouble.kind == "capture":
             fix = f"The log is {display_path(problems.log_path(view.memory))}."
-        yield failed("memory", trouble, fix)
+        yield failed("memory", trouble.text, fix)
+    for file in view.notes.unreadable()[1:]:  # the first is among the troubles
+        yield failed("memory", file.problem)
 
 
-def _misspelt_keys(memory: Memory) -> Iterator[Check]:
-    for note in index.notes(memory, "origin = ''"):
-        for key, meant in notefile.misspelt(note.meta).items():
+def _misspelt_keys(view: View) -> Iterator[Check]:
+    for note in view.notes.find(OWN):
+        for key, meant in notekeys.misspelt(list(note.other_keys)).items():
             detail = f"{display_path(note.path)} has the key `{key}`, which does nothing"
             yield failed("memory", detail, f"Did you mean `{meant}`?")

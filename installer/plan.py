@@ -71,7 +71,7 @@ class Plan:
         """Plan a copy of a file that is about to be replaced. Returns where the copy will be."""
         content = files.read(path) or b""
         folder = f"{clock.today()}-{digest_bytes(content)[:_SET_ASIDE_DIGEST_CHARS]}"
-        copy = self.memory.path("set-aside", folder, os.path.basename(path))
+        copy = self.memory.path("set-aside", folder, self.host, os.path.basename(path))
         self.put(copy, content)
         return copy
 

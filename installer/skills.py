@@ -7,9 +7,9 @@ from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.knowledge import schemas
+from memkit.knowledge.schema import SkillSchema
 from memkit.store import journal
 from memkit.store.memory import Memory
-from memkit.text.jsontext import JsonObject
 from memkit.text.merging import merge
 
 from . import editable, hosts, setup
@@ -54,7 +54,7 @@ class Installed(NamedTuple):
 
 class Listing(NamedTuple):
     files: list[Installed]
-    schemas: list[JsonObject]  # each skill's state.yaml, with its name
+    schemas: dict[str, SkillSchema]  # by the skill's name
     problems: list[str]
 
 
@@ -81,11 +81,11 @@ def listing(memory: Memory, name: str | None, host: str | None) -> Listing:
     if setup.installed(memory):
         chosen = _find(memory, name, host)
     loaded = schemas.load(memory)
-    declared = [{"name": skill, **schema} for skill, schema in sorted(loaded["skills"].items())]
+    declared = dict(sorted(loaded.skills.items()))
     if name and chosen:
         names = {one.shipped.name for one in chosen}
-        declared = [schema for schema in declared if schema["name"] in names]
-    return Listing(chosen, declared, loaded["problems"])
+        declared = {skill: schema for skill, schema in declared.items() if skill in names}
+    return Listing(chosen, declared, loaded.problems)
 
 
 def diffs(memory: Memory, name: str | None, host: str | None) -> dict[str, str]:

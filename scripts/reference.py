@@ -1,9 +1,11 @@
 """Print docs/commands.md, from the commands' own help."""
 
 import click
+import typer
+from typer.core import TyperArgument
 
 from memkit.cli.main import app
-from memkit.commands import COMMANDS, SAFE
+from memkit.commands import GROUPS
 
 OPENING = """# Commands
 
@@ -12,19 +14,45 @@ OPENING = """# Commands
 Errors go to standard error and exit non-zero. The installer pre-approves the commands marked *safe*; the host asks
 before the others. The keys of `--json` are in [the public interface](contributing.md#the-public-interface)."""
 
+
+def argument_name(argument: TyperArgument) -> str:
+    return argument.metavar or str(argument.name).upper()
+
+
+def argument_usage(argument: TyperArgument) -> str:
+    usage = argument_name(argument)
+    if not argument.required:
+        usage = f"[{usage}]"
+    if argument.nargs != 1:
+        usage += "..."
+    return usage
+
+
+def option_line(option: click.Option) -> str:
+    flags = ", ".join(option.opts)
+    if not option.is_flag:
+        flags += " VALUE..." if option.multiple else " VALUE"
+    default = f" Default: {option.default}." if option.default else ""
+    return f"- `{flags}`: {option.help}{default}"
+
+
+def print_command(command: click.Command, *, safe: bool) -> None:
+    arguments = [parameter for parameter in command.params if isinstance(parameter, TyperArgument)]
+    usage = " ".join(["memkit", str(command.name), *map(argument_usage, arguments)])
+    print(f"\n### `{usage}`{' (safe)' if safe else ''}\n")
+    print(f"{str(command.help).strip()}\n")
+    for argument in arguments:
+        print(f"{argument_name(argument)}: {argument.help}\n")
+    for parameter in command.params:
+        if isinstance(parameter, click.Option):
+            print(option_line(parameter))
+    print(f"\n```\n{str(command.epilog).partition('Example: ')[2]}\n```")
+
+
+root = typer.main.get_group(app)
 print(OPENING)
-root = click.Context(app, info_name="memkit")
-for group in dict.fromkeys(group for group, _ in COMMANDS.values()):
-    print(f"\n## {group}")
-    for name in [name for name in COMMANDS if COMMANDS[name][0] == group]:
-        command = app.get_command(root, name)
-        assert command and command.help and command.epilog
-        context = click.Context(command, root, name)
-        usage = " ".join(["memkit", name, *command.collect_usage_pieces(context)[1:]])
-        print(f"\n### `{usage}`{' (safe)' if name in SAFE else ''}\n\n{command.help}\n")
-        for option in command.params:
-            if isinstance(option, click.Option):
-                value = "" if option.is_flag else " VALUE..." if option.multiple else " VALUE"
-                default = f" Default: {option.default}." if option.show_default else ""
-                print(f"- `{', '.join(option.opts)}{value}`: {option.help}{default}")
-        print(f"\n```\n{command.epilog.partition('Example: ')[2]}\n```")
+for group in GROUPS:
+    print(f"\n## {group.title}")
+    for name in group.commands:
+        if command := root.get_command(click.Context(root), name):
+            print_command(command, safe=group.safe)

@@ -5,7 +5,7 @@ import sys
 from scratch_home import REPOSITORY
 
 from memkit.commands import COMMANDS
-from memkit.store import config
+from memkit.folder import settings
 
 
 def test_the_command_reference_is_current():
@@ -15,7 +15,7 @@ def test_the_command_reference_is_current():
 
 
 def test_every_setting_is_documented():
-    assert [key for key in config.DEFAULTS if f"`{key}`" not in (REPOSITORY / "docs/tuning.md").read_text()] == []
+    assert [key for key in settings.KEYS if f"`{key}`" not in (REPOSITORY / "docs/tuning.md").read_text()] == []
 
 
 def test_links_lead_somewhere():

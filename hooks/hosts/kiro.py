@@ -22,11 +22,11 @@ def _record_start(state: SessionState, session: str) -> int:
 
     V3 keeps the brief for the whole session. V2 drops it with the process, and asks again on resuming.
     """
-    started: int = state.get("spawned", 0)
+    started = state.host_number("spawned")
     is_v2 = not session.startswith(_V3_SESSION_PREFIX)
     if is_v2 and time.time() - started > _SAME_START_SECONDS:
         started = int(time.time())
-        state.set({"spawned": started})
+        state.set_host_number("spawned", started)
     return started
 
 
@@ -47,11 +47,11 @@ class Kiro:
 
         state = SessionState(call.memory, event.context_key)
         from_agent = "agent" in call.arguments
-        standalone_has_run = state.get("standalone")
+        standalone_has_run = state.host_number("standalone")
         if from_agent and standalone_has_run:
             return None
         if not from_agent and not standalone_has_run and os.path.isdir(call.memory.root):
-            state.set({"standalone": True})
+            state.set_host_number("standalone", 1)
 
         if call.name == "session-start":
             started = _record_start(state, event.session)

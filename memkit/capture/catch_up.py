@@ -3,14 +3,16 @@
 import time
 from collections.abc import Callable
 
+from memkit import __version__
 from memkit.access.view import View
-from memkit.capture import discovery, sessions
+from memkit.capture import discovery, mirror
 from memkit.errors import MemkitError
 from memkit.folder import projects
 from memkit.folder.files import display_path
-from memkit.store import checkouts, journal, problems
+from memkit.store import checkouts, journal, problems, session_index
 from memkit.store.memory import Memory
-from memkit.text import clock, jsontext
+from memkit.store.session_index import Cursor, Header
+from memkit.text import clock
 from memkit.text.digests import digest
 from memkit.text.redact import clean, printable
 from memkit.transcripts.items import Details, Item
@@ -42,7 +44,7 @@ def everything(
     journal.refresh(view.memory)
     deadline = deadline or clock.Deadline()
     outcome = Outcome()
-    outcome.finished = sessions.refresh(view.memory, deadline)
+    outcome.finished = mirror.refresh(view.memory, deadline)
     if outcome.finished:
         _read_all(view, discovery.in_every_host(view.memory), deadline, outcome, progress)
         if not outcome.errors:
@@ -50,33 +52,34 @@ def everything(
     return outcome
 
 
+def if_writable(view: View, seconds: float) -> None:
+    """Capture what the transcripts have gained, for a command that can do without it."""
+    if not view.memory.unwritable:
+        everything(view, clock.Deadline(seconds))
+
+
 def only(view: View, sources: list[Source], deadline: clock.Deadline) -> Outcome:
     """Catch up on these transcripts without looking at the others."""
     journal.refresh(view.memory)
     outcome = Outcome()
-    if view.memory.get("mirrored") or sessions.refresh(view.memory, deadline):
+    if view.memory.mark("mirrored") or mirror.refresh(view.memory, deadline):
         _read_all(view, sources, deadline, outcome, None)
     return outcome
 
 
 def not_understood(memory: Memory) -> list[str]:
     """A message for each host whose newest transcript made no sense."""
-    rows = memory.db.execute(
-        "SELECT host, source, understood, max(modified) FROM cursors WHERE understood IS NOT NULL GROUP BY host"
-    )
     return [
-        f"The newest {row['host']} transcript is in a format that memkit does not understand "
-        f"({display_path(row['source'])}). Upgrade memkit; it will be read again."
-        for row in rows
-        if not row["understood"]
+        f"The newest {host} transcript is in a format that memkit does not understand "
+        f"({display_path(source)}). Upgrade memkit; it will be read again."
+        for host, source in session_index.newest_not_understood(memory).items()
     ]
 
 
 def held_refs(memory: Memory, ids: list[str]) -> set[str]:
     """The refs of these sessions' last words, which are read but not yet in a summary."""
     refs = set()
-    for (state,) in memory.db.execute("SELECT state FROM cursors"):
-        progress = load_progress(state)
+    for progress in map(load_progress, session_index.all_progress(memory)):
         if progress.session in ids and progress.held_reply:
             refs.add(digest(progress.held_reply.key))
     return refs
@@ -89,20 +92,16 @@ def _read_all(
     outcome: Outcome,
     report: Callable[[Outcome], None] | None,
 ) -> None:
-    from memkit import __version__
-
     memory = view.memory
     memory.require_writable()
-    if "broken" in view.config:  # the list of excluded projects cannot be trusted
-        raise MemkitError(view.config["broken"])
-    rules = [__version__, FORMAT, view.config["exclude"]]
-    if memory.get("capture rules") != rules:
+    if view.settings.broken:  # the list of excluded projects cannot be trusted
+        raise MemkitError(view.settings.broken)
+    rules = [__version__, FORMAT, list(view.settings.exclude)]
+    if memory.mark("capture rules") != rules:
         with memory.cache_lock():
-            memory.db.execute("DELETE FROM cursors")
-            memory.put("capture rules", rules)
-    keys = jsontext.dumps([source.key for source in sources])
-    query = "SELECT source, signature FROM cursors WHERE source IN (SELECT value FROM json_each(?))"
-    known = dict(memory.db.execute(query, (keys,)).fetchall())
+            session_index.drop_cursors(memory)
+            memory.set_mark("capture rules", rules)
+    known = session_index.source_signatures(memory, [source.key for source in sources])
     changed = [source for source in sources if known.get(source.key) != source.signature]
     outcome.total = sum(source.size for source in changed)
     # Recent sessions before the backlog. Within each, oldest first, so that a parent comes before its fork.
@@ -127,17 +126,10 @@ def _read_all(
             return
 
 
-def _cursor(memory: Memory, source: Source) -> str:
-    row = memory.db.execute("SELECT state FROM cursors WHERE source = ?", (source.key,)).fetchone()
-    if row:
-        return str(row[0])
-    return "{}"
-
-
 def _read_batch(view: View, source: Source, deadline: clock.Deadline, outcome: Outcome) -> bool:
     """Read outside the lock, then store under it. Returns whether the transcript is finished."""
     memory = view.memory
-    cursor = _cursor(memory, source)
+    cursor = session_index.progress_in(memory, source.key)
     progress = load_progress(cursor)
     if not source.continues(progress):
         progress = Progress()
@@ -145,7 +137,7 @@ def _read_batch(view: View, source: Source, deadline: clock.Deadline, outcome: O
     recorder = Recorder(progress)
     batch = source.read(recorder, deadline)
     with memory.folder_lock():
-        if _cursor(memory, source) != cursor:
+        if session_index.progress_in(memory, source.key) != cursor:
             return False  # another process read it meanwhile: go on from where that one stopped
         if _store_items(view, source, recorder.items, progress):
             outcome.changed.add(source.session)
@@ -162,17 +154,18 @@ def _store_items(view: View, source: Source, items: list[Item], progress: Progre
     cwd = progress.first_cwd or ""
     project = _project(view, cwd)
     items = _follow_exclusions(view, items, progress)
-    unwanted = view.excludes(project.id, cwd) or _is_forgotten(memory, source.session)
+    unwanted = view.walls.excludes(project.id, cwd) or _is_forgotten(memory, source.session)
     if unwanted:
         items = []
     if items and not progress.has_summary:
-        checkouts.note_checkout(memory, project)
+        checkouts.record_checkout(memory, project)
     places = [
         Item("place", held.ref, held.time, held.text, Details(branch=held.branch)) for held in progress.held_places
     ]
     items = places + [_with_time(item, source) for item in items]
-    values = {"session": source.session, "host": source.host, "project": project.id, "cwd": cwd}
-    changed = sessions.merge(memory, {name: clean(value, _HEADER_VALUE_CHARS) for name, value in values.items()}, items)
+    values = (source.session, source.host, project.id, cwd)
+    header = Header(*(clean(value, _HEADER_VALUE_CHARS) for value in values))
+    changed = mirror.append(memory, header, items)
 
     if changed:
         progress.has_summary = True
@@ -184,7 +177,7 @@ def _store_items(view: View, source: Source, items: list[Item], progress: Progre
     reply = progress.held_reply
     if unwanted or progress.in_excluded_folder or (reply and _is_forgotten(memory, reply.key)):
         progress.drop_words()
-    return bool(changed)
+    return changed
 
 
 def _store_cursor(memory: Memory, source: Source, progress: Progress, *, finished: bool) -> None:
@@ -192,12 +185,12 @@ def _store_cursor(memory: Memory, source: Source, progress: Progress, *, finishe
     if finished:
         signature = source.signature
     understood = _UNDERSTOOD_COLUMN[progress.understanding()]
-    row = (source.key, source.host, signature, source.modified, understood, printable(progress.dumps()))
-    memory.db.execute("REPLACE INTO cursors VALUES (?, ?, ?, ?, ?, ?)", row)
+    cursor = Cursor(source.key, source.host, signature, source.modified, understood, printable(progress.dumps()))
+    session_index.save_cursor(memory, cursor)
 
 
 def _is_forgotten(memory: Memory, key: str) -> bool:
-    return bool(journal.events(memory, "forgotten", digest(key)))
+    return journal.has(memory, "forgotten", digest(key))
 
 
 def _with_time(item: Item, source: Source) -> Item:
@@ -207,20 +200,17 @@ def _with_time(item: Item, source: Source) -> Item:
 
 
 def _project(view: View, cwd: str) -> projects.Project:
-    located: dict[str, projects.Project] = view.memory.loaded.setdefault("projects", {})
-    if cwd not in located:
-        located[cwd] = projects.locate(cwd)
-    return located[cwd]
+    return view.memory.once(f"project at {cwd}", lambda: projects.locate(cwd))
 
 
 def _follow_exclusions(view: View, items: list[Item], progress: Progress) -> list[Item]:
     """Track whether the session is in an excluded folder, and leave out what happened there."""
-    if not view.config["exclude"]:
+    if not view.settings.exclude:
         return items
     kept = []
     for item in items:
         if item.kind == "place":
-            progress.in_excluded_folder = view.excludes(_project(view, item.text).id, item.text)
+            progress.in_excluded_folder = view.walls.excludes(_project(view, item.text).id, item.text)
         if not progress.in_excluded_folder:
             kept.append(item)
     return kept

@@ -12,12 +12,12 @@ def _of_host(memory: Memory, host: str, session: str) -> list[Source]:
 
 def in_every_host(memory: Memory, session: str = "") -> list[Source]:
     """All conversations, or the one with this id."""
-    return [source for host in config.load(memory)["hosts"] for source in _of_host(memory, host, session)]
+    return [source for host in config.load(memory).hosts for source in _of_host(memory, host, session)]
 
 
 def for_hook(memory: Memory, host: str, session: str, transcript: str) -> list[Source]:
     """The conversation that a hook was called for, or all of the host's if it does not say which."""
-    if host not in config.load(memory)["hosts"]:
+    if host not in config.load(memory).hosts:
         return []
     named = readers.load(host).open_named(transcript)
     if named:

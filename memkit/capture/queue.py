@@ -1,168 +1,132 @@
 """The unreviewed items, best first, and the claims that keep two sessions from taking the same ones."""
 
-from __future__ import annotations
-
-import json
 from collections import defaultdict
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Sequence
+from typing import NamedTuple
 
+from memkit.access.sessions import RankedItem
 from memkit.access.view import View
-from memkit.capture import ranking, routines
+from memkit.capture import ranking, routines, signals
+from memkit.capture.routines import Routine
+from memkit.capture.signals import Signals
 from memkit.errors import MemkitError
-from memkit.store import journal
+from memkit.store import journal, ranks
 from memkit.text import clock
-from memkit.text.clip import clip, line
+from memkit.text.clip import line
 
-BATCH_CHARS = 12_000
-ITEM_CHARS = 1200
-CONTEXT_CHARS = 260
+_MOST_ROUTINE_SESSIONS = 10  # up to this many, each session adds a tenth to a routine's score
+_REFS_CHARS = 200
 
 
-@dataclass
-class Entry:
+class Entry(NamedTuple):
     """One thing to judge, with every time that it came up."""
 
     ref: str
-    kind: str
+    kind: str  # an item's kind, or `routine`
     text: str
     score: float
     session: str
     project: str
     time: str
-    sessions: int = 1
-    refs: list[str] = field(default_factory=list)
-    also: list[str] = field(default_factory=list)  # its other wordings
-    extra: dict[str, str] = field(default_factory=dict)
-    item: int = 0
+    sessions: int
+    refs: Sequence[str]  # of each time that is not yet reviewed
+    other_wordings: Sequence[str] = ()
+    item: int | None = None
 
 
-def _routines(view: View, weight: float, reviewed: set[str], since: str) -> list[Entry]:
-    entries = []
-    for routine in routines.find(view):
-        row, time = max(routine.sessions.items(), key=lambda pair: pair[1])
-        if routine.ref not in reviewed and time >= since:
-            session = view.memory.db.execute("SELECT session FROM sessions WHERE id = ?", (row,)).fetchone()[0]
-            text = " → ".join(routine.steps) + "".join(f"\n$ {command}" for command in routine.commands)
-            count = len(routine.sessions)
-            score = round(weight + min(count, 10) / 10, 2)
-            entries.append(Entry(routine.ref, "routine", text, score, session, routine.project, time, count))
-            entries[-1].refs = [routine.ref]
-    return entries
+def _routine_entry(view: View, routine: Routine, rules: Signals) -> Entry:
+    row = max(routine.sessions, key=lambda row: routine.sessions[row])
+    frequency = min(len(routine.sessions), _MOST_ROUTINE_SESSIONS) / _MOST_ROUTINE_SESSIONS
+    return Entry(
+        ref=routine.ref,
+        kind="routine",
+        text="\n$ ".join([" → ".join(routine.steps), *routine.commands]),
+        score=round(rules.structure["routine"] + frequency, 2),
+        session=view.sessions.in_rows([row])[row].id,
+        project=routine.project,
+        time=routine.sessions[row],
+        sessions=len(routine.sessions),
+        refs=[routine.ref],
+    )
+
+
+def _item_entry(alike: list[RankedItem], unreviewed: list[RankedItem], rules: Signals) -> Entry:
+    best = max(unreviewed, key=lambda item: item.score)
+    sessions = len({item.session_row for item in alike})
+    score = best.score
+    # "Commit it" is said every day and teaches nothing: a repeat lifts only what had some promise.
+    if sessions > 1 and score >= rules.queue_at:
+        score += rules.structure["repeat"]
+    return Entry(
+        ref=best.ref,
+        kind="said" if best.kind == "script" else best.kind,
+        text=best.text,
+        score=round(score, 2),
+        session=best.session,
+        project=best.project,
+        time=best.time,
+        sessions=sessions,
+        refs=[item.ref for item in unreviewed],
+        other_wordings=[text for text in dict.fromkeys(item.text for item in unreviewed) if text != best.text],
+        item=best.id,
+    )
 
 
 def waiting(view: View, since: str = "") -> list[Entry]:
-    """Every unreviewed item from this time on."""
-    memory = view.memory
-    rules = ranking.refresh(memory)
-    hidden, reviewed = view.hidden_sessions(), journal.keys(memory, "reviewed")
-    groups = defaultdict(list)
-    for row in memory.db.execute(
-        """SELECT i.id, ref, kind, time, text, extra, key, score, s.id AS row, s.session, project
-        FROM ranks JOIN items i ON i.id = item JOIN sessions s ON s.id = i.session ORDER BY time DESC, ref"""
-    ):
-        if row["row"] not in hidden and (row["kind"] != "script" or view.config["learn_from_headless"]):
-            groups[row["key"]].append(row)
-    entries = _routines(view, rules["structure"]["routine"], reviewed, since)
-    for rows in groups.values():
-        unreviewed = [row for row in rows if row["ref"] not in reviewed]
-        if not unreviewed or unreviewed[0]["time"] < since:
-            continue
-        best = max(unreviewed, key=lambda row: row["score"])
-        sessions = len({row["row"] for row in rows})
-        # "Commit it" is said every day and teaches nothing: a repeat lifts only what had some promise.
-        lift = rules["structure"]["repeat"] if sessions > 1 and best["score"] >= rules["queue_at"] else 0
-        kind = "said" if best["kind"] == "script" else best["kind"]
-        entry = Entry(
-            best["ref"],
-            kind,
-            best["text"],
-            round(best["score"] + lift, 2),
-            best["session"],
-            best["project"],
-            best["time"],
-        )
-        entry.sessions, entry.refs, entry.item = sessions, [row["ref"] for row in unreviewed], best["id"]
-        entry.also = [text for text in dict.fromkeys(row["text"] for row in unreviewed) if text != best["text"]]
-        entry.extra = json.loads(best["extra"] or "{}")
-        entries.append(entry)
-    entries.sort(key=lambda entry: (entry.time, entry.ref), reverse=True)
-    return sorted(entries, key=lambda entry: -entry.score)
+    """Every unreviewed item from this time on, best first, and then newest first."""
+    ranking.refresh(view.memory)
+    rules = signals.load(view.memory)
+    reviewed = journal.keys(view.memory, "reviewed")
+    entries = [_routine_entry(view, routine, rules) for routine in routines.find(view) if routine.ref not in reviewed]
+    entries = [entry for entry in entries if entry.time >= since]
+    by_meaning = defaultdict(list)
+    for item in view.sessions.ranked_items():
+        if item.kind != "script" or view.settings.learn_from_headless:
+            by_meaning[item.key].append(item)
+    for alike in by_meaning.values():
+        unreviewed = [item for item in alike if item.ref not in reviewed]
+        if any(item.time >= since for item in unreviewed):
+            entries.append(_item_entry(alike, unreviewed, rules))
+    return sorted(entries, key=lambda entry: (entry.score, entry.time, entry.ref), reverse=True)
 
 
 def worth_judging(view: View, entries: list[Entry]) -> list[Entry]:
-    threshold = ranking.refresh(view.memory)["queue_at"]
+    threshold = signals.load(view.memory).queue_at
     return [entry for entry in entries if entry.score >= threshold]
 
 
-def _context(view: View, entry: Entry) -> str:
-    """What the person was answering."""
-    if entry.extra.get("context") or entry.kind != "said":
-        return entry.extra.get("context", "")
-    row = view.memory.db.execute(
-        """SELECT kind, text FROM items WHERE id < :item AND session = (SELECT session FROM items WHERE id = :item)
-        AND kind IN ('reply', 'said', 'refused') ORDER BY id DESC LIMIT 1""",
-        {"item": entry.item},
-    ).fetchone()
-    speaker = {"reply": "agent", "said": "the user, earlier", "refused": "refused command"}
-    return f"{speaker[row['kind']]}: {row['text']}" if row else ""
-
-
-def describe(view: View, entry: Entry, *, whole: bool = False) -> dict[str, Any]:
-    described = {
-        "ref": entry.ref,
-        "kind": entry.kind,
-        "session": entry.session,
-        "project": entry.project,
-        "time": entry.time,
-        "score": entry.score,
-        "sessions": entry.sessions,
-        "text": entry.text if whole else clip(entry.text, ITEM_CHARS),
-    }
-    leans_on_context = len(entry.text) < 80 and entry.score >= 2  # "I prefer the second" means nothing alone
-    optional = {
-        "via": entry.extra.get("via"),
-        "after": entry.extra.get("after"),
-        "context": line(_context(view, entry), ITEM_CHARS if whole or leans_on_context else CONTEXT_CHARS),
-        "also": entry.also if whole else [],
-    }
-    return {**described, **{name: value for name, value in optional.items() if value}}
-
-
 def unclaimed(view: View, entries: list[Entry]) -> list[Entry]:
-    query = "SELECT ref FROM claims WHERE session != ? AND time > ?"
-    expiry = clock.ago(view.config["claim_minutes"] * 60)
-    taken = {row[0] for row in view.memory.db.execute(query, (view.session, expiry))}
+    since = clock.ago(view.settings.claim_minutes * clock.MINUTE)
+    taken = ranks.claimed_by_others(view.memory, view.session, since)
     return [entry for entry in entries if taken.isdisjoint(entry.refs)]
 
 
 def claim(view: View, entries: list[Entry]) -> None:
     """Only a session claims: a person who looks at the queue takes nothing from it."""
     if view.session:
-        rows = [(ref, view.session, clock.stamp()) for entry in entries for ref in entry.refs]
-        view.memory.db.execute("DELETE FROM claims WHERE session = ?", (view.session,))
-        view.memory.db.executemany("REPLACE INTO claims VALUES (?, ?, ?)", rows)
+        ranks.replace_claims(view.memory, view.session, [ref for entry in entries for ref in entry.refs])
 
 
 def claimed(view: View) -> list[str]:
     """The refs of the batch that this session took last."""
-    return [ref for (ref,) in view.memory.db.execute("SELECT ref FROM claims WHERE session = ?", (view.session,))]
+    return ranks.claimed_by(view.memory, view.session)
 
 
 def mark_reviewed(view: View, refs: list[str]) -> int:
     """Take these items, and their repeats, off the queue. Returns how many were still on it."""
-    memory = view.memory
-    with memory.folder_lock():
-        entries = {ref: entry for entry in waiting(view) for ref in entry.refs}
-        reviewed = journal.keys(memory, "reviewed")
-        chosen = {entries[ref].ref: entries[ref] for ref in refs if ref in entries}
-        if unknown := [ref for ref in refs if ref not in entries and ref not in reviewed]:
+    with view.memory.folder_lock():
+        entries = waiting(view)
+        known = journal.keys(view.memory, "reviewed").union(*(entry.refs for entry in entries))
+        unknown = [ref for ref in refs if ref not in known]
+        if unknown:
             raise MemkitError(
-                f"No pending item has the ref {line(', '.join(unknown), 200)}. Nothing was marked.\n"
+                f"No pending item has the ref {line(', '.join(unknown), _REFS_CHARS)}. Nothing was marked.\n"
                 "Copy the refs from `memkit pending`."
             )
+        wanted = set(refs)
+        chosen = [entry for entry in entries if not wanted.isdisjoint(entry.refs)]
         if chosen:
-            journal.record(memory, "reviewed", [ref for entry in chosen.values() for ref in entry.refs])
+            journal.record(view.memory, "reviewed", [ref for entry in chosen for ref in entry.refs])
     return len(chosen)
 
 
@@ -170,7 +134,10 @@ def unmark(view: View, refs: list[str]) -> int:
     """Put these items back on the queue, or with none, those that were marked last."""
     with view.memory.folder_lock():
         marks = journal.events(view.memory, "reviewed")
-        chosen = [mark["key"] for mark in marks if (mark["key"] in refs if refs else mark["time"] == marks[-1]["time"])]
+        if refs:
+            chosen = [mark.key for mark in marks if mark.key in refs]
+        else:
+            chosen = [mark.key for mark in marks if mark.time == marks[-1].time]
         if not chosen:
             raise MemkitError("No such item is marked as reviewed.")
         journal.record(view.memory, "unreviewed", chosen)

@@ -1,9 +1,6 @@
 """Checking that a person really said what a note quotes."""
 
-from __future__ import annotations
-
-import sqlite3
-
+from memkit.access.sessions import RankedItem
 from memkit.access.view import View
 from memkit.capture import ranking
 from memkit.text import words
@@ -17,33 +14,29 @@ _ASSENT = frozenset(
 
 
 def _long_enough(spoken: list[str]) -> bool:
-    return sum(0.5 if words.unspaced(word[0]) else 1 for word in spoken) >= MIN_WORDS
+    """Two characters of an unspaced script count as one word."""
+    characters = sum(words.unspaced(word[0]) for word in spoken)
+    return len(spoken) - characters / 2 >= MIN_WORDS
 
 
-def has_substance(spoken: list[str]) -> bool:
+def _has_substance(spoken: list[str]) -> bool:
     return any(word not in words.STOP_WORDS and word not in _ASSENT and not word.isdigit() for word in spoken)
 
 
-def sources(view: View, quote: str) -> list[sqlite3.Row]:
-    """The utterances that bear this quote out: the running session's first, then the newest."""
+def sources(view: View, quote: str) -> list[RankedItem]:
+    """The messages that bear this quote out: the running session's first, then the newest."""
     spoken = words.words(quote)
-    if not has_substance(spoken):
+    if not _has_substance(spoken):
         return []
     ranking.refresh(view.memory)
-    match = "instr(' ' || normal || ' ', ' ' || :quote || ' ')" if _long_enough(spoken) else "normal = :quote"
-    rows = view.memory.db.execute(
-        f"""SELECT item, ref, time, key, normal, s.id AS row, s.session, project, cwd
-        FROM ranks JOIN items i ON i.id = item JOIN sessions s ON s.id = i.session
-        WHERE {match} AND (kind = 'said' OR :scripts) ORDER BY s.session = :session DESC, time DESC, i.id DESC""",
-        {"quote": " ".join(spoken), "scripts": view.config["learn_from_headless"], "session": view.session},
-    )
-    hidden = view.hidden_sessions()
-    return [row for row in rows if row["row"] not in hidden]
+    found = view.sessions.saying(" ".join(spoken), whole=not _long_enough(spoken))
+    found = [item for item in found if item.kind == "said" or view.settings.learn_from_headless]
+    return sorted(found, key=lambda item: item.session != view.session)
 
 
 def why_not(quote: str) -> str:
     spoken = words.words(quote)
-    if not has_substance(spoken):
+    if not _has_substance(spoken):
         return "it is mere assent; quote the words that state the point"
     if not _long_enough(spoken):
         return f"it is under {MIN_WORDS} words and not a whole message"

@@ -1,56 +1,63 @@
 """Scoring captured items. It is left until a score is wanted, so that the hook after each turn stays quick."""
 
-from __future__ import annotations
-
-from typing import Any
-
 from memkit.capture import signals
+from memkit.capture.signals import Signals
+from memkit.store import ranks
 from memkit.store.memory import Memory
-from memkit.text import jsontext, words
+from memkit.store.ranks import Rank
+from memkit.text import words
 from memkit.text.clock import Deadline
 from memkit.text.digests import digest
+from memkit.transcripts.items import Item
 
 _POLITENESS = frozenset("please pls thanks ok okay".split())
 _MEANINGFUL = words.NEGATIONS | {"always", "only", "before", "after", "instead", "over", "all"}
+_GIST_WORDS = 4  # with fewer words that matter, all of the words are compared
+_BATCH = 500
 
 
-def sameness(normal: str, context: str = "") -> str:
-    """A key shared by utterances that say the same thing: the same words that matter, in the same order."""
+def _sameness(normal: str, question: str) -> str:
+    """A key shared by messages that say the same thing: the same words that matter, in the same order."""
     spoken = [word for word in normal.split() if word not in _POLITENESS]
     gist = [words.stem(word) for word in spoken if word in _MEANINGFUL or word not in words.STOP_WORDS]
-    return digest(" ".join(gist if len(gist) >= 4 else spoken) + context)
+    compared = gist if len(gist) >= _GIST_WORDS else spoken
+    return digest(" ".join(compared) + question)
 
 
-def _rank(kind: str, text: str, extra: dict[str, str], rules: dict[str, Any]) -> tuple[str, str, float]:
-    if kind in ("said", "script"):
-        normal = words.normal(text)
-        question = extra.get("context", "") if extra.get("via") == "answer" else ""
-        return normal, sameness(normal or text, question), signals.score(text, extra, rules)
-    weight = rules["structure"][kind]
-    if kind in ("plan", "document"):
-        return "", digest(text), weight
-    # A failure mended by editing code is ordinary work. One mended by another command is a fact about the machine.
-    lesson = "then: edited" not in text and "; edited" not in text
-    error = " ".join(word for word in words.words(text.partition("\nerror: ")[2].split("\n")[0]) if word.isalpha())
-    return "", digest(f"fixed {error}"), weight if lesson else weight / 2
+def _rank_message(item: Item, rules: Signals) -> Rank:
+    normal = words.normal(item.text)
+    question = item.details.context if item.details.via == "answer" else ""
+    score = signals.score(item.text, item.details.via, item.details.after, rules)
+    return Rank(normal, _sameness(normal or item.text, question), score)
 
 
-def refresh(memory: Memory, deadline: Deadline | None = None) -> dict[str, Any]:
-    """Score what has no score yet. Returns the signals in force."""
+def _rank_fix(text: str, weight: float) -> Rank:
+    """A failure mended by editing code is ordinary work. One mended by another command is a fact about the machine."""
+    if "then: edited" in text or "; edited" in text:
+        weight /= 2
+    error_line = text.partition("\nerror: ")[2].partition("\n")[0]
+    error = " ".join(word for word in words.words(error_line) if word.isalpha())
+    return Rank("", digest(f"fixed {error}"), weight)
+
+
+def _rank(item: Item, rules: Signals) -> Rank:
+    if item.kind in ("said", "script"):
+        return _rank_message(item, rules)
+    if item.kind == "fixed":
+        return _rank_fix(item.text, rules.structure["fixed"])
+    return Rank("", digest(item.text), rules.structure[item.kind])
+
+
+def refresh(memory: Memory, deadline: Deadline | None = None) -> None:
+    """Score what has no score yet, or everything if the signals have changed."""
     rules = signals.load(memory)
-    db = memory.db
     while not (deadline and deadline.passed()):
-        newest = db.execute("SELECT coalesce(max(id), 0) FROM items").fetchone()[0]
-        signature, done = memory.get("ranked", ["", 0])
-        if signature == rules["signature"] and done >= newest:
-            break
+        signature, last_ranked = memory.mark("ranked") or ("", 0)
+        if signature != rules.signature:
+            last_ranked = 0
+        if not ranks.unranked(memory, last_ranked, 1):
+            return
         with memory.cache_lock():
-            rows = db.execute(
-                """SELECT id, kind, text, extra FROM items
-                WHERE id > ? AND kind IN ('said', 'script', 'plan', 'fixed', 'document') ORDER BY id LIMIT 500""",
-                (done if signature == rules["signature"] else 0,),
-            ).fetchall()
-            ranks = [(id, *_rank(kind, text, jsontext.loads(extra or "{}"), rules)) for id, kind, text, extra in rows]
-            db.executemany("REPLACE INTO ranks VALUES (?, ?, ?, ?)", ranks)
-            memory.put("ranked", [rules["signature"], rows[-1]["id"] if len(rows) == 500 else newest])
-    return rules
+            items = ranks.unranked(memory, last_ranked, _BATCH)
+            ranks.save_ranks(memory, {id: _rank(item, rules) for id, item in items.items()})
+            memory.set_mark("ranked", (rules.signature, max(items, default=last_ranked)))

@@ -1,11 +1,12 @@
 """Sequences of commands that recur across sessions."""
 
-from __future__ import annotations
-
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from typing import NamedTuple
 
+from memkit.access.sessions import Command
 from memkit.access.view import View
+from memkit.store import ranks
 from memkit.store.memory import Memory
 from memkit.text import shell
 from memkit.text.clip import line
@@ -14,56 +15,76 @@ from memkit.text.digests import digest
 MIN_SESSIONS = 3
 LENGTHS = (3, 4, 5, 6)
 RECENT_SESSIONS = 500
+_COMMAND_CHARS = 160
+_FRAGMENT_SHARE = 2 / 3  # of a routine's steps that a better one has too, from which it is that one's fragment
 
 
-@dataclass
-class Routine:
+class Routine(NamedTuple):
     project: str
     steps: tuple[str, ...]
-    sessions: dict[int, str] = field(default_factory=dict)  # the row of each session, and when it ran there
-    commands: list[str] = field(default_factory=list)  # as last typed
+    sessions: dict[int, str]  # the row of each session, and when it ran there
+    commands: list[str]  # as last typed
 
     @property
     def ref(self) -> str:
         return digest(f"routine {self.project} {sorted(set(self.steps))}")
 
 
-def _name_steps(memory: Memory) -> None:
-    query = "SELECT id, text FROM items WHERE kind = 'command' AND id > (SELECT coalesce(max(item), 0) FROM steps)"
-    named = [(id, "\n".join(shell.steps(text))) for id, text in memory.db.execute(query).fetchall()]
-    if named:
+class _Step(NamedTuple):
+    name: str
+    command: Command
+
+
+def _index_steps(memory: Memory) -> None:
+    steps = {id: shell.steps(text) for id, text in ranks.commands_without_steps(memory).items()}
+    if steps:
         with memory.cache_lock():
-            memory.db.executemany("REPLACE INTO steps VALUES (?, ?)", named)
+            ranks.save_steps(memory, steps)
 
 
-def find(view: View, minimum: int = MIN_SESSIONS) -> list[Routine]:
-    """Each project's routines, the most frequent and longest first, without their own fragments."""
-    _name_steps(view.memory)
-    hidden = view.hidden_sessions()
-    runs: dict[tuple[int, str], list[tuple[str, str, str]]] = defaultdict(list)
-    rows = view.memory.db.execute(
-        """SELECT s.id, s.project, steps, text, time FROM (SELECT * FROM sessions ORDER BY ended DESC, path LIMIT ?) s
-        JOIN items i ON i.session = s.id JOIN steps ON item = i.id WHERE steps != '' ORDER BY s.ended, s.path, i.id""",
-        (RECENT_SESSIONS,),
-    )
-    for session, project, steps, text, time in rows:
-        if session not in hidden:
-            run = runs[session, project]
-            run += [(step, text, time) for step in steps.split("\n") if not run or run[-1][0] != step]
+def _steps_by_session(view: View) -> list[list[_Step]]:
+    """A step that only repeats the one before it is left out."""
+    runs: dict[int, list[_Step]] = defaultdict(list)
+    for command in view.sessions.recent_commands(RECENT_SESSIONS):
+        run = runs[command.session_row]
+        previous = run[-1].name if run else ""
+        run.extend(_Step(name, command) for name in command.steps if name != previous)
+    return list(runs.values())
+
+
+def _windows(run: list[_Step]) -> Iterator[list[_Step]]:
+    for length in LENGTHS:
+        for start in range(len(run) - length + 1):
+            yield run[start : start + length]
+
+
+def _every_sequence(view: View) -> list[Routine]:
     found: dict[tuple[str, tuple[str, ...]], Routine] = {}
-    for (session, project), run in runs.items():
-        for length in LENGTHS:
-            for window in (run[start : start + length] for start in range(len(run) - length + 1)):
-                names = tuple(step for step, _, _ in window)
-                if len(set(names)) == length and not all(name.startswith("git ") for name in names):
-                    routine = found.setdefault((project, names), Routine(project, names))
-                    routine.sessions[session] = window[-1][2]
-                    routine.commands = [text for _, text, _ in window]
+    for run in _steps_by_session(view):
+        for window in _windows(run):
+            names = tuple(step.name for step in window)
+            if len(set(names)) < len(names) or all(name.startswith("git ") for name in names):
+                continue
+            last = window[-1].command
+            routine = found.setdefault((last.project, names), Routine(last.project, names, {}, []))
+            routine.sessions[last.session_row] = last.time
+            routine.commands[:] = [step.command.text for step in window]
+    return list(found.values())
+
+
+def _is_fragment(routine: Routine, other: Routine) -> bool:
+    shared = set(routine.steps) & set(other.steps)
+    return routine.project == other.project and len(shared) >= len(routine.steps) * _FRAGMENT_SHARE
+
+
+def find(view: View, least_sessions: int = MIN_SESSIONS) -> list[Routine]:
+    """Each project's routines, the most frequent and longest first, without their own fragments."""
+    _index_steps(view.memory)
+    frequent = [routine for routine in _every_sequence(view) if len(routine.sessions) >= least_sessions]
+    frequent.sort(key=lambda routine: (-len(routine.sessions) * len(routine.steps), routine.project, routine.steps))
     kept: list[Routine] = []
-    frequent = [routine for routine in found.values() if len(routine.sessions) >= minimum]
-    for routine in sorted(frequent, key=lambda r: (-len(r.sessions) * len(r.steps), r.project, r.steps)):
-        overlaps = (len(set(routine.steps) & set(other.steps)) for other in kept if other.project == routine.project)
-        if all(overlap * 3 < len(routine.steps) * 2 for overlap in overlaps):
-            routine.commands = [line(text, 160) for text in dict.fromkeys(routine.commands)]
-            kept.append(routine)
+    for routine in frequent:
+        if not any(_is_fragment(routine, better) for better in kept):
+            commands = [line(text, _COMMAND_CHARS) for text in dict.fromkeys(routine.commands)]
+            kept.append(routine._replace(commands=commands))
     return kept

@@ -1,66 +1,76 @@
 """When learning may start by itself. It spends the user's tokens, so it is rationed."""
 
-from __future__ import annotations
+from typing import Literal, NamedTuple
 
-import sys
-
+from memkit.access.sessions import Promising
 from memkit.access.view import View
-from memkit.capture import ranking
-from memkit.store import journal
+from memkit.capture import ranking, signals
+from memkit.store import installs, journal
 from memkit.store.memory import Memory
 from memkit.text import clock
+
+_Spending = Literal["learning offered", "batch taken"]
+
+
+class Backlog(NamedTuple):
+    recent: list[Promising]  # the promising items since the install, oldest first
+    history: int  # how many there are from before it
 
 
 def history_ends(memory: Memory) -> str:
     """What was said before the first install is history, and is learned only on request."""
-    installs = journal.events(memory, "installed")
-    return str(installs[0]["time"]) if installs else ""
+    return installs.first_install_time(memory)
 
 
-def promising(view: View, deadline: clock.Deadline | None = None) -> tuple[list[tuple[str, int]], int]:
-    """The time and row of each promising item since the install, oldest first, and the count of those before it."""
-    memory = view.memory
-    rules = ranking.refresh(memory, deadline)
-    hidden, start = view.hidden_sessions(), history_ends(memory)
-    rows = memory.db.execute(
-        """SELECT key, time, id, session FROM ranks JOIN items ON id = item WHERE score >= ? AND (kind != 'script' OR ?)
-        AND ref NOT IN (SELECT key FROM events WHERE kind = 'reviewed')
-        AND ref NOT IN (SELECT ref FROM claims WHERE time > ?) ORDER BY time""",
-        (rules["promising_at"], view.config["learn_from_headless"], clock.ago(view.config["claim_minutes"] * 60)),
+def backlog(view: View, deadline: clock.Deadline | None = None) -> Backlog:
+    ranking.refresh(view.memory, deadline)
+    settings = view.settings
+    items = view.sessions.promising(
+        signals.load(view.memory).promising_at,
+        clock.ago(settings.claim_minutes * clock.MINUTE),
+        scripts=settings.learn_from_headless,
     )
-    latest = {key: (time, id) for key, time, id, session in rows if session not in hidden}
-    waiting = sorted(item for item in latest.values() if item[0] >= start)
-    return waiting, len(latest) - len(waiting)
+    latest_of_each = {item.key: item for item in items}.values()
+    start = history_ends(view.memory)
+    recent = sorted(item for item in latest_of_each if item.time >= start)
+    return Backlog(recent, len(latest_of_each) - len(recent))
 
 
-def _room(view: View, kind: str, per_session: int) -> bool:
-    today = journal.events(view.memory, kind, since=clock.today())
-    here = journal.events(view.memory, kind, view.session) if view.session else []
-    return (
-        bool(view.config["auto_learn"])
-        and len(today) < view.config["learn_batches_per_day"]
-        and len(here) < per_session
-    )
+def _spent_in_session(view: View, kind: _Spending) -> int:
+    return len(journal.events(view.memory, kind, view.session)) if view.session else 0
+
+
+def _has_room_today(view: View, kind: _Spending) -> bool:
+    spent = len(journal.events(view.memory, kind, since=clock.today()))
+    return view.settings.auto_learn and spent < view.settings.learn_batches_per_day
 
 
 def may_take_batch(view: View) -> bool:
-    offers = journal.events(view.memory, "learning offered", view.session)
-    return _room(view, "batch taken", max(view.config["learn_batches_per_session"], len(offers)))
+    offers = len(journal.events(view.memory, "learning offered", view.session))
+    allowed = max(view.settings.learn_batches_per_session, offers)
+    return _has_room_today(view, "batch taken") and _spent_in_session(view, "batch taken") < allowed
 
 
-def offer(view: View, times: list[str], *, again: bool) -> bool:
-    """Whether learning is due. A yes uses up one of the day's batches, so open sessions cannot overspend together.
+def _may_offer(view: View, *, long_session: bool) -> bool:
+    per_session = view.settings.learn_batches_per_session
+    kinds: tuple[_Spending, ...] = ("learning offered", "batch taken")
+    if not per_session or not all(_has_room_today(view, kind) for kind in kinds):
+        return False
+    return long_session or all(_spent_in_session(view, kind) < per_session for kind in kinds)
 
-    `again` is for a long session, which only the daily limit holds back.
+
+def reserve_batch(view: View, waiting: list[Promising], *, long_session: bool) -> bool:
+    """If learning is due, use up one of the day's batches, so that open sessions cannot overspend together.
+
+    Only the daily limit holds a long session back.
     """
-    config = view.config
-    limit = config["learn_batches_per_session"] and (sys.maxsize if again else config["learn_batches_per_session"])
-    overdue = times[0] <= clock.ago(config["learn_after_hours"] * clock.HOUR)
-    if view.memory.unwritable or not (again or overdue or len(times) >= config["learn_at_items"]):
+    overdue = waiting[0].time <= clock.ago(view.settings.learn_after_hours * clock.HOUR)
+    enough = len(waiting) >= view.settings.learn_at_items
+    if view.memory.unwritable or not (long_session or overdue or enough):
         return False
     with view.memory.folder_lock():
         journal.refresh(view.memory)
-        due = _room(view, "learning offered", limit) and _room(view, "batch taken", limit)
-        if due:
-            journal.record(view.memory, "learning offered", [view.session])
-    return due
+        if not _may_offer(view, long_session=long_session):
+            return False
+        journal.record(view.memory, "learning offered", [view.session])
+    return True

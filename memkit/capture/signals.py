@@ -1,61 +1,67 @@
 """How promising a person's words look, by the cues in signals.yaml and by where they were said."""
 
-from __future__ import annotations
-
-from typing import Any
+from typing import NamedTuple
 
 from memkit.errors import MemkitError
 from memkit.folder import files
-from memkit.folder.files import display_path
 from memkit.store.memory import Memory
 from memkit.text import words
 from memkit.text.clip import clip
+from memkit.text.jsontext import JsonObject
+
+FILE = "signals.yaml"
+_PROMPT_CHARS = 4000  # of a prompt that is checked for a lasting statement
+_PROSE_SHARE = 0.6  # of a line's tokens that are plain words, if someone wrote it
+_USUAL_WORDS = 100  # a longer text meets cues by chance, so they count for less
+_FULL_LENGTH_WORDS = 16
+_FEW_WORDS = 2  # so short a message earns a third of its situation's weight
+_FOREIGN_WORDS = 6  # the least from which a text's language is judged
+_ENGLISH_STOP_WORD_SHARE = 1 / 8
 
 
-def _phrase(written: str) -> str:
-    return f" {' '.join(' ^ '.join(map(words.normal, written.split('^'))).split())} "
+class Signals(NamedTuple):
+    queue_at: float
+    promising_at: float
+    structure: dict[str, float]  # weights, by situation or kind of item
+    cues: dict[str, tuple[float, list[str]]]  # by each group's name, its weight and phrases
+    remind: list[str]
+    signature: str  # of the files that they come from
+    problem: str  # why the user's own file could not be used
 
 
-def _compile(paths: list[str]) -> dict[str, Any]:
-    from memkit.text import yamltext
+def _parse(default: str, own: str) -> JsonObject:
+    from memkit.capture import signalsfile
 
-    signals: dict[str, Any] = {"structure": {}, "cues": {}}
-    for path in paths:
-        text = files.read_text(path)
-        for key, value in yamltext.load(text, display_path(path)).items():
-            key = where = yamltext.key_name(key)
-            try:
-                if key == "cues":
-                    signals[key] = {}
-                    for where, group in value.items():
-                        phrases = [_phrase(one) for one in yamltext.texts(group["phrases"]) if words.normal(one)]
-                        signals[key][where] = [float(group["weight"]), phrases]
-                elif key == "remind":
-                    signals[key] = [_phrase(one) for one in yamltext.texts(value) if words.normal(one)]
-                elif key == "structure":
-                    signals[key].update({name: float(weight) for name, weight in value.items()})
-                else:
-                    signals[key] = float(value)
-            except (ValueError, TypeError, KeyError, AttributeError) as error:
-                raise MemkitError(
-                    f"{display_path(path)}, line {yamltext.line_of(text, where)}: `{where}` needs numbers for weights, "
-                    "and a `weight` and `phrases` for each cue. Fix it, or delete the file to use the defaults."
-                ) from error
-    return signals
+    try:
+        return signalsfile.parse([default, own] if files.signature(own) else [default])
+    except MemkitError as error:
+        return {**signalsfile.parse([default]), "problem": str(error)}
 
 
-def load(memory: Memory) -> dict[str, Any]:
+def _load(memory: Memory) -> Signals:
+    default, own = files.packaged("templates", FILE), memory.path(FILE)
+    signature = f"{files.signature(default)} {files.signature(own)}"
+    fields = memory.compiled(FILE, signature, lambda: _parse(default, own))
+    return Signals(
+        queue_at=fields["queue_at"],
+        promising_at=fields["promising_at"],
+        structure=fields["structure"],
+        cues=fields["cues"],
+        remind=fields["remind"],
+        signature=signature,
+        problem=fields.get("problem", ""),
+    )
+
+
+def load(memory: Memory) -> Signals:
     """The user's signals over the defaults. If theirs are broken, the defaults and a `problem`."""
-    default, own = files.packaged("templates", "signals.yaml"), memory.path("signals.yaml")
-    signature = f"{files.signature(default)} {files.signature(own)}".strip()
+    return memory.once(FILE, lambda: _load(memory))
 
-    def build() -> dict[str, Any]:
-        try:
-            return _compile([default, own] if " " in signature else [default])
-        except MemkitError as error:
-            return {**_compile([default]), "problem": str(error)}
 
-    return {**memory.compiled("signals", signature, build), "signature": signature}
+def _is_plain_word(token: str) -> bool:
+    if token.strip(".,;:!?()\"'`*").replace("'", "").isalpha():
+        return True
+    return token[0].isalpha() and not token.isascii()
 
 
 def prose(text: str) -> str:
@@ -67,13 +73,9 @@ def prose(text: str) -> str:
             fenced = not fenced
         elif not fenced and not line.startswith(("    ", "\t", ">", "$ ")):
             tokens = line.split()
-            plain = [
-                token
-                for token in tokens
-                if token.strip(".,;:!?()\"'`*").replace("'", "").isalpha()
-                or (token[0].isalpha() and not token.isascii())
-            ]
-            if len(plain) * 5 >= len(tokens) * 3 or (not kept and len(plain) >= 2):
+            plain_words = sum(map(_is_plain_word, tokens))
+            opens_the_message = not kept and plain_words >= 2
+            if plain_words >= len(tokens) * _PROSE_SHARE or opens_the_message:
                 kept.append(line)
     return "\n".join(kept).strip()
 
@@ -84,38 +86,55 @@ def sentences(text: str) -> list[str]:
     return [sentence for sentence in text.split("\n") if sentence.strip()]
 
 
-def _marked(parts: list[str]) -> str:
-    return "".join([f" ^ {words.normal(part)}" for part in parts]) + " "
+def _is_question(sentence: str) -> bool:
+    return sentence.rstrip().endswith(("?", "？"))
 
 
-def cues_in(parts: list[str], signals: dict[str, Any]) -> list[str]:
-    """The names of the cue groups that occur in these sentences."""
-    text = _marked(parts)
-    return [name for name, (_, phrases) in signals["cues"].items() if any(map(text.__contains__, phrases))]
+def _with_openings_marked(parts: list[str]) -> str:
+    return "".join(f" ^ {words.normal(part)}" for part in parts) + " "
 
 
-def looks_lasting(prompt: str, signals: dict[str, Any]) -> bool:
+def _cues_in(parts: list[str], signals: Signals) -> dict[str, float]:
+    """The weight of each cue group that occurs in these sentences."""
+    text = _with_openings_marked(parts)
+    return {
+        name: weight for name, (weight, phrases) in signals.cues.items() if any(phrase in text for phrase in phrases)
+    }
+
+
+def looks_lasting(prompt: str, signals: Signals) -> bool:
     """Whether a prompt has one of the `remind` phrases outside its questions, and does not call itself a one-off."""
-    parts = [part for part in sentences(prose(clip(prompt, 4000))) if not part.rstrip().endswith(("?", "？"))]
-    clauses = _marked([clause for part in parts for clause in part.replace(";", ",").replace(":", ",").split(",")])
-    return any(map(clauses.__contains__, signals["remind"])) and "one-off" not in cues_in(parts, signals)
+    statements = [part for part in sentences(prose(clip(prompt, _PROMPT_CHARS))) if not _is_question(part)]
+    clauses = [clause for part in statements for clause in part.replace(";", ",").replace(":", ",").split(",")]
+    text = _with_openings_marked(clauses)
+    return any(phrase in text for phrase in signals.remind) and "one-off" not in _cues_in(statements, signals)
 
 
-def score(text: str, extra: dict[str, str], signals: dict[str, Any]) -> float:
-    weights = signals["structure"]
-    own = prose(text)
-    parts = sentences(own)
-    spoken = words.words(own)
-    found = cues_in(parts, signals)
-    total = sum(signals["cues"][name][0] for name in found)
-    total *= min((100 / max(len(spoken), 1)) ** 0.5, 1)  # a long text meets many cues by chance
-    total += weights["length"] * min(len(spoken) / 16, 1)
-    situation = max(weights.get(extra.get("via", ""), 0), weights.get(extra.get("after", ""), 0))
-    total += situation if len(spoken) > 2 or extra.get("via") == "answer" else situation / 3
-    if parts and all(part.rstrip().endswith(("?", "？")) for part in parts):
+def _looks_foreign(spoken: list[str]) -> bool:
+    stop_words = sum(word in words.STOP_WORDS for word in spoken)
+    return len(spoken) >= _FOREIGN_WORDS and stop_words < len(spoken) * _ENGLISH_STOP_WORD_SHARE
+
+
+def score(text: str, via: str, after: str, signals: Signals) -> float:
+    """`via` and `after` are the situation in which it was said, as an item's details give it."""
+    weights = signals.structure
+    own_text = prose(text)
+    parts = sentences(own_text)
+    spoken = words.words(own_text)
+    is_answer = via == "answer"
+
+    total = sum(_cues_in(parts, signals).values())
+    if len(spoken) > _USUAL_WORDS:
+        total *= (_USUAL_WORDS / len(spoken)) ** 0.5
+    total += weights["length"] * min(len(spoken) / _FULL_LENGTH_WORDS, 1)
+    situation = max(weights.get(via, 0), weights.get(after, 0))
+    if len(spoken) <= _FEW_WORDS and not is_answer:
+        situation /= 3
+    total += situation
+    if parts and all(map(_is_question, parts)):
         total += weights["question"]
-    if len(own) * 2 < len(text) and extra.get("via") != "answer":
+    if len(own_text) < len(text) / 2 and not is_answer:
         total += weights["pasted"]
-    if len(spoken) >= 6 and sum(word in words.STOP_WORDS for word in spoken) < len(spoken) / 8:
+    if _looks_foreign(spoken):
         total += weights["foreign"]
-    return round(float(total), 2)
+    return round(total, 2)

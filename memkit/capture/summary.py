@@ -3,53 +3,61 @@
 Under the header, each item is a line `- KIND REF TIME [DETAILS]` and its text, indented by two spaces.
 """
 
-from __future__ import annotations
+from typing import NamedTuple, cast
 
-from typing import cast
-
+from memkit.store.session_index import Header
 from memkit.text import jsontext
 from memkit.transcripts.items import Item, ItemKind, details_from_json
 
-FIELDS = ("session", "host", "project", "cwd")
+
+class Summary(NamedTuple):
+    header: Header
+    items: list[Item]
 
 
-def header(values: dict[str, str]) -> str:
-    return "---\n" + "".join(f"{name}: {jsontext.dumps(values[name])}\n" for name in FIELDS) + "---\n"
+def render_header(header: Header) -> str:
+    lines = [f"{name}: {jsontext.dumps(value)}\n" for name, value in header._asdict().items()]
+    return f"---\n{''.join(lines)}---\n"
 
 
-def render(items: list[Item]) -> str:
+def render_items(items: list[Item]) -> str:
     lines = []
     for item in items:
-        lines.append(
-            f"- {item.kind} {item.ref} {item.time}"
-            + (f" {jsontext.dumps(item.details.to_json())}" if any(item.details) else "")
-        )
+        heading = f"- {item.kind} {item.ref} {item.time}"
+        if any(item.details):
+            heading += f" {jsontext.dumps(item.details.to_json())}"
+        lines.append(heading)
         if item.text:
             lines.append("  " + item.text.replace("\n", "\n  "))
     return "\n".join(lines) + "\n"
 
 
-def _json(text: str, expected: type) -> object:
+def _json_or_none(text: str) -> object:
     try:
-        value = jsontext.loads(text)
+        return jsontext.loads(text) if text else None
     except ValueError:
         return None
-    return value if isinstance(value, expected) else None
 
 
-def parse(data: bytes) -> tuple[dict[str, str], list[Item]]:
-    head, *entries = data.decode("utf-8", "replace").replace("\r\n", "\n").split("\n- ")
-    values = dict.fromkeys(FIELDS, "")
-    for line in head.split("\n"):
-        name, _, value = line.partition(": ")
-        if name in values:
-            values[name] = str(_json(value, str) or "")
-    items = []
-    for entry in entries:
-        first, _, text = entry.partition("\n")
-        kind, ref, time, details = [*first.split(" ", 3), "", "", ""][:4]
-        extra = _json(details, dict) if details else None
-        if ref:
-            text = text.replace("\n  ", "\n").strip()
-            items.append(Item(cast(ItemKind, kind), ref, time, text, details_from_json(extra)))
-    return values, items
+def _parse_header(text: str) -> Header:
+    values = dict.fromkeys(Header._fields, "")
+    for line in text.split("\n"):
+        name, _, written = line.partition(": ")
+        value = _json_or_none(written)
+        if name in values and isinstance(value, str):
+            values[name] = value
+    return Header(**values)
+
+
+def _parse_item(entry: str) -> Item:
+    heading, _, text = entry.partition("\n")
+    kind, _, rest = heading.partition(" ")
+    ref, _, rest = rest.partition(" ")
+    time, _, details = rest.partition(" ")
+    text = text.replace("\n  ", "\n").strip()
+    return Item(cast(ItemKind, kind), ref, time, text, details_from_json(_json_or_none(details)))
+
+
+def parse(data: bytes) -> Summary:
+    header, *entries = data.decode("utf-8", "replace").replace("\r\n", "\n").split("\n- ")
+    return Summary(_parse_header(header), [item for item in map(_parse_item, entries) if item.ref])

@@ -1,20 +1,25 @@
 """`capture` and `sessions`."""
 
-from __future__ import annotations
-
 import sys
 from typing import Annotated
 
-from memkit.access.view import View, project_label
-from memkit.capture import catch_up, sessions
-from memkit.cli import console
-from memkit.cli.options import Argument, Option
+from typer import Argument, Context, Option
+
+from memkit.access.filters import Filters
+from memkit.access.sessions import Session
+from memkit.access.view import View
+from memkit.capture import catch_up, mirror
+from memkit.cli import console, options
+from memkit.cli.invocation import open_view
 from memkit.errors import MemkitError
-from memkit.store.memory import Memory
+from memkit.folder.projects import project_label
 from memkit.text import clock, shell
 from memkit.text.clip import clip, count, line
+from memkit.transcripts.items import Item
 
 SESSION_CHARS = 20_000
+_OPENING_CHARS = 100
+_USUAL_LIMIT = 30
 
 
 def capture_with_progress(view: View) -> catch_up.Outcome:
@@ -28,12 +33,12 @@ def capture_with_progress(view: View) -> catch_up.Outcome:
         return catch_up.everything(view, progress=lambda done: bar.update(task, total=done.total, completed=done.bytes))
 
 
-def capture(memory: Memory, as_json: console.Json = False) -> None:
+def capture_command(ctx: Context, as_json: options.Json = False) -> None:
     """Summarize whatever is new in the hosts' transcripts. Hooks do this for you.
 
     Example: memkit capture
     """
-    view = console.open_view(memory)
+    view = open_view(ctx)
     outcome = capture_with_progress(view)
     console.warn([*outcome.warnings, *catch_up.not_understood(view.memory)])
     text = f"{count(len(outcome.changed), 'session')} changed, {count(outcome.bytes, 'byte')} read."
@@ -42,54 +47,62 @@ def capture(memory: Memory, as_json: console.Json = False) -> None:
         raise MemkitError("\n".join([*outcome.errors, "Put that right and run `memkit capture` again."]))
 
 
-def _print_session(view: View, wanted: str, as_json: bool) -> None:
-    row = sessions.find(view, wanted)
-    query = "SELECT ref, kind, time, text FROM items WHERE session = ? AND text != '' ORDER BY id"
-    items = [dict(item) for item in view.memory.db.execute(query, (row["id"],))]
-    told = [
-        f"{item['kind']}: {item['text']}"
-        for item in items
-        if item["kind"] in ("said", "reply", "plan", "fixed")
-        or (item["kind"] == "command" and shell.steps(item["text"]))
-    ]
-    head = f"Session {row['session']} in {project_label(row['project'])}, {row['started'][:10]}"
-    console.report(
-        as_json, {**sessions.as_json(view.memory, row), "items": items}, [head, clip("\n".join(told), SESSION_CHARS)]
-    )
+def session_json(view: View, session: Session) -> dict[str, object]:
+    return {
+        "session": session.id,
+        "host": session.host,
+        "project": session.project,
+        "branch": session.branch,
+        "started": session.started,
+        "ended": session.ended,
+        "path": view.memory.path("sessions", session.path),
+    }
 
 
-def list_sessions(
-    memory: Memory,
+def _is_worth_reading(item: Item) -> bool:
+    if item.kind == "command":
+        return bool(shell.steps(item.text))
+    return item.kind in ("said", "reply", "plan", "fixed")
+
+
+def _print_session(view: View, session: Session, as_json: bool) -> None:
+    items = [item for item in view.sessions.items(session) if item.text]
+    listed = [{"ref": item.ref, "kind": item.kind, "time": item.time, "text": item.text} for item in items]
+    heading = f"Session {session.id} in {project_label(session.project)}, {clock.date_of(session.started)}"
+    text = "\n".join(f"{item.kind}: {item.text}" for item in items if _is_worth_reading(item))
+    console.report(as_json, {**session_json(view, session), "items": listed}, [heading, clip(text, SESSION_CHARS)])
+
+
+def _print_list(view: View, found: list[Session], limit: int, as_json: bool) -> None:
+    results, lines = [], []
+    for session in found[:limit]:
+        first = view.sessions.first_item(session, ["said", "plan", "script"])
+        opening = line(first.text, _OPENING_CHARS) if first else ""
+        results.append({**session_json(view, session), "opening": opening})
+        lines.append(f"{clock.date_of(session.ended)} {session.id} {project_label(session.project)}: {opening}")
+    if len(found) > limit:
+        lines.append(f"{len(found) - limit:,} more: raise --limit.")
+    console.report(as_json, {"results": results}, lines or ["No sessions are captured."])
+
+
+def sessions_command(
+    ctx: Context,
     session: Annotated[str | None, Argument(help="A session to read: its id, or the start of it.")] = None,
-    project: console.ProjectFilter = None,
-    since: console.Since = None,
+    project: options.ProjectFilter = None,
+    since: options.Since = None,
     limit: Annotated[int | None, Option(min=1, help="How many to list. By default 30, or all with --json.")] = None,
-    as_json: console.Json = False,
+    as_json: options.Json = False,
 ) -> None:
     """List the captured sessions, newest first, or read one.
 
     Example: memkit sessions --project . --since 7d
     """
-    from memkit.recall.search import Filters
-
-    view = console.open_view(memory)
-    sessions.refresh(view.memory, clock.Deadline())
+    view = open_view(ctx)
+    mirror.refresh(view.memory)
     if session:
-        _print_session(view, session, as_json)
+        _print_session(view, view.sessions.named(session), as_json)
         return
-    filters, hidden = Filters(project=project, since=console.date(since)), view.hidden_sessions()
-    rows = view.memory.db.execute(
-        """SELECT *, (SELECT text FROM items WHERE items.session = s.id AND kind IN ('said', 'plan', 'script')
-        ORDER BY id LIMIT 1) AS opening FROM sessions s ORDER BY ended DESC, path"""
-    )
-    found = [
-        {**sessions.as_json(view.memory, row), "opening": line(row["opening"] or "", 100)}
-        for row in rows
-        if row["id"] not in hidden
-        and filters.place(view, row["project"], row["cwd"])
-        and filters.period(row["started"], row["ended"])
-    ]
-    shown = found[: limit or (None if as_json else 30)]
-    lines = [f"{one['ended'][:10]} {one['session']} {project_label(one['project'])}: {one['opening']}" for one in shown]
-    lines += [f"{len(found) - len(shown):,} more: raise --limit."] if len(shown) < len(found) else []
-    console.report(as_json, {"results": shown}, lines or ["No sessions are captured."])
+    found = view.sessions.find(Filters(project=project, since=options.date(since)))
+    if limit is None:
+        limit = len(found) if as_json else _USUAL_LIMIT
+    _print_list(view, found, limit, as_json)

@@ -1,18 +1,15 @@
 """`completion`."""
 
-from __future__ import annotations
-
 from typing import Annotated
 
-import click
+import typer
 from click.shell_completion import get_completion_class
 
-from memkit.cli.options import Argument
+from memkit.cli.invocation import COMPLETION_VARIABLE
 from memkit.errors import MemkitError
-from memkit.store.memory import Memory
 
 
-def completion(memory: Memory, shell: Annotated[str, Argument(help="bash, zsh or fish.")]) -> None:
+def completion_command(ctx: typer.Context, shell: Annotated[str, typer.Argument(help="bash, zsh or fish.")]) -> None:
     """Print the script that completes commands and options. Load it from your shell's profile.
 
     Example: eval "$(memkit completion bash)"
@@ -20,4 +17,4 @@ def completion(memory: Memory, shell: Annotated[str, Argument(help="bash, zsh or
     completer = get_completion_class(shell)
     if completer is None:
         raise MemkitError(f"There is no completion for `{shell}`. Use bash, zsh or fish.")
-    print(completer(click.get_current_context().find_root().command, {}, "memkit", "_MEMKIT_COMPLETE").source())
+    print(completer(ctx.find_root().command, {}, "memkit", COMPLETION_VARIABLE).source())

@@ -1,117 +1,137 @@
 """`backtest`, `confirm` and `forget`."""
 
-from __future__ import annotations
-
 import sys
-from dataclasses import asdict
-from typing import Annotated, Any
+from typing import Annotated
 
-import click
+import typer
+from typer import Argument, Option
 
-from memkit.access.view import View, covers
-from memkit.capture import catch_up, sessions
-from memkit.cli import console
-from memkit.cli.options import Argument, Option
+from memkit.access.sessions import Session
+from memkit.access.view import View
+from memkit.capture import catch_up
+from memkit.cli import console, options
+from memkit.cli.invocation import open_notes, open_view
 from memkit.errors import MemkitError
-from memkit.guards import backtest as replaying
-from memkit.knowledge import forgetting, lookup, verdicts
-from memkit.knowledge.note import Note
-from memkit.store.memory import Memory
+from memkit.folder.guard import Guard
+from memkit.folder.note import Note
+from memkit.guards import backtest
+from memkit.guards.backtest import Replay
+from memkit.knowledge import forgetting, lookup, showing, verdicts
 from memkit.text.clip import count
 
-Id = Annotated[str, Argument(help="The note's id.")]
+_CATCH_UP_SECONDS = 5
+_NAME_ONE_THING = "Name one thing to forget: a note's id, --session ID or --project FOLDER."
 
 
-def replay(view: View, note: Note) -> tuple[dict[str, Any], list[str]]:
-    console.read_new(view, 5)
-    result = replaying.replay(view, note)
-    lines = [
-        f"It would have stopped {result.matched[unit]:,} of {count(total, unit)}."
-        for unit, total in result.total.items()
-    ]
-    lines = lines or ["No captured history in its scope can be replayed."]
-    lines += [f"  {example['date']} {example['text']}" for example in result.examples]
-    counts = {"matched": sum(result.matched.values()), "total": sum(result.total.values())}
-    return {"id": note.id, **counts, "examples": result.examples, "limits": result.limits}, [*lines, *result.limits]
+def catch_up_and_replay(view: View, note: Note) -> Replay:
+    catch_up.if_writable(view, _CATCH_UP_SECONDS)
+    return backtest.replay(view, note)
 
 
-def backtest(memory: Memory, id: Id, as_json: console.Json = False) -> None:
+def replay_lines(replay: Replay) -> list[str]:
+    lines = []
+    for unit, total in replay.total.items():
+        lines.append(f"It would have stopped {replay.matched[unit]:,} of {count(total, unit)}.")
+    if not lines:
+        lines.append("No captured history in its scope can be replayed.")
+    lines += [f"  {example.date} {example.text}" for example in replay.examples]
+    return lines + replay.limits
+
+
+def backtest_command(ctx: typer.Context, id: options.NoteId, as_json: options.Json = False) -> None:
     """Replay a note's guard on captured history.
 
     Example: memkit backtest never-force-push
     """
-    view = console.open_notes(memory)
-    console.report(as_json, *replay(view, lookup.by_id(view, id)))
+    view = open_notes(ctx)
+    replay = catch_up_and_replay(view, lookup.by_id(view, id))
+    console.report(as_json, replay.to_json(), replay_lines(replay))
 
 
-def confirm(
-    memory: Memory,
-    id: Id,
+def _mode_line(guard: Guard) -> str:
+    told = f"Its guard's mode is {guard.mode}."
+    if guard.proposed_mode:
+        told += f" To change it, add --guard {guard.proposed_mode}."
+    return told
+
+
+def confirm_command(
+    ctx: typer.Context,
+    id: options.NoteId,
     guard: Annotated[str | None, Option(help="Set its guard's mode: remind, ask or block.")] = None,
-    as_json: console.Json = False,
+    as_json: options.Json = False,
 ) -> None:
     """Confirm a note or accept a proposal. The agent can no longer change it.
 
     Example: memkit confirm never-force-push --guard block
     """
-    view = console.open_notes(memory, persons=True)
+    view = open_notes(ctx, persons=True)
     note = lookup.by_id(view, id)
-    data, lines = replay(view, note) if guard or (note.guard and note.listed("supersedes")) else ({}, [])
-    confirmed = lookup.as_json(view, verdicts.confirm(view, note, guard and guard.lower()))
+    mode = None
+    if guard:
+        mode = verdicts.guard_mode(guard)
+    replay = None
+    if mode or (note.guard and note.supersedes):  # a guard can also take its mode from the note that it replaces
+        replay = catch_up_and_replay(view, note)
+    confirmed = showing.show(view, verdicts.confirm(view, note, mode))
+
+    data = confirmed.to_json()
+    lines = []
+    if replay:
+        data["backtest"] = replay.to_json()
+        lines += replay_lines(replay)
     lines.append(f"Confirmed {console.headline(confirmed)}")
-    if note.guard:
-        wish = confirmed["guard"].get("proposed_mode")
-        lines.append(
-            f"Its guard's mode is {confirmed['guard'].get('mode', 'remind')}."
-            + (f" To change it, add --guard {wish}." if wish else "")
-        )
-    console.report(as_json, {**confirmed, **({"backtest": data} if data else {})}, lines)
+    if confirmed.note.guard:
+        lines.append(_mode_line(confirmed.note.guard))
+    console.report(as_json, data, lines)
 
 
-def _sessions_of(view: View, project: str) -> list[Any]:
-    rows = view.memory.db.execute("SELECT * FROM sessions").fetchall()
-    found = [
-        row
-        for row in rows
-        if (row["project"] in view.names if project == "." else covers([project], row["project"], row["cwd"]))
-    ]
-    if not found:
-        raise MemkitError(f"No captured session belongs to `{project}`. `memkit sessions` lists their projects.")
-    return found
+def _what_to_forget(view: View, id: str | None, session: str | None, project: str | None) -> Note | list[Session]:
+    if project:
+        return forgetting.sessions_of_project(view, project)
+    if session:
+        return [view.sessions.named(session)]
+    if id:
+        if named_session := view.sessions.with_id(id):
+            return [named_session]
+        return lookup.by_id(view, id)
+    raise MemkitError(_NAME_ONE_THING)
 
 
-def forget(
-    memory: Memory,
+def _describe(target: Note | list[Session]) -> str:
+    if isinstance(target, Note):
+        return f'the note "{target.title}"'
+    return count(len(target), "session")
+
+
+def forget_command(
+    ctx: typer.Context,
     id: Annotated[str | None, Argument(help="A note's id, or a session's.")] = None,
     session: Annotated[str | None, Option(help="A session's id, or the start of it.")] = None,
     project: Annotated[str | None, Option(help="Every session of this project: a folder, a remote, or `.`.")] = None,
     yes: Annotated[bool, Option("--yes", help="Do not ask first, even in a terminal.")] = False,
-    as_json: console.Json = False,
+    as_json: options.Json = False,
 ) -> None:
     """Destroy a note or a session, with its quotes, in summaries, journal and cache too. It cannot be undone.
 
     Example: memkit forget --session 5f0c9a1e
     """
-    if sum(given is not None for given in (id, session, project)) != 1 or "" in (id, session, project):
-        raise MemkitError("Name one thing to forget: a note's id, --session ID or --project FOLDER.")
-    catch_up.everything(console.open_view(memory))
-    view = console.open_notes(memory, persons=True)
-    if id and memory.db.execute("SELECT 1 FROM sessions WHERE session = ?", (id,)).fetchone():
-        id, session = None, id
-    note = lookup.by_id(view, id) if id else None
-    rows = [sessions.find(view, session)] if session else _sessions_of(view, project) if project else []
-    what = f'the note "{note.title}"' if note else count(len(rows), "session")
+    given = [name for name in (id, session, project) if name is not None]
+    if len(given) != 1 or not given[0]:
+        raise MemkitError(_NAME_ONE_THING)
+    catch_up.everything(open_view(ctx))
+    view = open_notes(ctx, persons=True)
+    target = _what_to_forget(view, id, session, project)
+    what = _describe(target)
     if sys.stdin.isatty() and not yes:
-        click.confirm(f"Destroy {what}? This cannot be undone.", abort=True, err=True)
-    result = (
-        forgetting.note(memory, note)
-        if note
-        else forgetting.whole_sessions(memory, {row["path"]: row["session"] for row in rows})
-    )
+        typer.confirm(f"Destroy {what}? This cannot be undone.", abort=True, err=True)
+    if isinstance(target, Note):
+        result = forgetting.forget_note(view.memory, target)
+    else:
+        result = forgetting.forget_sessions(view.memory, target)
+
     lines = [f"Forgot {what}: {count(result.items, 'captured item')} and {count(result.quotes, 'quote')} in notes."]
-    lines += [f"These notes say the same in their own text, and were left: {', '.join(result.still_in)}"] * bool(
-        result.still_in
-    )
-    console.report(
-        as_json, {**asdict(result), "out_of_reach": forgetting.OUT_OF_REACH}, [*lines, forgetting.OUT_OF_REACH]
-    )
+    if result.still_in:
+        lines.append(f"These notes say the same in their own text, and were left: {', '.join(result.still_in)}")
+    lines.append(forgetting.OUT_OF_REACH)
+    console.report(as_json, {**result._asdict(), "out_of_reach": forgetting.OUT_OF_REACH}, lines)

@@ -1,85 +1,146 @@
 """The command line's entry point and error boundary. Only the module of the command that is run gets imported."""
 
-from __future__ import annotations
-
 import gc
 import importlib
+import inspect
 import io
 import os
 import sys
+from typing import Annotated
 
 import click
+import typer
+from typer.core import TyperGroup
 
 from memkit import __version__
-from memkit.cli import options
-from memkit.commands import COMMANDS
+from memkit.cli.invocation import COMPLETION_VARIABLE, Invocation
+from memkit.commands import COMMANDS, GROUPS
 from memkit.errors import MemkitError
 from memkit.folder.files import display_path
 from memkit.store import problems
 from memkit.store.memory import Memory
 
+# The modules of `cli/`, and the commands in each. The function of the command `list` is `list_command`.
+_MODULES = {
+    "setup": ("install", "uninstall", "doctor", "skills"),
+    "completing": ("completion",),
+    "capturing": ("capture", "sessions"),
+    "pending": ("pending", "reviewed"),
+    "writing": ("add", "update"),
+    "reading": ("list", "show", "brief"),
+    "searching": ("search",),
+    "skills": ("map", "decisions", "changelog", "routines"),
+    "status": ("status",),
+    "upkeep": ("dream", "log", "undo", "run"),
+    "judging": ("backtest", "confirm", "forget"),
+    "review": ("review",),
+    "exchanging": ("import", "export", "share", "trust", "client", "sync"),
+    "reporting": ("report",),
+}
+_HELP_WIDTH = 120
+_SHORT_HELP_CHARS = 110
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # parsing makes many short-lived objects and no cycles
 
-class _Commands(click.Group):
+
+def _load_command(name: str) -> click.Command:
+    module_name = next(module for module, names in _MODULES.items() if name in names)
+    function = getattr(importlib.import_module(f"memkit.cli.{module_name}"), f"{name}_command")
+    description, _, example = inspect.cleandoc(function.__doc__).partition("Example: ")
+    single = typer.Typer(add_completion=False, rich_markup_mode=None)
+    single.command(name, help=description, epilog=f"\b\nExample: {example}")(function)  # \b keeps it on one line
+    return typer.main.get_command(single)
+
+
+class _LazyCommands(TyperGroup):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return COMMANDS
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        module, function = COMMANDS[cmd_name][1].split(":")
-        return options.command(cmd_name, getattr(importlib.import_module(f"memkit.{module}"), function))
+        return _load_command(cmd_name) if cmd_name in COMMANDS else None
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
+        name = args[0]
+        if name not in COMMANDS and not name.startswith("-") and not ctx.resilient_parsing:
             import difflib
 
-            meant = difflib.get_close_matches(args[0], [*COMMANDS, "--help"], 1)
-            ctx.fail(f"There is no command `{args[0]}`." + "".join(f" Did you mean `memkit {name}`?" for name in meant))
+            meant = difflib.get_close_matches(name, [*COMMANDS, "--help"], 1)
+            hint = f" Did you mean `memkit {meant[0]}`?" if meant else ""
+            ctx.fail(f"There is no command `{name}`.{hint}")
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for heading in dict.fromkeys(group for group, _ in COMMANDS.values()):
-            commands = [self.get_command(ctx, name) for name, (group, _) in COMMANDS.items() if group == heading]
-            with formatter.section(heading):
-                formatter.write_dl([(str(one.name), one.get_short_help_str(110)) for one in commands if one])
+        for group in GROUPS:
+            rows = [(name, _load_command(name).get_short_help_str(_SHORT_HELP_CHARS)) for name in group.commands]
+            with formatter.section(group.title):
+                formatter.write_dl(rows)
 
 
-@click.group(
-    "memkit", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120}
+app = typer.Typer(
+    name="memkit",
+    cls=_LazyCommands,
+    add_completion=False,
+    rich_markup_mode=None,  # agents read the help too, and boxes cost them tokens
+    no_args_is_help=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": _HELP_WIDTH},
 )
-@click.version_option(__version__, message="memkit %(version)s")
-def app() -> None:
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"memkit {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _memkit(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version and exit.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
     """A lasting memory for coding agents: say it once."""
 
 
 def _explain(memory: Memory, error: Exception) -> str:
-    import traceback
-
-    if isinstance(error, MemkitError):
-        return str(error)
-    problems.log(memory, "".join(traceback.format_exception(error)))
     if isinstance(error, OSError):
-        return (
-            f"{display_path(str(error.filename or memory.root))}: {error.strerror or error}. "
-            "Put that right and run the command again."
-        )
+        cause = f"{display_path(str(error.filename or memory.root))}: {error.strerror or error}."
+        return f"{cause} Put that right and run the command again."
     return f"memkit failed: {error!r}. The whole story is in {display_path(problems.log_path(memory))}."
 
 
-def main() -> None:
-    if sys.getfilesystemencoding() != "utf-8":  # notes are named in any script, whatever the locale
+def _use_utf8() -> None:
+    """Notes are named and written in any script, whatever the locale."""
+    if sys.getfilesystemencoding() != "utf-8":
         os.execv(sys.executable, [sys.executable, "-X", "utf8", "-P", "-m", "memkit", *sys.argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+
+
+def main() -> None:
+    _use_utf8()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    root = typer.main.get_command(app)
+    if instruction := os.environ.get(COMPLETION_VARIABLE):
+        # People have saved click's scripts in their profiles, and typer's own completion speaks another protocol.
+        from click.shell_completion import shell_complete
+
+        sys.exit(shell_complete(root, {}, "memkit", COMPLETION_VARIABLE, instruction))
     arguments = [os.fsencode(argument).decode("utf-8", "replace") for argument in sys.argv[1:]]
-    gc.set_threshold(100_000)  # parsing makes many short-lived objects and no cycles
     memory = Memory()
+    invocation = Invocation(memory)
     try:
-        memory.retry_on_fresh_cache(lambda: app(arguments, prog_name="memkit", obj=memory, windows_expand_args=False))
+        memory.retry_on_fresh_cache(
+            lambda: root(arguments, prog_name="memkit", obj=invocation, windows_expand_args=False)
+        )
+    except MemkitError as error:
+        print(error, file=sys.stderr)
+        sys.exit(1)
     except Exception as error:  # noqa: BLE001
+        import traceback
+
+        problems.log(memory, traceback.format_exc())
         print(_explain(memory, error), file=sys.stderr)
         sys.exit(1)
     finally:

@@ -1,51 +1,33 @@
-"""Making a click command of a typed function. Typer does this too, but its import alone takes longer than a search."""
+"""The options that several commands share."""
 
-from __future__ import annotations
+from typing import Annotated
 
-import inspect
-import types
-from collections.abc import Callable
-from typing import Any, get_args, get_origin
+from typer import Argument, Option
 
-import click
+from memkit.errors import MemkitError
+from memkit.text import clock, dates
 
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+NoteId = Annotated[str, Argument(help="The note's id.")]
+ProjectFilter = Annotated[
+    str | None, Option("--project", help="Only this project: an id, a name, or `.` for this one.")
+]
+Since = Annotated[str | None, Option(help="From this date (YYYY-MM-DD, or 7d for a week ago).")]
+Until = Annotated[str | None, Option(help="Up to this date.")]
+Skill = Annotated[str | None, Option(help="Hold the command to this skill's state schema.")]
+EveryStatus = Annotated[bool, Option("--all", help="Proposed, superseded and archived notes too.")]
 
-class Option:
-    def __init__(self, *flags: str, help: str, min: int | None = None) -> None:
-        self.flags, self.help, self.min = flags, help, min
-
-
-class Argument:
-    def __init__(self, *, help: str, metavar: str | None = None) -> None:
-        self.help, self.metavar = help, metavar
-
-
-def _parameter(name: str, kind: Any, about: Option | Argument, default: Any) -> click.Parameter:
-    kind = get_args(kind)[0] if isinstance(kind, types.UnionType) else kind
-    many, required = get_origin(kind) is list, default is inspect.Parameter.empty
-    given = {} if required or default is None else {"default": default}
-    if isinstance(about, Argument):
-        return click.Argument([name], required, nargs=-1 if many else 1, metavar=about.metavar, **given)
-    flags = [*(about.flags or [f"--{name.replace('_', '-')}"]), name]
-    if kind is bool:
-        return click.Option(flags, is_flag=True, help=about.help)
-    value = click.IntRange(about.min) if kind is int else click.STRING
-    return click.Option(flags, type=value, multiple=many, help=about.help, show_default=bool(default), **given)
+_MOST_DAYS_DIGITS = 4
 
 
-def command(name: str, function: Callable[..., None]) -> click.Command:
-    """The function takes the memory, then parameters annotated with an `Option` or an `Argument`."""
-    parameters, arguments = [], []
-    for one in list(inspect.signature(function, eval_str=True).parameters.values())[1:]:
-        kind, about = get_args(one.annotation)
-        parameters.append(_parameter(one.name, kind, about, one.default))
-        if isinstance(about, Argument):
-            arguments.append(f"{about.metavar or one.name.upper()}: {about.help}")
-    text, _, example = inspect.cleandoc(function.__doc__ or "").partition("Example: ")
-
-    def run(**values: Any) -> None:
-        listed = {key: list(value) for key, value in values.items() if isinstance(value, tuple)}
-        function(click.get_current_context().obj, **{**values, **listed})
-
-    described = "\n\n".join([text.strip(), *arguments])
-    return click.Command(name, callback=run, params=parameters, help=described, epilog=f"\b\nExample: {example}")
+def date(written: str | None) -> str | None:
+    """The value of --since or --until, as YYYY-MM-DD."""
+    if written is None:
+        return None
+    days = written.removesuffix("d")
+    if written.endswith("d") and days.isdecimal() and len(days) <= _MOST_DAYS_DIGITS:
+        return clock.date_of(clock.ago(int(days) * clock.DAY))
+    try:
+        return dates.parse(written)
+    except ValueError as error:
+        raise MemkitError(f"A date option {error}.") from error

@@ -1,69 +1,81 @@
 """`search`."""
 
-from __future__ import annotations
-
 import re
 import sys
 from typing import Annotated
 
-from memkit.access.view import PRIVATE_CLASSES, project_label
-from memkit.cli import console
-from memkit.cli.options import Argument, Option
+from typer import Argument, Context, Option, style
+
+from memkit.access.filters import Filters
+from memkit.access.view import View
+from memkit.cli import console, options
+from memkit.cli.invocation import open_notes, open_view
 from memkit.errors import MemkitError
-from memkit.recall import search as searching
-from memkit.store.memory import Memory
+from memkit.folder.projects import project_label
+from memkit.knowledge import lookup
+from memkit.recall import search
+from memkit.text import clock
+from memkit.text.snippets import snippet
+
+_QUERY_CHARS = 5000
 
 
-def _highlighted(snippet: str) -> str:
-    return re.sub(r"\*\*(.+?)\*\*", "\x1b[1m\\1\x1b[0m", snippet) if sys.stdout.isatty() else snippet
+def _result_text(heading: str, excerpt: str) -> str:
+    if sys.stdout.isatty():
+        excerpt = re.sub(r"\*\*(.+?)\*\*", lambda match: style(match[1], bold=True), excerpt)
+    return f"{heading}\n  {excerpt}"
 
 
-def search(
-    memory: Memory,
+def _print_notes(found: list[search.FoundNote], query: str, as_json: bool) -> None:
+    results, lines = [], []
+    for result in found:
+        excerpt = result.snippet(query)
+        results.append({**result.shown.to_json(), "score": result.score, "snippet": excerpt})
+        lines.append(_result_text(console.headline(result.shown), excerpt))
+    console.report(as_json, {"results": results}, lines or ["Nothing found. Try other words, or --sessions."])
+
+
+def _search_sessions(view: View, query: str, filters: Filters, limit: int, as_json: bool) -> None:
+    from memkit.cli.capturing import session_json  # a search of notes does without all that capture loads
+    from memkit.recall import session_search
+
+    results, lines = [], []
+    for session, item, score in session_search.find(view, query, filters, limit):
+        date, excerpt = clock.date_of(item.time), snippet(item.text, query)
+        passage = {"date": date, "ref": item.ref, "kind": item.kind, "snippet": excerpt, "score": score}
+        results.append({**session_json(view, session), **passage})
+        heading = f"{date} session {session.id} in {project_label(session.project)} ({item.kind})"
+        lines.append(_result_text(heading, excerpt))
+    console.report(as_json, {"results": results}, lines or ["Nothing found. Try other words."])
+
+
+def search_command(
+    ctx: Context,
     query: Annotated[list[str], Argument(help="Words to look for. Any of them may match.")],
     sessions: Annotated[bool, Option("--sessions", help="Search past sessions instead of notes.")] = False,
-    everything: Annotated[bool, Option("--all", help="Proposed, superseded and archived notes too.")] = False,
+    everything: options.EveryStatus = False,
     note_type: Annotated[
         str | None,
         Option("--type", help="Only this type of note; in sessions: said, reply, plan, fixed, command or edit."),
     ] = None,
-    project: console.ProjectFilter = None,
-    since: console.Since = None,
-    until: console.Until = None,
+    project: options.ProjectFilter = None,
+    since: options.Since = None,
+    until: options.Until = None,
     limit: Annotated[int, Option(min=1, help="How many results.")] = 10,
-    skill: console.Skill = None,
-    as_json: console.Json = False,
+    skill: options.Skill = None,
+    as_json: options.Json = False,
 ) -> None:
     """Search the notes, or the past sessions.
 
     Example: memkit search connection pool timeout --sessions --since 30d
     """
-    text = " ".join(query)[:5000]
+    text = " ".join(query)[:_QUERY_CHARS]
     if not text.strip():
         raise MemkitError("The query is empty. Give some words to look for.")
-    filters = searching.Filters(note_type and note_type.lower(), project, console.date(since), console.date(until))
+    filters = Filters(note_type and note_type.lower(), project, options.date(since), options.date(until))
     if sessions:
-        from memkit.capture.sessions import refresh
-
-        view = console.open_view(memory, skill)
-        if view.classes is not None and not set(PRIVATE_CLASSES) <= set(view.classes):
-            raise MemkitError(
-                f"Sessions hold the user's own words, so {skill} needs to read `user` and `feedback` for them."
-            )
-        if refresh(view.memory):
-            console.read_new(view, 2)
-        found = searching.past_sessions(view, text, filters, limit)
-        heads = [
-            f"{one['date']} session {one['session']} in {project_label(one['project'])} ({one['kind']})"
-            for one in found
-        ]
-    else:
-        view = console.open_notes(memory, skill)
-        filters.type = console.note_type(view, note_type)
-        found = searching.notes(view, text, filters, every_status=everything)[:limit]
-        for one in found:
-            one["snippet"] = searching.snippet(f"{one['title']}: {one['body'][:20_000]}".removesuffix(": "), text)
-        heads = list(map(console.headline, found))
-    lines = [f"{head}\n  {_highlighted(one['snippet'])}" for head, one in zip(heads, found, strict=True)]
-    advice = "Try other words." if sessions else "Try other words, or --sessions."
-    console.report(as_json, {"results": found}, lines or [f"Nothing found. {advice}"])
+        _search_sessions(open_view(ctx, skill), text, filters, limit, as_json)
+        return
+    view = open_notes(ctx, skill)
+    filters = filters._replace(type=lookup.type_named(view, note_type))
+    _print_notes(search.notes(view, text, filters, every_status=everything)[:limit], text, as_json)

@@ -3,14 +3,15 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
-from memkit.cli import console
+from typer import Argument, Context, Option
+
+from memkit.cli import console, options
 from memkit.cli.capturing import capture_with_progress
-from memkit.cli.options import Argument, Option
+from memkit.cli.invocation import invocation, open_view
 from memkit.errors import MemkitError
 from memkit.folder.files import display_path
 from memkit.hosts import NAMES
-from memkit.store.memory import Memory
-from memkit.text.jsontext import JsonObject
+from memkit.knowledge.schema import SkillSchema
 
 if TYPE_CHECKING:  # mypy knows the package by its folder's name
     from installer import history, hosts, setup
@@ -58,13 +59,13 @@ def _advice(plans: list[Plan]) -> list[str]:
 
 
 @_with_example_host
-def install(
-    memory: Memory,
+def install_command(
+    ctx: Context,
     target: Target = None,
     dry_run: DryRun = False,
     no_backfill: Annotated[bool, Option("--no-backfill", help="Leave past sessions for later.")] = False,
     default_agent: Annotated[bool, Option("--default-agent", help=_DEFAULT_AGENT_HELP)] = False,
-    as_json: console.Json = False,
+    as_json: options.Json = False,
 ) -> None:
     """Register the hooks, copy skills and steering, pre-approve the safe commands and summarize past sessions.
 
@@ -72,6 +73,7 @@ def install(
 
     Example: memkit install --target {host}
     """
+    memory = invocation(ctx).memory
     chosen = setup.choose(target)
     plans = setup.plan_install(memory, chosen, hosts.Options(default_agent=default_agent))
     titles = " and ".join(installer.host.title for installer in chosen)
@@ -79,7 +81,7 @@ def install(
         heading = f"Installing for {titles} would do this:"
         advice = _advice(plans)
     else:
-        view = console.open_view(memory)
+        view = open_view(ctx)
         setup.apply(memory, plans)
         if no_backfill:
             about_history = history.describe_postponed(memory)
@@ -93,11 +95,14 @@ def install(
 
 
 @_with_example_host
-def uninstall(memory: Memory, target: Target = None, dry_run: DryRun = False, as_json: console.Json = False) -> None:
+def uninstall_command(
+    ctx: Context, target: Target = None, dry_run: DryRun = False, as_json: options.Json = False
+) -> None:
     """Take memkit out of a host. Your knowledge, and any skill that you edited, stay.
 
     Example: memkit uninstall --target {host}
     """
+    memory = invocation(ctx).memory
     plans = setup.plan_uninstall(memory, setup.choose(target))
     if dry_run:
         heading = "Uninstalling would do this:"
@@ -108,12 +113,12 @@ def uninstall(memory: Memory, target: Target = None, dry_run: DryRun = False, as
     console.report(as_json, {"dry_run": dry_run, "files": _steps_as_json(plans)}, lines)
 
 
-def doctor(memory: Memory, as_json: console.Json = False) -> None:
+def doctor_command(ctx: Context, as_json: options.Json = False) -> None:
     """Check each link by really running the hooks, and name the fix for what is broken.
 
     Example: memkit doctor
     """
-    checks = examine(memory)
+    checks = examine(invocation(ctx).memory)
     lines = []
     for check in checks:
         if check.ok:
@@ -128,12 +133,12 @@ def doctor(memory: Memory, as_json: console.Json = False) -> None:
         raise SystemExit(1)
 
 
-def _schema_as_lines(schema: JsonObject) -> list[str]:
-    reads = ", ".join(schema["reads"]) or "nothing"
-    writes = ", ".join(schema["writes"]) or "nothing"
-    lines = [f"{schema['name']}: reads {reads}; writes {writes}"]
-    for name, owned in schema["types"].items():
-        lines.append(f"  owns {name} ({owned['class']}, {owned['on_update']}): {', '.join(owned['fields'])}")
+def _schema_as_lines(skill: str, schema: SkillSchema) -> list[str]:
+    reads = ", ".join(schema.reads) or "nothing"
+    writes = ", ".join(schema.writes) or "nothing"
+    lines = [f"{skill}: reads {reads}; writes {writes}"]
+    for name, owned in schema.types.items():
+        lines.append(f"  owns {name} ({owned.note_class}, {owned.on_update}): {', '.join(owned.fields)}")
     return lines
 
 
@@ -143,29 +148,31 @@ def _print_listing(listing: installed_skills.Listing, as_json: bool) -> None:
     ]
     lines = [f"{one.state:10} {display_path(one.path)}" for one in listing.files]
     lines.append("")
-    for schema in listing.schemas:
-        lines += _schema_as_lines(schema)
-    console.report(as_json, {"files": listed, "skills": listing.schemas}, [*lines, *listing.problems])
+    for skill, schema in listing.schemas.items():
+        lines += _schema_as_lines(skill, schema)
+    declared = [{"name": skill, **schema.to_json()} for skill, schema in listing.schemas.items()]
+    console.report(as_json, {"files": listed, "skills": declared}, [*lines, *listing.problems])
 
 
 def _print_steps(plans: list[Plan], as_json: bool) -> None:
     console.report(as_json, {"files": _steps_as_json(plans)}, _steps_as_lines(plans))
 
 
-def skills(
-    memory: Memory,
+def skills_command(
+    ctx: Context,
     action: Annotated[str, Argument(help="list, diff, reset or copy.")] = "list",
     name: Annotated[str | None, Argument(help="A skill or agent, or `steering`. By default, all.")] = None,
     target: Annotated[
         str | None, Option("--target", "--to", help="Only this host; for copy, the one that receives.")
     ] = None,
     source: Annotated[str | None, Option("--from", help="For copy: the host whose edits are copied.")] = None,
-    as_json: console.Json = False,
+    as_json: options.Json = False,
 ) -> None:
     """Show the installed skills and their state schemas, and diff, reset or copy your edits to them.
 
     Example: memkit skills diff memkit-learn
     """
+    memory = invocation(ctx).memory
     if action == "list":
         _print_listing(installed_skills.listing(memory, name, target), as_json)
     elif action == "diff":

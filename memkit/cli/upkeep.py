@@ -1,145 +1,183 @@
 """`dream`, `log`, `undo` and `run`."""
 
-from __future__ import annotations
+from typing import Annotated
 
-from dataclasses import asdict
-from typing import Annotated, Any
+import typer
+from typer import Argument, Option
 
-from memkit.access.view import View
+from memkit import hosts
 from memkit.capture import catch_up
 from memkit.cli import console
-from memkit.cli.options import Argument, Option
+from memkit.cli.invocation import open_notes
+from memkit.cli.options import Json
 from memkit.errors import MemkitError
-from memkit.knowledge.note import Note
-from memkit.store import journal
-from memkit.store.memory import Memory
+from memkit.folder.note import Note
+from memkit.folder.projects import scope_label
+from memkit.store.changes import ChangeRecord
 from memkit.text import clock
 from memkit.text.clip import count, line
-from memkit.upkeep import chores, dreams, headless, worklist
-from memkit.upkeep import undo as undoing
+from memkit.upkeep import chores, dreams, headless, undo, worklist
+from memkit.upkeep.worklist import Finding, Kind
+
+_FINDINGS_PER_KIND = 8
+_NOTES_PER_CHANGE = 4
+_TITLE_CHARS = 160
+_DETAIL_CHARS = 200
+_CAPTURE_SECONDS = 5
+_TARGET_HELP = f"{' or '.join(hosts.NAMES)}. By default, the first that is installed."
 
 
 def _note_line(note: Note) -> str:
-    marks = [console.scope_label(note.scope), note.maturity, note.last_supported]
-    return f"{note.id}: {line(note.title, 160)} [{', '.join(filter(None, marks))}]"
+    marks = [scope_label(note.scope), note.maturity, note.last_supported]
+    return f"{note.id}: {line(note.title, _TITLE_CHARS)} [{', '.join(filter(None, marks))}]"
 
 
-def _work(view: View) -> tuple[dict[str, Any], list[str]]:
-    items, lines, totals = [], [], {}
-    for kind, findings in worklist.find(view).items():
-        totals[kind] = len(findings)
-        more = f" ({worklist.PER_KIND} of {len(findings):,})" if len(findings) > worklist.PER_KIND else ""
-        lines += [f"{worklist.KINDS[kind]}{more}:"] if findings else []
-        for finding in findings[: worklist.PER_KIND]:
-            items.append({"kind": kind, "notes": [note.id for note in finding.notes], "detail": finding.detail})
-            lines.append("- " + "\n  ".join(filter(None, [*map(_note_line, finding.notes), line(finding.detail, 200)])))
-    return {"items": items, "totals": totals, "due": dreams.is_due(view)}, lines or ["Nothing needs attention."]
+def _finding_text(finding: Finding) -> str:
+    lines = [_note_line(note) for note in finding.notes]
+    if detail := line(finding.detail, _DETAIL_CHARS):
+        lines.append(detail)
+    return "- " + "\n  ".join(lines)
 
 
-def dream(
-    memory: Memory,
+def _work_lines(work: dict[Kind, list[Finding]]) -> list[str]:
+    lines = []
+    for kind, findings in work.items():
+        if not findings:
+            continue
+        heading = worklist.HEADINGS[kind]
+        if len(findings) > _FINDINGS_PER_KIND:
+            heading += f" ({_FINDINGS_PER_KIND} of {len(findings):,})"
+        lines.append(f"{heading}:")
+        lines += [_finding_text(finding) for finding in findings[:_FINDINGS_PER_KIND]]
+    return lines or ["Nothing needs attention."]
+
+
+def _work_json(work: dict[Kind, list[Finding]]) -> dict[str, object]:
+    shown = [finding for findings in work.values() for finding in findings[:_FINDINGS_PER_KIND]]
+    items = [{"kind": one.kind, "notes": [note.id for note in one.notes], "detail": one.detail} for one in shown]
+    return {"items": items, "totals": {kind: len(findings) for kind, findings in work.items()}}
+
+
+def _applied_line(done: chores.Done) -> str:
+    counts = [f"{len(ids):,} {name}" for name, ids in done._asdict().items()]
+    return f"{', '.join(counts)}. INDEX.md is rebuilt."
+
+
+def dream_command(
+    ctx: typer.Context,
     apply: Annotated[
         bool, Option("--apply", help="First do the mechanical part: establish, archive, mark drift.")
     ] = False,
     begin: Annotated[bool, Option("--begin", help="Start a dream. Its changes can be undone together.")] = False,
     finish: Annotated[str | None, Option(help="End the dream with this report, which the next brief mentions.")] = None,
-    as_json: console.Json = False,
+    as_json: Json = False,
 ) -> None:
     """Print the upkeep work list: duplicates, contradictions, drift, vague and stale notes.
 
     Example: memkit dream --apply
     """
-    view = console.open_notes(memory)
+    view = open_notes(ctx)
     if finish is not None:
         id = dreams.finish(view, finish)
         console.report(as_json, {"dream": id}, [f"Finished. `memkit undo {id}` takes it all back."])
         return
-    done: dict[str, Any] = {"dream": dreams.begin(view)} if begin else {}
-    opening = [f"Began {done['dream']}."] if begin else []
+    steps: dict[str, object] = {}
+    lines = []
+    if begin:
+        id = dreams.begin(view)
+        steps["dream"] = id
+        lines.append(f"Began {id}.")
     if apply:
-        catch_up.everything(view, clock.Deadline(5))
-        done["applied"] = asdict(chores.apply(view, clock.Deadline()))
-        opening += [
-            ", ".join(f"{len(ids):,} {name}" for name, ids in done["applied"].items()) + ". INDEX.md is rebuilt."
-        ]
-    data, lines = _work(view)
-    console.report(as_json, {**data, **done}, [*opening, *lines])
+        catch_up.everything(view, clock.Deadline(_CAPTURE_SECONDS))
+        done = chores.apply(view, clock.Deadline())
+        steps["applied"] = done._asdict()
+        lines.append(_applied_line(done))
+    work = worklist.find(view)
+    console.report(as_json, {**_work_json(work), "due": dreams.is_due(view), **steps}, lines + _work_lines(work))
 
 
-def _change_line(change: dict[str, Any]) -> str:
-    notes = ", ".join(change["notes"][:4]) + (
-        f" and {len(change['notes']) - 4:,} more" if len(change["notes"]) > 4 else ""
-    )
-    marks = [change["author"], change.get("batch"), "undone" if change["undone"] else ""]
-    reason = f": {line(change['reason'], 200)}" if change["reason"] else ""
-    return (
-        f"{change['id']} {change['time'][:16].replace('T', ' ')} {change['action']} {notes} "
-        f"[{', '.join(filter(None, marks))}]{reason}"
-    )
+def _change_line(change: ChangeRecord) -> str:
+    notes = ", ".join(change.notes[:_NOTES_PER_CHANGE])
+    if len(change.notes) > _NOTES_PER_CHANGE:
+        notes += f" and {len(change.notes) - _NOTES_PER_CHANGE:,} more"
+    marks: list[str] = [change.author]
+    if change.batch:
+        marks.append(change.batch)
+    if change.undone:
+        marks.append("undone")
+    text = f"{change.id} {clock.to_the_minute(change.time)} {change.action} {notes} [{', '.join(marks)}]"
+    if change.reason:
+        text += f": {line(change.reason, _DETAIL_CHARS)}"
+    return text
 
 
-def _change_json(change: dict[str, Any]) -> dict[str, Any]:
+def _change_json(change: ChangeRecord) -> dict[str, object]:
     return {
-        name: change.get(name, "") for name in ("id", "time", "author", "action", "reason", "notes", "batch", "undone")
+        "id": change.id,
+        "time": change.time,
+        "author": change.author,
+        "action": change.action,
+        "reason": change.reason,
+        "notes": change.notes,
+        "batch": change.batch,
+        "undone": change.undone,
     }
 
 
-def log(
-    memory: Memory,
+def log_command(
+    ctx: typer.Context,
     id: Annotated[str | None, Argument(help="Only this note, or this dream.")] = None,
     limit: Annotated[int, Option(min=1, help="How many changes.")] = 30,
-    as_json: console.Json = False,
+    as_json: Json = False,
 ) -> None:
     """List the changes to notes, newest first, each with its author and reason. Times are UTC.
 
     Example: memkit log --limit 5
     """
-    changes = undoing.changes(console.open_notes(memory))
-    shown = [change for change in changes if id is None or id in (*change["notes"], change.get("batch"))][:limit]
-    console.report(
-        as_json, {"results": list(map(_change_json, shown))}, list(map(_change_line, shown)) or ["No changes."]
-    )
+    changes = undo.log(open_notes(ctx), id)[:limit]
+    lines = [_change_line(change) for change in changes]
+    console.report(as_json, {"results": [_change_json(change) for change in changes]}, lines or ["No changes."])
 
 
-def undo(
-    memory: Memory,
+def undo_command(
+    ctx: typer.Context,
     id: Annotated[
         str | None, Argument(help="A change or a dream from `memkit log`. By default, the last that is not your own.")
     ] = None,
     last_dream: Annotated[bool, Option("--dream", help="The whole of the last dream or run.")] = False,
-    as_json: console.Json = False,
+    as_json: Json = False,
 ) -> None:
     """Take back a change of the agent's or upkeep's, byte for byte. A later edit is never overwritten.
 
     Example: memkit undo --dream
     """
-    undone = undoing.undo(console.open_notes(memory), id, last_dream=last_dream)
-    console.report(
-        as_json, {"undone": [change["id"] for change in undone]}, [f"Undid {_change_line(change)}" for change in undone]
-    )
+    undone = undo.take_back(open_notes(ctx), id, last_dream=last_dream)
+    lines = [f"Undid {_change_line(change)}" for change in undone]
+    console.report(as_json, {"undone": [change.id for change in undone]}, lines)
 
 
-def run(
-    memory: Memory,
-    target: Annotated[str | None, Option(help="claude-code or kiro. By default, the first that is installed.")] = None,
+def _run_lines(run: headless.Run) -> list[str]:
+    if not run.id:
+        return ["Nothing to learn or dream."]
+    closing = f"{count(run.changes, 'change')}."
+    if run.changes:
+        closing += f" `memkit undo {run.id}` takes them back."
+    return [run.output, closing]
+
+
+def run_command(
+    ctx: typer.Context,
+    target: Annotated[str | None, Option(help=_TARGET_HELP)] = None,
     timeout: Annotated[int, Option(min=1, help="Seconds after which the host is stopped.")] = 900,
     batches: Annotated[int, Option(min=1, help="The most batches to learn.")] = 3,
     history: Annotated[bool, Option("--history", help="Also learn from before the install.")] = False,
-    as_json: console.Json = False,
+    as_json: Json = False,
 ) -> None:
     """Start the host's headless command line to learn and dream. It spends your tokens.
 
     Example: memkit run --timeout 600
     """
-    view = console.open_notes(memory)
-    done = headless.run(view, target, seconds=timeout, batches=batches, history=history)
-    journal.refresh(memory)
-    changed = sum(change.get("batch") == done.id for change in undoing.changes(view)) if done.id else 0
-    closing = f"{count(changed, 'change')}." + (f" `memkit undo {done.id}` takes them back." if changed else "")
-    console.report(
-        as_json,
-        {**asdict(done), "changes": changed},
-        [done.output, closing] if done.id else ["Nothing to learn or dream."],
-    )
-    if done.failure:
-        raise MemkitError(done.failure)
+    run = headless.run(open_notes(ctx), target, seconds=timeout, batches=batches, history=history)
+    console.report(as_json, run._asdict(), _run_lines(run))
+    if run.failure:
+        raise MemkitError(run.failure)

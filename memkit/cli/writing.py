@@ -1,27 +1,23 @@
 """`add` and `update`."""
 
-from __future__ import annotations
+from collections.abc import Callable
+from typing import Annotated
 
-import os
-import sys
-from typing import Annotated, Any
+from typer import Argument, Context, Option
 
-from memkit import hosts
 from memkit.access.view import View
-from memkit.cli import console
-from memkit.cli.options import Argument, Option
+from memkit.cli import console, options
+from memkit.cli.invocation import invocation, open_view
 from memkit.errors import MemkitError
-from memkit.folder import files
-from memkit.folder.files import display_path
-from memkit.knowledge import lookup, saving, schemas
-from memkit.knowledge.request import Request
-from memkit.recall import reminders
-from memkit.store.memory import Memory
-from memkit.store.session_state import SessionState
+from memkit.knowledge import drafts, saving, showing
+from memkit.knowledge.drafts import Draft
+from memkit.knowledge.proposals import Saved
+from memkit.knowledge.request import Request, guard_from_options
+from memkit.text.clip import line
 from memkit.upkeep import dreams
 
 Body = Annotated[str | None, Option(help="The reason, and any detail, as Markdown.")]
-Draft = Annotated[
+File = Annotated[
     str | None, Option("--file", help="A Markdown draft, or - for standard input. One in drafts/ is used up.")
 ]
 Fields = Annotated[list[str] | None, Option("--field", help="NAME=TEXT, for a field of the type's template.")]
@@ -35,97 +31,68 @@ ReviewAfter = Annotated[str | None, Option(help="The date after which it may no 
 Guard = Annotated[
     list[str] | None, Option(help="KEY=VALUE of a guard: command, path, content, branch, requires or mode.")
 ]
-Reason = Annotated[str, Option(help="Why this change is made, for the journal.")]
+Reason = Annotated[str, Option(help="Why this change is made, for the journal.", show_default=False)]
+
+_VALUE_CHARS = 60
 
 
-def _pairs(values: list[str] | None, option: str) -> dict[str, list[str]]:
-    pairs: dict[str, list[str]] = {}
-    for value in values or []:
-        name, equals, text = value.partition("=")
+def _values_by_name(given: list[str] | None, option: str) -> dict[str, list[str]]:
+    values: dict[str, list[str]] = {}
+    for pair in given or []:
+        name, equals, value = pair.partition("=")
         if not equals:
-            raise MemkitError(f"{option} takes NAME=VALUE, not `{value[:60]}`. Nothing was saved.")
-        pairs.setdefault(name.strip().lower(), []).append(text)
-    return pairs
+            raise MemkitError(f"{option} takes NAME=VALUE, not `{line(pair, _VALUE_CHARS)}`. Nothing was saved.")
+        values.setdefault(name.strip().lower(), []).append(value)
+    return values
 
 
-def _guard(values: list[str] | None) -> dict[str, Any]:
-    """`command=[a, b]` is a list, as in a note's file."""
-    guard: dict[str, Any] = {}
-    for key, texts in _pairs(values, "--guard").items():
-        listed = key in ("command", "requires") and texts[0].startswith("[") and texts[0].endswith("]")
-        texts = [*map(str.strip, texts[0][1:-1].split(",")), *texts[1:]] if listed else texts
-        guard[key] = texts if len(texts) > 1 else texts[0]
-    return guard
+def _fields(given: list[str] | None) -> dict[str, str]:
+    return {name: "\n".join(values) for name, values in _values_by_name(given, "--field").items()}
 
 
-def _draft_path(view: View, written: str) -> str:
-    path = files.absolute(written)
-    if not os.path.exists(path) and os.path.exists(view.memory.path("drafts", os.path.basename(written))):
-        path = view.memory.path("drafts", os.path.basename(written))
-    # These commands run without asking, so they must not be a way around the host's rules for reading files.
-    if hosts.in_agent() and not view.memory.in_drafts(path):
-        raise MemkitError(
-            f"In a session, --file reads only from {display_path(view.memory.path('drafts'))}. Write the draft there."
-        )
-    if not os.path.isfile(path):
-        raise MemkitError(f"There is no file {display_path(path)}. Write the draft first.")
-    return path
+def _read_draft(ctx: Context, file: str | None) -> Draft | None:
+    if file == "-":
+        return Draft(invocation(ctx).standard_input)
+    return drafts.read(invocation(ctx).memory, file) if file else None
 
 
-def _request(view: View, given: dict[str, Any]) -> tuple[Request, str]:
-    """The request made by a command's arguments, and the draft that it was read from."""
-    plain: dict[str, Any] = {name: given.get(name) for name in ("title", "body", "scope", "status", "review_after")}
-    plain |= {name: list(given.get(name) or []) for name in ("quotes", "refs", "cues", "paths", "supersedes", "merges")}
-    request = Request(
-        **plain,
-        fields={name: "\n".join(texts) for name, texts in _pairs(given["fields"], "--field").items()},
-        guard=_guard(given["guard"]),
-        reason=given["reason"],
-        batch=dreams.batch(view),
-        skill=given["skill"],
-        no_guard=given.get("no_guard", False),
-    )
-    path = ""
-    if given["file"] == "-":
-        loaded = view.memory.loaded
-        text = loaded.setdefault("stdin", files.decode(sys.stdin.buffer.read(files.MAX_TEXT_BYTES), "standard input"))
-    elif given["file"]:
-        text = files.read_text(path := _draft_path(view, given["file"]))
-    else:
-        return request, path
-    declared = [name for one in schemas.load(view.memory)["types"].values() for name in one["fields"]]
-    request.take_draft(text, display_path(path) or "standard input", declared)
-    return request, path
-
-
-def _tell(view: View, saved: saving.Saved, draft: str, as_json: bool) -> None:
-    if draft and view.memory.in_drafts(draft):
-        files.remove(draft)
-    if view.session and saved.note.status == "active":  # it is no news to the session that saved it
-        SessionState(view.memory, view.session).set({f"known {saved.note.id}": reminders.fingerprint(saved.note.title)})
-    note = lookup.as_json(view, saved.note)
-    similar = [lookup.as_json(view, other) for other in saved.similar]
-    lines = [f"{saved.outcome.capitalize()} {console.headline(note)}", *saved.messages]
+def _print_saved(view: View, saved: Saved, as_json: bool) -> None:
+    shown, *similar = showing.show_all(view, [saved.note, *saved.similar])
+    lines = [f"{saved.outcome.capitalize()} {console.headline(shown)}", *saved.messages]
     if similar:
         lines.append("Similar notes:")
         lines += [f"  {console.headline(other)}" for other in similar]
         lines.append(
             f"If one says the same: memkit update {saved.note.id} --merge ITS-ID. If it is outdated: --supersedes."
         )
-    extra = {
+    data = {
+        **shown.to_json(),
         "outcome": saved.outcome,
         "messages": saved.messages,
-        "similar": [{"id": n.id, "title": n.title} for n in saved.similar],
+        "similar": [{"id": note.id, "title": note.title} for note in saved.similar],
     }
-    console.report(as_json, {**note, **extra}, lines)
+    console.report(as_json, data, lines)
 
 
-def add(
-    memory: Memory,
+def _run(
+    ctx: Context, save: Callable[[View, Request], Saved], request: Request, file: str | None, as_json: bool
+) -> None:
+    draft = _read_draft(ctx, file)
+    view = open_view(ctx, request.skill)
+    if draft:
+        request = drafts.filled_in(view.memory, request, draft)
+    saved = save(view, request._replace(batch=dreams.batch(view)))
+    _print_saved(view, saved, as_json)
+    if draft:
+        drafts.use_up(view.memory, draft)
+
+
+def add_command(
+    ctx: Context,
     note_type: Annotated[str, Argument(metavar="TYPE", help="decision, correction, preference, pattern, domain, ...")],
     title: Annotated[str, Argument(help="The knowledge itself, with its condition, in one line.")],
     body: Body = None,
-    file: Draft = None,
+    file: File = None,
     fields: Fields = None,
     quotes: Quotes = None,
     refs: Refs = None,
@@ -136,24 +103,37 @@ def add(
     review_after: ReviewAfter = None,
     guard: Guard = None,
     reason: Reason = "",
-    skill: console.Skill = None,
-    as_json: console.Json = False,
+    skill: options.Skill = None,
+    as_json: options.Json = False,
 ) -> None:
     """Save a note. It is established if its quote verifies, and otherwise tentative.
 
     Example: memkit add correction "Install packages with pnpm, never npm" --quote "no, we use pnpm here"
     """
-    view = console.open_view(memory, skill)
-    request, draft = _request(view, locals())
-    _tell(view, saving.add(view, note_type.lower(), request), draft, as_json)
+    request = Request(
+        title=title,
+        body=body,
+        fields=_fields(fields),
+        quotes=quotes or [],
+        refs=refs or [],
+        cues=cues or [],
+        paths=paths or [],
+        scope=scope,
+        supersedes=supersedes or [],
+        review_after=review_after,
+        guard=guard_from_options(_values_by_name(guard, "--guard")),
+        reason=reason,
+        skill=skill,
+    )
+    _run(ctx, lambda view, whole: saving.add(view, note_type.lower(), whole), request, file, as_json)
 
 
-def update(
-    memory: Memory,
-    id: Annotated[str, Argument(help="The note's id.")],
+def update_command(
+    ctx: Context,
+    id: options.NoteId,
     title: Annotated[str | None, Option(help="A sharper title.")] = None,
     body: Body = None,
-    file: Draft = None,
+    file: File = None,
     fields: Fields = None,
     quotes: Quotes = None,
     refs: Refs = None,
@@ -170,8 +150,8 @@ def update(
     review_after: ReviewAfter = None,
     guard: Guard = None,
     reason: Reason = "",
-    skill: console.Skill = None,
-    as_json: console.Json = False,
+    skill: options.Skill = None,
+    as_json: options.Json = False,
 ) -> None:
     """Change a note, or record that it was said again. Quotes and cues are added; the rest is replaced.
 
@@ -179,6 +159,22 @@ def update(
 
     Example: memkit update install-packages-with-pnpm-never-npm --quote "again: pnpm, not npm"
     """
-    view = console.open_view(memory, skill)
-    request, draft = _request(view, locals())
-    _tell(view, saving.update(view, id, request), draft, as_json)
+    request = Request(
+        title=title,
+        body=body,
+        fields=_fields(fields),
+        quotes=quotes or [],
+        refs=refs or [],
+        cues=cues or [],
+        paths=paths or [],
+        scope=scope,
+        no_guard=no_guard,
+        status=status,
+        merges=merges or [],
+        supersedes=supersedes or [],
+        review_after=review_after,
+        guard=guard_from_options(_values_by_name(guard, "--guard")),
+        reason=reason,
+        skill=skill,
+    )
+    _run(ctx, lambda view, whole: saving.update(view, id, whole), request, file, as_json)

@@ -1,23 +1,23 @@
 """`import`: notes from ADRs and auto memory, and instruction files onto the queue. No source is changed."""
 
-from __future__ import annotations
-
 import os
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from memkit.access.view import View
-from memkit.capture import sessions
+from memkit.capture import mirror
 from memkit.errors import MemkitError
-from memkit.exchange import foreign
-from memkit.folder import files, projects
+from memkit.exchange import adr, sources
+from memkit.exchange.foreign import Found
+from memkit.exchange.sources import Instructions, Notes, Skipped
 from memkit.folder.files import display_path
-from memkit.knowledge import index, notefile, rules
-from memkit.knowledge.note import Note
+from memkit.folder.kinds import GLOBAL, PROJECT, Status
+from memkit.folder.note import Note
+from memkit.knowledge import notefile, rules
+from memkit.knowledge.change import Change
 from memkit.knowledge.request import MAX_TITLE_CHARS
-from memkit.knowledge.store import Change
 from memkit.store import journal
+from memkit.store.session_index import Header
 from memkit.text import clock, words
 from memkit.text.clip import line
 from memkit.text.digests import digest
@@ -25,145 +25,173 @@ from memkit.text.redact import clean, printable, redact
 from memkit.transcripts.items import Details, Item
 from memkit.transcripts.recorder import SAID_CHARS
 
-MAX_FILES = 20_000
-_NOT_ENTERED = frozenset([".git", ".memkit", ".venv", "venv", "node_modules", "vendor", "target", "skills", "plugins"])
+_RAW_TITLE_CHARS = 2000
+_CUE_CHARS = 200
 
 
-@dataclass
-class Outcome:
-    added: list[dict[str, str]] = field(default_factory=list)
-    queued: list[dict[str, object]] = field(default_factory=list)
-    skipped: list[dict[str, str]] = field(default_factory=list)
+class Added(NamedTuple):
+    source: str
+    id: str
+    title: str
+    type: str
+    scope: str
+    status: Status
 
-    def skip(self, path: str, reason: str) -> None:
-        self.skipped.append({"source": path, "reason": reason})
+
+class Queued(NamedTuple):
+    source: str
+    passages: int
 
 
-def _walk(view: View, root: str) -> Iterator[str]:
-    if not os.path.exists(root):
-        raise MemkitError(f"There is no file or folder {display_path(root)}.")
-    if os.path.isfile(root):
-        yield root
-    for number, (folder, inner, names) in enumerate(os.walk(root)):
-        if number > MAX_FILES:
-            raise MemkitError(
-                f"{display_path(root)} has over {MAX_FILES:,} folders. Name a narrower one. Nothing was imported."
-            )
-        inner[:] = sorted(
-            name for name in inner if name not in _NOT_ENTERED and os.path.join(folder, name) != view.memory.root
+class Outcome(NamedTuple):
+    added: list[Added]
+    queued: list[Queued]
+    skipped: list[Skipped]
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "added": [one._asdict() for one in self.added],
+            "queued": [one._asdict() for one in self.queued],
+            "skipped": [one._asdict() for one in self.skipped],
+        }
+
+
+class _Created(NamedTuple):
+    source: str
+    key: str  # by which the journal remembers the import
+    note: Note
+    successors: Sequence[str]
+
+
+def _substance(note: Note) -> tuple[str, str, str]:
+    """What two notes share if one is a copy of the other."""
+    return note.scope, words.normal(note.title), note.body
+
+
+def _successor(old: _Created, created: list[_Created]) -> Note | None:
+    """The ADR in the same folder that supersedes this one."""
+    folder = os.path.dirname(old.source)
+    for named in old.successors:
+        for other in created:
+            if other is not old and os.path.dirname(other.source) == folder and adr.refers_to(named, other.source):
+                return other.note
+    return None
+
+
+def _linked(created: list[_Created]) -> list[Note]:
+    """The notes, with each superseded ADR tied to its successor both ways."""
+    by_id = {one.note.id: one.note for one in created}
+    for old in created:
+        if successor := _successor(old, created):
+            new = by_id[successor.id]
+            by_id[new.id] = new._replace(supersedes=[*new.supersedes, old.note.id])
+            by_id[old.note.id] = by_id[old.note.id]._replace(superseded_by=new.id)
+    return list(by_id.values())
+
+
+class _Import:
+    """One run. Make and use it under the lock."""
+
+    def __init__(self, view: View, scope: str | None, *, dry_run: bool) -> None:
+        self.outcome = Outcome(added=[], queued=[], skipped=[])
+        self._view = view
+        self._scope = scope
+        self._dry_run = dry_run
+        self._change = Change(view.memory)
+        self._created: list[_Created] = []
+        # The journal outlives `forget`, so a forgotten note stays forgotten.
+        self._imported_before = journal.keys(view.memory, "imported")
+        present = view.notes.find()
+        self._note_ids = [note.id for note in present]
+        self._substances = {_substance(note) for note in present}
+
+    def take(self, path: str) -> None:
+        try:
+            source = sources.read(self._view, path, self._note_ids)
+            if isinstance(source, Instructions):
+                self._queue(path, source)
+        except (MemkitError, OSError) as error:
+            source = Skipped(path, str(error))
+        if isinstance(source, Skipped):
+            self.outcome.skipped.append(source)
+        elif isinstance(source, Notes):
+            self._add_all(path, source)
+
+    def _skip(self, path: str, reason: str) -> None:
+        self.outcome.skipped.append(Skipped(path, reason))
+
+    def _queue(self, path: str, source: Instructions) -> None:
+        if not source.passages:
+            self._skip(path, "empty")
+            return
+        project, cwd = source.place
+        details = Details(context=display_path(path))
+        texts = [clean(passage, SAID_CHARS) for passage in source.passages]
+        items = [Item("document", digest(f"document {project} {text}"), clock.stamp(), text, details) for text in texts]
+        unseen = mirror.unseen(self._view.memory, items)
+        if not unseen:
+            self._skip(path, "already queued")
+            return
+        self.outcome.queued.append(Queued(path, len(unseen)))
+        if not self._dry_run:
+            mirror.append(self._view.memory, Header(f"import-{digest(path)}", "import", project, cwd), unseen)
+
+    def _add_all(self, path: str, source: Notes) -> None:
+        if self._view.walls.excludes(source.place.project, source.place.cwd):
+            self._skip(path, "its project is excluded")
+            return
+        for found in source.found:
+            self._add(path, found, self._scope_of(found, source.place.project))
+
+    def _scope_of(self, found: Found, project: str) -> str:
+        if self._scope:
+            return rules.resolve_scope(self._view, self._scope)
+        if found.type == "preference":
+            return GLOBAL
+        return PROJECT + project
+
+    def _add(self, path: str, found: Found, scope: str) -> None:
+        note = Note(
+            id="",
+            path="",
+            body=redact(printable(found.body)),
+            type=found.type,
+            title=line(clean(found.title, _RAW_TITLE_CHARS), MAX_TITLE_CHARS),
+            scope=scope,
+            status=found.status,
+            maturity=found.maturity,
+            cues=[clean(cue, _CUE_CHARS) for cue in found.cues],
+            source=display_path(path),
+            created=found.created or clock.today(),
+            imported=clock.today(),
         )
-        yield from (
-            os.path.join(folder, name)
-            for name in sorted(names)
-            if name.lower().endswith((".md", ".mdc", ".cursorrules"))
-        )
+        key = digest(f"{os.path.realpath(path)} {found.part}")
+        if key in self._imported_before or _substance(note) in self._substances:
+            self._skip(path, "already imported")
+            return
+        self._substances.add(_substance(note))
+        note = self._change.create(note)
+        self._created.append(_Created(path, key, note, found.successors))
+        self.outcome.added.append(Added(path, note.id, note.title, note.type, note.scope, note.status))
 
-
-def _place(view: View, path: str, kind: str) -> tuple[str, str]:
-    """The project that a source is about, and a folder of it: its repository, else the current one."""
-    folder = os.path.dirname(path)
-    if kind == "auto memory" and os.path.basename(os.path.dirname(os.path.dirname(folder))) == "projects":
-        # The host names the folder after the project's path, with a dash for every other character.
-        slug = os.path.basename(os.path.dirname(folder))
-        known = [cwd for (cwd,) in view.memory.db.execute("SELECT DISTINCT cwd FROM sessions")]
-        known += [event["key"] for event in journal.events(view.memory, "checkout")]
-        cwd = next((cwd for cwd in known if re.sub(r"[^A-Za-z0-9]", "-", cwd) == slug), slug.replace("-", "/"))
-        return projects.locate(cwd).id, cwd
-    project = projects.locate(folder)
-    return (project.id, folder) if project.git_dir and kind != "auto memory" else (view.project.id, view.cwd)
-
-
-def _queue(view: View, path: str, text: str, outcome: Outcome, *, dry_run: bool) -> None:
-    project, cwd = _place(view, path, "instructions")
-    extra = Details(context=display_path(path))
-    pieces = [clean(piece, SAID_CHARS) for piece in foreign.passages(text, display_path(path))]
-    items = sessions.unseen(
-        view.memory,
-        [Item("document", digest(f"document {project} {piece}"), clock.stamp(), piece, extra) for piece in pieces],
-    )
-    if not items:
-        outcome.skip(path, "already queued" if pieces else "empty")
-        return
-    outcome.queued.append({"source": path, "passages": len(items)})
-    if not dry_run:
-        values = {"session": f"import-{digest(path)}", "host": "import", "project": project, "cwd": cwd}
-        sessions.merge(view.memory, values, items)
-
-
-def _link(change: Change, created: list[tuple[str, foreign.Found, Note]]) -> None:
-    """Tie each superseded ADR to its successor in the same folder, both ways."""
-    for path, found, note in created:
-        siblings = [
-            (os.path.basename(other), new)
-            for other, _, new in created
-            if os.path.dirname(other) == os.path.dirname(path) and new is not note
-        ]
-        successors = (
-            new
-            for wanted in found.successors
-            for name, new in siblings
-            if name == wanted or (wanted.isdecimal() and re.match(rf"(?i)(adr\W?)?0*{wanted.lstrip('0')}\D", name))
-        )
-        if successor := next(successors, None):
-            successor.meta["supersedes"] = [*successor.listed("supersedes"), note.id]
-            note.meta["superseded_by"] = successor.id
-            for one in (note, successor):
-                change.contents[one.path] = notefile.render(one.meta, one.body).encode()
+    def save_notes(self, root: str) -> None:
+        if not self._created:
+            return
+        for note in _linked(self._created):
+            if note.supersedes or note.superseded_by:
+                self._change.put(note.path, notefile.render(note.frontmatter(), note.body).encode())
+        self._change.commit("person", "import", f"from {display_path(root)}")
+        journal.record(self._view.memory, "imported", [one.key for one in self._created])
 
 
 def run(view: View, root: str, scope: str | None, *, dry_run: bool) -> Outcome:
-    memory, outcome = view.memory, Outcome()
-    with memory.cache_lock() if dry_run else memory.folder_lock():
-        sessions.refresh(memory)
-        change, created, keys = Change(memory), [], []
-        done = journal.keys(memory, "imported")  # outlives `forget`, so a forgotten note stays forgotten
-        present = index.notes(memory)
-        held, ids = (
-            {(note.scope, words.normal(note.title), note.body) for note in present},
-            [note.id for note in present],
-        )
-        for path in _walk(view, root):
-            try:
-                kind = foreign.kind_of(path, text := files.read_text(path), ids)
-                if kind == "instructions":
-                    _queue(view, path, text, outcome, dry_run=dry_run)
-                    continue
-                notes = (
-                    []
-                    if kind.startswith("skipped")
-                    else (foreign.adr if kind == "adr" else foreign.auto_memory)(path, text)
-                )
-            except (MemkitError, OSError) as error:
-                outcome.skip(path, str(error))
-                continue
-            project, cwd = _place(view, path, kind)
-            if not notes or view.excludes(project, cwd):
-                outcome.skip(
-                    path, "its project is excluded" if notes else kind.partition("skipped: ")[2] or "only an index"
-                )
-                continue
-            for found in notes:
-                usual = "global" if found.meta["type"] == "preference" else f"project:{project}"
-                meta = {**found.meta, "scope": rules.resolve_scope(view, scope) if scope else usual}
-                meta.update(title=line(clean(meta["title"], 2000), MAX_TITLE_CHARS), imported=clock.today())
-                meta.update(status=meta.get("status", "active"), created=meta.get("created") or clock.today())
-                meta.update(cues=[clean(cue, 200) for cue in meta.get("cues", [])], source=display_path(path))
-                body, key = redact(printable(found.body)), digest(f"{os.path.realpath(path)} {found.part}")
-                if key in done or (meta["scope"], words.normal(meta["title"]), body) in held:
-                    outcome.skip(path, "already imported")
-                    continue
-                held.add((meta["scope"], words.normal(meta["title"]), body))
-                created.append((path, found, note := change.create(meta, body)))
-                keys.append(key)
-                outcome.added.append(
-                    {
-                        "source": path,
-                        "id": note.id,
-                        **{name: meta[name] for name in ("title", "type", "scope", "status")},
-                    }
-                )
-        _link(change, created)
-        if keys and not dry_run:
-            change.commit("person", "import", f"from {display_path(root)}")
-            journal.record(memory, "imported", keys)
-    return outcome
+    if not dry_run:
+        view.memory.require_writable()
+    with view.memory.cache_lock():
+        mirror.refresh(view.memory)
+        this_import = _Import(view, scope, dry_run=dry_run)
+        for path in sources.walk(view, root):
+            this_import.take(path)
+        if not dry_run:
+            this_import.save_notes(root)
+    return this_import.outcome

@@ -1,1 +1,1 @@
-"""The memory folder: its files, cache, journal and settings, and who may see what."""
+"""Files, git, projects, and the records that the memory folder's files hold."""

@@ -9,6 +9,7 @@ from memkit.text.digests import digest
 MAX_TEXT_BYTES = 1_000_000
 MAX_FOLDER_DEPTH = 8
 PRIVATE_MODE = 0o600
+SHARED_MODE = 0o644
 
 _PERMISSION_BITS = 0o777
 _MAX_NAME_CHARS = 80
@@ -101,6 +102,13 @@ def signatures(folder: str, endings: tuple[str, ...], depth: int = MAX_FOLDER_DE
         elif depth and entry.is_dir():
             found.update(signatures(entry.path, endings, depth - 1))
     return found
+
+
+def changed(found: dict[str, str], known: dict[str, str]) -> list[str]:
+    """The paths that are new, have gone or have another signature, between two results of `signatures`."""
+    if found == known:
+        return []
+    return sorted(path for path in found.keys() | known.keys() if found.get(path) != known.get(path))
 
 
 def read(path: str) -> bytes | None:

@@ -1,1 +1,11 @@
-"""Checks that notes carry: they remind, ask or block. They catch slips, and are no sandbox."""
+"""Checks that notes carry: they remind, ask or block. They catch slips, and are no sandbox.
+
+Here is what every tool call needs of matching, so that the rest is loaded only when a guard is triggered.
+"""
+
+MAX_CONTENT_CHARS = 2_000_000  # the rest of a longer write is not searched
+
+
+def program_names(program: str) -> list[str]:
+    """`pip3` is also `pip`."""
+    return [program, program.rstrip("0123456789.")]

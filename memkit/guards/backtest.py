@@ -1,106 +1,150 @@
 """Replaying a guard on captured history, so that the person sees what it would do before it stops anything."""
 
-from __future__ import annotations
+import os
+from collections import Counter
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
-import json
-from collections import defaultdict
-from dataclasses import dataclass, field
-from typing import Any
-
+from memkit.access.notes import NoteFilter
+from memkit.access.sessions import Session
 from memkit.access.view import View
-from memkit.capture import sessions
-from memkit.errors import MemkitError
+from memkit.capture import mirror
 from memkit.folder import projects
-from memkit.guards import matching
-from memkit.knowledge import lookup
-from memkit.knowledge.note import Note, guard_values
-from memkit.store import journal
-from memkit.text import jsontext, shell
+from memkit.folder.guard import Guard
+from memkit.folder.note import Note
+from memkit.guards import content, matching
+from memkit.knowledge import verdicts
+from memkit.store import usage
+from memkit.text import clock, shell
 from memkit.text.clip import GAP, count, line
-from memkit.text.digests import digest
+from memkit.transcripts.items import Item
 
-EXAMPLES = 5
+Unit = Literal["command", "write", "editing turn"]
+
+_MOST_EXAMPLES = 5
+_EXAMPLE_CHARS = 160
+_PROBE_REPEATS = 40
 # Texts on which a pattern with nested repeats takes exponential time.
-_PROBES = ["a" * 40 + "!", "1" * 40 + "!", "a " * 40 + "!", " " * 40 + "!", "x" * 40 + "\0"]
+_PROBES = [*(unit * _PROBE_REPEATS + "!" for unit in ("a", "1", "a ", " ")), "x" * _PROBE_REPEATS + "\0"]
 
 
-@dataclass
-class Replay:
-    matched: dict[str, int] = field(default_factory=lambda: defaultdict(int))  # by command, write and turn
-    total: dict[str, int] = field(default_factory=lambda: defaultdict(int))
-    examples: list[dict[str, str]] = field(default_factory=list)
-    limits: list[str] = field(default_factory=list)
-    clipped: int = 0
-
-    def saw(self, unit: str, matched: bool, example: dict[str, str]) -> None:
-        self.total[unit] += 1
-        self.matched[unit] += matched
-        if matched and len(self.examples) < EXAMPLES and all(example["text"] != old["text"] for old in self.examples):
-            self.examples.append(example)
+class Example(NamedTuple):
+    session: str
+    date: str
+    text: str
 
 
-def _session(view: View, guard: dict[str, Any], session: Any, replay: Replay) -> None:
-    branch, owed = "", None
-    rows = view.memory.db.execute(
-        "SELECT kind, time, text, extra FROM items WHERE session = ? ORDER BY id", (session["id"],)
-    ).fetchall()
-    project = projects.locate(session["cwd"])
-    wrote = False
-    for kind, time, text, extra in [*rows, ("said", "", "", None)]:
-        example = {"session": session["session"], "date": time[:10], "text": line(text, 160)}
-        applies = matching.on_branch(guard, branch)
-        if kind == "place":
-            branch = json.loads(extra or "{}").get("branch", "")
-        elif kind == "command":
-            if "command" in guard:
-                replay.saw("command", applies and matching.by_command(guard, shell.commands(text)), example)
-            replay.clipped += GAP in text
-            owed = None if owed and matching.satisfies(guard, text) else owed
-        elif kind == "edit":
-            covered = applies and matching.covers(
-                guard, project.relative(f"{session['cwd']}/{text}" if text[:1] != "/" else text)
-            )
-            if "requires" in guard:
-                wrote, owed = True, example if covered else owed
-            elif "path" in guard and "content" not in guard:
-                replay.saw("write", covered, example)
-        elif kind in ("said", "script") and wrote and "mid-turn" not in (extra or ""):
-            replay.saw("editing turn", owed is not None, owed or example)
-            wrote, owed = False, None
+class Replay(NamedTuple):
+    id: str  # the note's
+    matched: Counter[Unit]
+    total: Counter[Unit]
+    examples: list[Example]
+    limits: list[str]  # what could not be replayed
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "id": self.id,
+            "matched": self.matched.total(),
+            "total": self.total.total(),
+            "examples": [example._asdict() for example in self.examples],
+            "limits": self.limits,
+        }
+
+
+class _Occasion(NamedTuple):
+    """A moment at which the guard would have been checked."""
+
+    unit: Unit
+    stopped: Item | None  # what it would have objected to
+
+
+def _occasion(unit: Unit, item: Item, matched: bool) -> _Occasion:
+    if matched:
+        return _Occasion(unit, item)
+    return _Occasion(unit, None)
+
+
+def _starts_a_turn(item: Item) -> bool:
+    return item.kind in ("said", "script") and item.details.via != "mid-turn"
+
+
+def _occasions(guard: Guard, session: Session, items: list[Item]) -> Iterator[_Occasion]:
+    project = projects.locate(session.cwd)
+    on_branch = matching.on_branch(guard, "")
+    turn_has_edits = False
+    owing: Item | None = None  # the last edit since which the required command has not run
+    for item in items:
+        if item.kind == "place":
+            on_branch = matching.on_branch(guard, item.details.branch)
+        elif item.kind == "command":
+            if guard.command:
+                yield _occasion("command", item, on_branch and matching.by_command(guard, shell.commands(item.text)))
+            if owing and matching.satisfies(guard, item.text):
+                owing = None
+        elif item.kind == "edit":
+            covered = on_branch and matching.covers(guard, project.relative(os.path.join(session.cwd, item.text)))
+            if guard.requires:
+                turn_has_edits = True
+                if covered:
+                    owing = item
+            elif guard.path and not guard.content:
+                yield _occasion("write", item, covered)
+        elif turn_has_edits and _starts_a_turn(item):
+            yield _Occasion("editing turn", owing)
+            turn_has_edits = False
+            owing = None
+    if turn_has_edits:
+        yield _Occasion("editing turn", owing)
+
+
+def _limits(guard: Guard, clipped_commands: int) -> list[str]:
+    limits = []
+    if guard.content:
+        limits.append("`content` cannot be replayed: summaries do not keep the text that was written.")
+    if clipped_commands and (guard.command or guard.requires):
+        limits.append(f"{count(clipped_commands, 'long command')} could be replayed only in part.")
+    limits.append("What subagents did is not captured, so it is not replayed.")
+    return limits
 
 
 def replay(view: View, note: Note) -> Replay:
-    guard = note.guard
-    if not guard:
-        raise MemkitError(
-            f'`{note.id}` has no guard. Give it one with `memkit update {note.id} --guard "command=..."`.'
-        )
-    sessions.refresh(view.memory)
-    result, hidden = Replay(), view.hidden_sessions()
-    for session in view.memory.db.execute("SELECT * FROM sessions ORDER BY ended DESC, path").fetchall():
-        if session["id"] not in hidden and note.scope in view.scopes_of(session["project"], session["cwd"]):
-            _session(view, guard, session, result)
-    if "content" in guard:
-        result.limits.append("`content` cannot be replayed: summaries do not keep the text that was written.")
-    if result.clipped and guard.keys() & {"command", "requires"}:
-        result.limits.append(f"{count(result.clipped, 'long command')} could be replayed only in part.")
-    result.limits.append("What subagents did is not captured, so it is not replayed.")
-    return result
+    guard = verdicts.require_guard(note)
+    mirror.refresh(view.memory)
+    matched: Counter[Unit] = Counter()
+    total: Counter[Unit] = Counter()
+    examples_by_text: dict[str, Example] = {}
+    clipped_commands = 0
+    for session in view.sessions.find():
+        if note.scope not in view.walls.scopes_of(session.project, session.cwd):
+            continue
+        items = view.sessions.items(session)
+        clipped_commands += sum(item.kind == "command" and GAP in item.text for item in items)
+        for unit, stopped in _occasions(guard, session, items):
+            total[unit] += 1
+            if stopped:
+                matched[unit] += 1
+                text = line(stopped.text, _EXAMPLE_CHARS)
+                examples_by_text.setdefault(text, Example(session.id, clock.date_of(stopped.time), text))
+    examples = list(examples_by_text.values())[:_MOST_EXAMPLES]
+    return Replay(note.id, matched, total, examples, _limits(guard, clipped_commands))
+
+
+def _problems_on_probes(guard: Guard) -> list[str]:
+    try:
+        for pattern in guard.content:
+            for probe in _PROBES:
+                content.finds(pattern, probe)
+    except content.PatternError as error:
+        return [str(error)]
+    return []
 
 
 def broken(view: View) -> list[str]:
     """A message for each guard whose pattern is invalid, or has run away in a hook or on a probe."""
     found = []
-    for note in lookup.visible(view, "row IN (SELECT row FROM triggers WHERE kind = 'write')"):
-        mark = digest(jsontext.dumps(note.guard.get("content")))
-        troubles = [
-            event["problem"] for event in journal.events(view.memory, "guard broken", note.id) if event["guard"] == mark
-        ]
-        try:
-            for pattern in guard_values(note.guard, "content"):
-                for probe in _PROBES:
-                    matching.finds(pattern, probe)
-        except matching.PatternError as error:
-            troubles.append(str(error))
-        found += [f"The guard of `{note.id}` is being skipped: its content {trouble}." for trouble in troubles[:1]]
+    for note in view.notes.find(NoteFilter(trigger="write")):
+        guard = verdicts.require_guard(note)
+        problems = usage.pattern_problems(view.memory, note.id, guard) or _problems_on_probes(guard)
+        if problems:
+            found.append(f"The guard of `{note.id}` is being skipped: its content {problems[0]}.")
     return found

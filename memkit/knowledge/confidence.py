@@ -1,64 +1,117 @@
 """How far a note can be relied on, from 0 to 1, and how much of the brief it deserves."""
 
-from __future__ import annotations
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from memkit.knowledge.note import Note, sessions_behind
+from memkit.folder.kinds import RULE_TYPES, Maturity
+from memkit.folder.note import Evidence, Note
 from memkit.text import clock
 from memkit.text.clip import count
 
-_START = {
-    "tentative": (0.35, "no verified quote"),
-    "established": (0.7, "backed by evidence that memkit checked"),
-    "confirmed": (0.9, "confirmed by the user"),
+
+class _Level(NamedTuple):
+    start: float
+    ceiling: float  # that it nears as more sessions bear it out
+    reason: str
+
+
+_LEVELS: dict[Maturity, _Level] = {
+    "tentative": _Level(0.35, 0.55, "no verified quote"),
+    "established": _Level(0.7, 0.89, "backed by evidence that memkit checked"),
+    "confirmed": _Level(0.9, 1.0, "confirmed by the user"),
 }
+_GAP_LEFT_PER_SESSION = 0.6
+_TENTATIVE_HALF_LIFE_DAYS = 90
+_ESTABLISHED_LOSS, _ESTABLISHED_LOSS_DAYS = 0.15, 730  # the most that age takes, and how long that takes
+_KEPT_WHEN_OVERDUE = 0.8
+_KEPT_WHEN_PATHS_ARE_GONE = 0.7
+_SMALLEST_STEP = 0.005
+
+_RULE_WEIGHT = 0.05
+_CORRECTION_REPEAT_WEIGHT, _OTHER_REPEAT_WEIGHT, _MOST_REPEATS = 0.25, 0.1, 4
+_USE_WEIGHT, _USES_FOR_HALF = 0.1, 5
+
+_SEEN_IN_SESSIONS = ("pattern", "workflow", "domain")
 
 
-def overdue(note: Note) -> bool:
-    return bool(note.meta.get("review_after", "9999") < clock.today())
+class Confidence(NamedTuple):
+    value: float
+    steps: list[str]  # that led to it
 
 
-def explain(note: Note, missing: list[str]) -> tuple[float, list[str]]:
-    """The confidence and the steps that led to it. `missing` holds the note's paths that have gone."""
-    value, why = _START[note.maturity]
-    why = (
-        "shared by the team"
-        if note.meta.get("team")
-        else "an imported record"
-        if note.maturity == "established" and "imported" in note.meta
-        else why
-    )
-    steps = [f"{value:.2f} {why}"]
+def is_quoted(evidence: Sequence[Evidence]) -> bool:
+    """Whether the person's own words are among it."""
+    return any(entry.verified for entry in evidence)
 
-    def move(to: float, reason: str) -> float:
-        if abs(to - value) >= 0.005:
-            steps.append(f"{to - value:+.2f} {reason}")
-        return to
 
-    sessions = len(sessions_behind(note.evidence))
-    ceiling = {"tentative": 0.55, "established": 0.89, "confirmed": 1.0}[note.maturity]
-    value = move(ceiling - (ceiling - value) * 0.6 ** max(sessions - 1, 0), f"came up in {count(sessions, 'session')}")
+def _sessions_behind(evidence: Sequence[Evidence]) -> set[str]:
+    """The sessions in which code found this evidence."""
+    return {entry.session for entry in evidence if entry.session and (entry.verified or entry.ref)}
+
+
+def earned_maturity(type_name: str, evidence: Sequence[Evidence]) -> Maturity:
+    """Only a person's words establish a rule. A pattern or a fact can also be seen in two sessions."""
+    recurring = type_name in _SEEN_IN_SESSIONS and len(_sessions_behind(evidence)) > 1
+    return "established" if is_quoted(evidence) or recurring else "tentative"
+
+
+def is_overdue(note: Note) -> bool:
+    return bool(note.review_after) and note.review_after < clock.today()
+
+
+def _starting_reason(note: Note) -> str:
+    if note.is_teams:
+        return "shared by the team"
+    if note.maturity == "established" and note.imported:
+        return "an imported record"
+    return _LEVELS[note.maturity].reason
+
+
+def _kept_with_age(maturity: Maturity, days: int) -> float:
+    if maturity == "tentative":
+        return float(0.5 ** (days / _TENTATIVE_HALF_LIFE_DAYS))
+    if maturity == "established":
+        return 1 - _ESTABLISHED_LOSS * min(days / _ESTABLISHED_LOSS_DAYS, 1)
+    return 1
+
+
+def explain(note: Note, missing: Sequence[str]) -> Confidence:
+    """`missing` holds the note's paths that have gone."""
+    level = _LEVELS[note.maturity]
+    sessions = len(_sessions_behind(note.evidence))
+    gap = (level.ceiling - level.start) * _GAP_LEFT_PER_SESSION ** max(sessions - 1, 0)
     age = max(clock.days_since(note.last_supported), 0)
-    if note.maturity != "confirmed":
-        kept = 0.5 ** (age / 90) if note.maturity == "tentative" else 1 - 0.15 * min(age / 730, 1)
-        value = move(value * kept, f"nothing new for {count(age, 'day')}")
-    if overdue(note):
-        value = move(value * 0.8, f"was due for review on {note.meta['review_after']}")
+    factors = {f"nothing new for {count(age, 'day')}": _kept_with_age(note.maturity, age)}
+    if is_overdue(note):
+        factors[f"was due for review on {note.review_after}"] = _KEPT_WHEN_OVERDUE
     if missing:
-        value = move(value * 0.7, f"its project no longer has {', '.join(missing)}")
-    return round(value, 2), steps
+        factors[f"its project no longer has {', '.join(missing)}"] = _KEPT_WHEN_PATHS_ARE_GONE
+
+    value = level.ceiling - gap
+    moves = {f"came up in {count(sessions, 'session')}": value - level.start}
+    for reason, factor in factors.items():
+        moves[reason] = value * factor - value
+        value *= factor
+    steps = [f"{move:+.2f} {reason}" for reason, move in moves.items() if abs(move) >= _SMALLEST_STEP]
+    return Confidence(round(value, 2), [f"{level.start:.2f} {_starting_reason(note)}", *steps])
 
 
-def weight(note: Note, missing: list[str], uses: int) -> float:
+def weight(note: Note, missing: Sequence[str], uses: int) -> float:
     """Use moves a note up the brief a little. It never moves confidence, or a note would vouch for itself."""
-    rule = 0.05 if note.type in ("correction", "preference") else 0
-    repeated = min(note.repeats, 4) * (0.25 if note.type == "correction" else 0.1)
-    return explain(note, missing)[0] + rule + repeated + 0.1 * uses / (uses + 5)
+    total = explain(note, missing).value
+    if note.type in RULE_TYPES:
+        total += _RULE_WEIGHT
+    per_repeat = _CORRECTION_REPEAT_WEIGHT if note.type == "correction" else _OTHER_REPEAT_WEIGHT
+    total += min(note.repeats, _MOST_REPEATS) * per_repeat
+    return total + _USE_WEIGHT * uses / (uses + _USES_FOR_HALF)
 
 
-def label(note: Note, missing: list[str]) -> str:
+def label(note: Note, missing: Sequence[str]) -> str:
     """The caveat that goes with the note wherever it is recalled."""
-    if note.meta.get("team"):
+    if note.is_teams:
         return "the team's"
     if missing:
         return f"may be out of date: {missing[0]} is gone"
-    return f"was due for review on {note.meta['review_after']}" if overdue(note) else ""
+    if is_overdue(note):
+        return f"was due for review on {note.review_after}"
+    return ""

@@ -1,196 +1,182 @@
 """`forget`: the one thing in memkit that destroys. It rewrites summaries, notes and the journal."""
 
-from __future__ import annotations
-
-import base64
 import os
-import shutil
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
-from memkit.capture import catch_up, sessions, summary
+from memkit.access.sessions import Session
+from memkit.access.view import View
+from memkit.access.walls import covers
+from memkit.capture import catch_up, mirror, summary
 from memkit.errors import MemkitError
 from memkit.folder import files
-from memkit.knowledge import index, notefile, store
-from memkit.knowledge.note import Note, earned_maturity
-from memkit.store import journal
+from memkit.folder.note import Evidence, Note
+from memkit.knowledge import confidence, index, notefile
+from memkit.knowledge.change import journal_path, require_own
+from memkit.store import changes, journal, notes, problems, session_log
+from memkit.store.changes import Purge
 from memkit.store.memory import Memory
-from memkit.text import jsontext, words
+from memkit.text import words
 from memkit.text.digests import digest
 
-MIN_WORDS = 4  # a shorter title or quote is too common to hunt for, except in the sessions that the note came from
-MIN_BODY_WORDS = 8  # and a body's short lines are commands and stock phrases
+MIN_WORDS = 4  # a shorter title or quote is too common to hunt for
+MIN_WORDS_IN_OWN_SESSIONS = 2  # except in the sessions that the note came from
+MIN_BODY_WORDS = 8  # a body's short lines are commands and stock phrases
 OUT_OF_REACH = (
     "memkit cannot reach the host's own transcripts, the git history and other machines of a synced folder, "
     "copies shared into repositories, exports, reports or backups."
 )
-Entry = dict[str, Any]
 
 
-@dataclass
-class Forgotten:
-    items: int = 0  # of summaries
-    quotes: int = 0  # in notes
-    still_in: list[str] = field(default_factory=list)  # ids of the notes whose own text holds the same words
+class Forgotten(NamedTuple):
+    items: int  # of summaries
+    quotes: int  # in notes
+    still_in: list[str]  # ids of the notes whose own text holds the same words
 
 
-def _holds(text: str, phrases: set[str], shortest: int = MIN_WORDS) -> bool:
-    normal = f" {words.normal(text)} "
-    return any(phrase.count(" ") >= shortest - 1 and f" {phrase} " in normal for phrase in phrases)
+class _Phrases:
+    """The words that are to be forgotten."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._phrases = {words.normal(text) for text in texts} - {""}
+
+    def are_in(self, text: str, shortest: int = MIN_WORDS) -> bool:
+        normal = f" {words.normal(text)} "
+        return any(f" {phrase} " in normal and len(phrase.split()) >= shortest for phrase in self._phrases)
 
 
-def _without(text: str, unwanted: Callable[[Entry], bool], id: str) -> str:
-    """A note's text without some evidence, and without links to the note with this id."""
+def _parsed(text: str) -> Note | None:
     try:
-        meta = notefile.frontmatter(text, "a note")[0]
+        return notefile.parse(text, "a note", "")
     except MemkitError:
+        return None
+
+
+def _without(text: str, unwanted: Callable[[Evidence], bool], id: str = "") -> str:
+    """A note's text without some evidence, and without links to the note with this id."""
+    note = _parsed(text)
+    if not note:
         return text
-    edits: dict[str, Any] = {}
-    kept = [entry for entry in meta.get("evidence", []) if not unwanted(entry)]
-    if kept != meta.get("evidence", []):
-        edits["evidence"] = kept or None
-        if meta.get("maturity") == "established":
-            edits["maturity"] = earned_maturity(meta.get("type", ""), kept)
-    if id in meta.get("supersedes", []):
-        edits["supersedes"] = [other for other in meta["supersedes"] if other != id] or None
-    if id and meta.get("superseded_by") == id:
-        edits["superseded_by"] = None
-    return notefile.rewrite(text, "a note", edits) if edits else text
+    cleaned = note._replace(
+        evidence=[entry for entry in note.evidence if not unwanted(entry)],
+        supersedes=[other for other in note.supersedes if other != id],
+        superseded_by="" if note.superseded_by == id else note.superseded_by,
+    )
+    if note.maturity == "established" and len(cleaned.evidence) < len(note.evidence):
+        cleaned = cleaned._replace(maturity=confidence.earned_maturity(note.type, cleaned.evidence))
+    keys = notefile.changed_keys(note, cleaned)
+    return notefile.rewrite(text, "a note", keys) if keys else text
 
 
-def _text(packed: Any) -> str:
-    if isinstance(packed, dict):
-        return str(packed.get("redacted") or files.decode(base64.b64decode(packed.get("base64", "")), "a note"))
-    return files.decode(packed.encode(), "a note") if packed else ""
+def _clean_note(note: Note, clean: Callable[[str], str]) -> int:
+    """Returns how many quotes went."""
+    if not (note.evidence or note.supersedes or note.superseded_by):
+        return 0
+    text = files.read_text(note.path)
+    cleaned = clean(text)
+    if cleaned == text:
+        return 0
+    files.write(note.path, cleaned.encode())
+    return len(note.evidence) - len(notefile.parse(cleaned, note.path, note.type).evidence)
 
 
-def _rewrite_journal(memory: Memory, keys: set[str], gone: str, clean: Callable[[str], str], phrases: set[str]) -> None:
-    """Drop what is filed under `keys` or is a version of the file `gone`, and clean the versions of other notes."""
-    for path in journal.days(memory):
-        lines = []
-        for event in journal.parse(files.read(path) or b""):
-            touched = not keys.isdisjoint(event["keys"])
-            event["keys"] = [key for key in event["keys"] if key not in keys]
-            if "files" in event:
-                event["files"] = [file for file in event["files"] if file["path"] != gone]
-            for file, side in [(file, side) for file in event.get("files", []) for side in ("before", "after")]:
-                if (cleaned := clean(text := _text(file[side]))) != text:
-                    file[side], touched = store.pack(cleaned.encode()), True
-            for name in ("reason", "summary"):
-                if name in event and (touched or _holds(event[name], phrases)):
-                    event[name] = ""
-            if event["keys"]:
-                lines.append(jsontext.dumps(event) + "\n")
-        if (content := "".join(lines).encode("utf-8", "replace")) != files.read(path):
-            files.write(path, content)
+def _purge(memory: Memory, purge: Purge, items: int) -> Forgotten:
+    """Clean the journal, the other notes and the drafts."""
+    changes.rewrite_journal(memory, purge)
+    if purge.path:
+        files.remove(memory.path("knowledge", *purge.path.split("/")))
+    remaining = [note for note in notes.find(memory, notes.OWN) if os.path.exists(note.path)]
+    quotes = sum(_clean_note(note, purge.clean_note) for note in remaining)
+    for draft in files.entries(memory.path("drafts")):
+        if draft.is_file() and purge.gives_away((files.read(draft.path) or b"").decode("utf-8", "replace")):
+            files.remove(draft.path)
+    return Forgotten(items, quotes, [note.id for note in remaining if purge.gives_away(f"{note.title} {note.body}")])
 
 
-def _clean_notes(memory: Memory, clean: Callable[[str], str], phrases: set[str], result: Forgotten) -> None:
-    for note in index.notes(memory, "origin = ''"):
-        if os.path.exists(note.path) and (note.evidence or note.meta.keys() & {"supersedes", "superseded_by"}):
-            if (cleaned := clean(text := files.read_text(note.path))) != text:
-                files.write(note.path, cleaned.encode())
-                result.quotes += len(note.evidence) - len(notefile.parse(cleaned, note.path, note.type).evidence)
-        if os.path.exists(note.path) and _holds(f"{note.title} {note.body}", phrases):
-            result.still_in.append(note.id)
-    for entry in files.entries(memory.path("drafts")):
-        if entry.is_file() and _holds((files.read(entry.path) or b"").decode("utf-8", "replace"), phrases):
-            files.remove(entry.path)
-
-
-def _finish(memory: Memory) -> None:
-    for name in ("memkit.log", "memkit.log.1"):
-        files.remove(memory.path("cache", name))
+def _rebuild_cache(memory: Memory) -> None:
+    problems.remove_logs(memory)
     files.remove(memory.path("report.html"))
-    shutil.rmtree(memory.path("cache", "live"), ignore_errors=True)
+    session_log.remove_all(memory)
     memory.empty_cache()
     index.refresh(memory)
     index.write_listing(memory)
 
 
-def note(memory: Memory, target: Note) -> Forgotten:
+def _words_of(versions: list[Note]) -> _Phrases:
+    texts = [version.title for version in versions]
+    texts += [entry.quote for version in versions for entry in version.evidence]
+    texts += [text for version in versions for text in version.body.split("\n") if len(text.split()) >= MIN_BODY_WORDS]
+    return _Phrases(texts)
+
+
+def forget_note(memory: Memory, target: Note) -> Forgotten:
     """Remove a note, every version of it, and the captured messages that it quotes or that repeat it."""
-    store.require_own(memory, target)
-    result = Forgotten()
-    gone = os.path.relpath(target.path, memory.path("knowledge")).replace(os.sep, "/")
+    require_own(target)
+    path = journal_path(memory, target.path)
     with memory.folder_lock():
-        sessions.refresh(memory)
-        events = [event for day in journal.days(memory) for event in journal.parse(files.read(day) or b"")]
-        texts = [
-            _text(file[side])
-            for event in events
-            for file in event.get("files", [])
-            if file["path"] == gone
-            for side in ("before", "after")
-        ]
-        versions = [target, *filter(None, (_parsed(text, target) for text in texts if text))]
+        mirror.refresh(memory)
+        versions = [target, *filter(None, map(_parsed, changes.texts_of(memory, path)))]
+        phrases = _words_of(versions)
         entries = [entry for version in versions for entry in version.evidence]
-        lines = [
-            text for version in versions for text in version.body.split("\n") if len(text.split()) >= MIN_BODY_WORDS
-        ]
-        written = [*lines, *(version.title for version in versions)]
-        own_sessions = {entry.get("session") for entry in entries}
-        phrases = {words.normal(text) for text in [*written, *(entry.get("quote", "") for entry in entries)]} - {""}
-        refs = {entry["ref"] for entry in entries if "ref" in entry}
+        own_sessions = {entry.session for entry in entries}
+        refs = {entry.ref for entry in entries if entry.ref}
         rewritten = {}
-        for path in files.signatures(memory.path("sessions"), (".md",)):
-            values, items = summary.parse(files.read(path) or b"")
-            shortest = 2 if values["session"] in own_sessions else MIN_WORDS
-            lost = {
-                item.ref
-                for item in items
-                if item.ref in refs or _holds(f"{item.text} {item.details.context}", phrases, shortest)
-            }
-            if lost:
-                refs |= lost
-                result.items += len(lost)
-                rewritten[path] = summary.header(values) + summary.render(
-                    [item for item in items if item.ref not in lost]
-                )
+        lost_items = 0
+        for summary_path in files.signatures(memory.path("sessions"), (".md",)):
+            header, items = summary.parse(files.read(summary_path) or b"")
+            shortest = MIN_WORDS_IN_OWN_SESSIONS if header.session in own_sessions else MIN_WORDS
+            refs.update(item.ref for item in items if phrases.are_in(f"{item.text} {item.details.context}", shortest))
+            kept = [item for item in items if item.ref not in refs]
+            if len(kept) < len(items):
+                lost_items += len(items) - len(kept)
+                rewritten[summary_path] = summary.render_header(header) + summary.render_items(kept)
         # The tombstone comes first, so that a crash cannot let capture bring anything back.
         journal.append_unlocked(memory, "forgotten", [digest(f"note {target.id}"), *sorted(refs)])
-        for path, text in rewritten.items():
-            files.write(path, text.encode())
+        for summary_path, text in rewritten.items():
+            files.write(summary_path, text.encode())
 
         def clean(text: str) -> str:
-            return _without(text, lambda entry: _holds(entry.get("quote", ""), phrases), target.id)
+            return _without(text, lambda entry: phrases.are_in(entry.quote), target.id)
 
-        _rewrite_journal(memory, {target.id}, gone, clean, phrases)
-        files.remove(target.path)
-        _clean_notes(memory, clean, phrases, result)
-    _finish(memory)
+        result = _purge(memory, Purge({target.id}, path, clean, phrases.are_in), lost_items)
+    _rebuild_cache(memory)
     return result
 
 
-def _parsed(text: str, like: Note) -> Note | None:
-    try:
-        return notefile.parse(text, like.path, like.type)
-    except MemkitError:
-        return None
+def sessions_of_project(view: View, project: str) -> list[Session]:
+    if project == ".":
+        found = [session for session in view.sessions.find() if session.project in view.walls.names]
+    else:
+        found = [session for session in view.sessions.find() if covers([project], session.project, session.cwd)]
+    if not found:
+        raise MemkitError(f"No captured session belongs to `{project}`. `memkit sessions` lists their projects.")
+    return found
 
 
-def whole_sessions(memory: Memory, ids: dict[str, str]) -> Forgotten:
-    """Remove summaries, and the quotes that notes took from them. `ids` is by path, relative to `sessions/`."""
+def forget_sessions(memory: Memory, sessions: list[Session]) -> Forgotten:
+    """Remove summaries, and the quotes that notes took from them."""
+    ids = [session.id for session in sessions]
+    paths = [memory.path("sessions", session.path) for session in sessions]
     with memory.folder_lock():
-        items = [item for path in ids for item in summary.parse(files.read(memory.path("sessions", path)) or b"")[1]]
-        result = Forgotten(len(items))
+        items = [item for path in paths for item in summary.parse(files.read(path) or b"").items]
         said = [f" {words.normal(item.text)} " for item in items if item.kind in ("said", "script")]
-        refs = {item.ref for item in items} | catch_up.held_refs(memory, list(ids.values()))
-        journal.append_unlocked(memory, "forgotten", [*map(digest, ids.values()), *sorted(refs)])
+        refs = {item.ref for item in items} | catch_up.held_refs(memory, ids)
+        journal.append_unlocked(memory, "forgotten", [*map(digest, ids), *sorted(refs)])
 
-        def taken(entry: Entry) -> bool:
-            if entry.get("session"):
-                return entry["session"] in ids.values() or (
-                    "ref" not in entry and any(id.startswith(entry["session"]) for id in ids.values())
-                )
-            return bool(quote := words.normal(entry.get("quote", ""))) and any(f" {quote} " in text for text in said)
+        def came_from_them(entry: Evidence) -> bool:
+            if entry.session and entry.ref:
+                return entry.session in ids
+            if entry.session:  # written by hand, perhaps with only the start of the id
+                return any(id.startswith(entry.session) for id in ids)
+            quote = words.normal(entry.quote)
+            return bool(quote) and any(f" {quote} " in text for text in said)
 
-        quoted = [entry for one in index.notes(memory) for entry in one.evidence if taken(entry)]
-        phrases = {words.normal(entry.get("quote", "")) for entry in quoted} - {""}
-        _rewrite_journal(memory, set(ids.values()), "", lambda text: _without(text, taken, ""), phrases)
-        _clean_notes(memory, lambda text: _without(text, taken, ""), phrases, result)
-        for path in ids:
-            files.remove(memory.path("sessions", path))
-    _finish(memory)
+        phrases = _Phrases(
+            entry.quote for note in notes.find(memory) for entry in note.evidence if came_from_them(entry)
+        )
+        purge = Purge(set(ids), "", lambda text: _without(text, came_from_them), phrases.are_in)
+        result = _purge(memory, purge, len(items))
+        for path in paths:
+            files.remove(path)
+    _rebuild_cache(memory)
     return result

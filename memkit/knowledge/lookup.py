@@ -1,62 +1,60 @@
 """Finding a note by its id, by a few words of its title, or by its likeness to another."""
 
-from __future__ import annotations
+from collections.abc import Callable
 
-from typing import Any
-
-from memkit.access.view import TEAM, View
+from memkit.access.notes import NoteFilter
+from memkit.access.view import View
 from memkit.errors import MemkitError
-from memkit.knowledge import confidence, index, postings
-from memkit.knowledge.note import Note
-from memkit.text import jsontext, words
+from memkit.folder.note import Note
+from memkit.knowledge import schemas
+from memkit.text import words
 from memkit.text.clip import line
 
 SIMILAR_AT = 0.5
+_MOST_SIMILAR = 3
+_SIMILAR_CANDIDATES = 30
+_TITLE_CANDIDATES = 200
+_MOST_CHOICES = 8
+_QUERY_CHARS = 80
+_GENERIC_WEIGHT = 0.4
 
 
-def visible(view: View, condition: str = "1", *values: object) -> list[Note]:
-    """The notes that meet an SQL condition and may be seen from here."""
-    classes = "" if view.classes is None else f" AND class IN ({', '.join('?' * len(view.classes))})"
-    notes = index.notes(view.memory, f"({condition}) AND status != 'copy'{classes}", *values, *(view.classes or []))
-    return [note for note in notes if view.sees_scope(note.scope)]
+def _is_in_folder(note: Note, folder: str) -> bool:
+    if folder == "team":
+        return note.is_teams
+    return f"/{folder}/" in note.path.replace("\\", "/")
 
 
-def here(view: View, condition: str) -> list[Note]:
-    """The notes that meet an SQL condition and apply in this project."""
-    return [note for note in visible(view, condition) if note.scope in view.scopes]
+def _with_folder(note: Note) -> str:
+    return "/".join(note.path.replace("\\", "/").split("/")[-2:])
 
 
-def holding(view: View, terms: list[str], limit: int = 200) -> list[Note]:
-    rows = jsontext.dumps(postings.holding(view.memory, terms, limit))
-    return visible(view, "row IN (SELECT value FROM json_each(?))", rows)
+def _narrowed(notes: list[Note], preferred: Callable[[Note], bool]) -> list[Note]:
+    """Those that are preferred, or all if none is."""
+    return [note for note in notes if preferred(note)] or notes
 
 
-def _with_id(view: View, id: str) -> Note | None:
+def _with_id(view: View, written: str) -> Note | None:
     """`folder/id` tells apart two files of one name, and `team/id` names the repository's."""
-    folder, _, name = id.removesuffix(".md").rpartition("/")
-    found = visible(view, "id = ?", name)
+    folder, _, id = written.removesuffix(".md").rpartition("/")
+    found = view.notes.find(NoteFilter(ids=[id]))
     if folder:
-        found = [
-            note
-            for note in found
-            if (note.meta.get("team") if folder == "team" else f"/{folder}/" in note.path.replace("\\", "/"))
-        ]
-    found = [note for note in found if not note.scope.startswith(TEAM)] or found
+        found = [note for note in found if _is_in_folder(note, folder)]
+    found = _narrowed(found, lambda note: not note.is_teams)
     if len(found) > 1:
-        choices = " or ".join("/".join(note.path.replace("\\", "/").split("/")[-2:]) for note in found)
-        raise MemkitError(f"Several files are named `{name}`. Say which: {choices}.")
+        raise MemkitError(f"Several files are named `{id}`. Say which: {' or '.join(map(_with_folder, found))}.")
     if found:
         return found[0]
-    rows = view.memory.db.execute("SELECT problem, scope FROM notes WHERE id = ? AND status = 'broken'", (name,))
-    if broken := [problem for problem, scope in rows if view.sees_scope(scope)]:
-        raise MemkitError(broken[0])
+    for file in view.notes.unreadable():
+        if file.id == id:
+            raise MemkitError(file.problem)
     return None
 
 
 def by_id(view: View, id: str) -> Note:
     if note := _with_id(view, id):
         return note
-    raise MemkitError(f"No note has the id `{line(id, 80)}`. Find it with `memkit search`.")
+    raise MemkitError(f"No note has the id `{line(id, _QUERY_CHARS)}`. Find it with `memkit search`.")
 
 
 def by_words(view: View, query: str) -> Note:
@@ -64,80 +62,64 @@ def by_words(view: View, query: str) -> Note:
     if named := _with_id(view, query):
         return named
     terms = set(words.terms(query))
-    found = [note for note in holding(view, list(terms)) if terms <= set(words.terms(note.title))]
-    for narrow in (
-        lambda note: note.status == "active",
-        lambda note: words.normal(note.title) == words.normal(query),
-        lambda note: note.scope in view.scopes,
-    ):
-        found = list(filter(narrow, found)) or found
+    candidates = view.notes.with_terms(list(terms), _TITLE_CANDIDATES)
+    found = [note for note in candidates if terms <= set(words.terms(note.title))]
+    found = _narrowed(found, lambda note: note.status == "active")
+    found = _narrowed(found, lambda note: words.normal(note.title) == words.normal(query))
+    found = _narrowed(found, lambda note: note.scope in view.scopes)
     if len(found) == 1:
         return found[0]
     if not found:
-        raise MemkitError(f"No note has the id or the title words `{line(query, 80)}`. Try `memkit search`.")
-    choices = "".join(f"\n  {note.id}: {note.title}" for note in found[:8])
+        raise MemkitError(f"No note has the id or the title words `{line(query, _QUERY_CHARS)}`. Try `memkit search`.")
+    choices = "".join(f"\n  {note.id}: {note.title}" for note in found[:_MOST_CHOICES])
     raise MemkitError(f"{len(found)} titles have those words. Give an id:{choices}")
+
+
+def type_named(view: View, written: str | None) -> str | None:
+    """A type to filter by: one that is declared, its plural, or one that some note has."""
+    if not written:
+        return None
+    name = written.lower()
+    declared = schemas.load(view.memory)
+    if name in declared.types or view.notes.type_is_used(name):
+        return name
+    singular = name.removesuffix("s")
+    declared.of_type(singular)  # refuses a name that is no type
+    return singular
+
+
+def _mass(terms: set[str]) -> float:
+    return sum(_GENERIC_WEIGHT if term in words.GENERIC else 1 for term in terms)
 
 
 def likeness(first: set[str], second: set[str]) -> float:
     """From 0 to 1: the share of their terms that two titles have in common, everyday words counting for less."""
-
-    def mass(terms: set[str]) -> float:
-        return sum(0.4 if term in words.GENERIC else 1 for term in terms)
-
-    return 2 * mass(first & second) / (mass(first) + mass(second)) if first & second else 0
+    shared = first & second
+    if not shared:
+        return 0
+    return 2 * _mass(shared) / (_mass(first) + _mass(second))
 
 
 def similar(view: View, note: Note) -> list[Note]:
     terms = set(words.terms(note.title))
-    scored = [
-        (likeness(terms, set(words.terms(other.title))), other)
-        for other in holding(view, list(terms), 30)
-        if other.path != note.path and other.status in ("active", "proposed")
-    ]
-    return [other for score, other in sorted(scored, key=lambda pair: -pair[0]) if score >= SIMILAR_AT][:3]
+    scored = []
+    for other in view.notes.with_terms(list(terms), _SIMILAR_CANDIDATES):
+        score = likeness(terms, set(words.terms(other.title)))
+        if score >= SIMILAR_AT and other.path != note.path and other.status in ("active", "proposed"):
+            scored.append((score, other))
+    scored.sort(key=lambda pair: pair[0], reverse=True)
+    return [other for _, other in scored[:_MOST_SIMILAR]]
 
 
 def chain(view: View, note: Note) -> list[Note]:
     """The notes that this one replaced, itself, and those that replaced it, oldest first."""
     found: dict[str, Note] = {}
-    todo = [note]
-    while todo:
-        if (one := todo.pop()).path not in found:
-            found[one.path] = one
-            linked = [*one.listed("supersedes"), one.meta.get("superseded_by", "")]
-            todo += visible(view, "id IN (SELECT value FROM json_each(?)) AND origin = ''", jsontext.dumps(linked))
+    to_visit = [note]
+    while to_visit:
+        link = to_visit.pop()
+        if link.path not in found:
+            found[link.path] = link
+            to_visit += view.notes.find(NoteFilter(ids=[*link.supersedes, link.superseded_by], own=True))
     return sorted(
-        found.values(),
-        key=lambda one: (one.status != "superseded", one.first_stated, bool(one.listed("supersedes"))),
+        found.values(), key=lambda link: (link.status != "superseded", link.first_stated, bool(link.supersedes))
     )
-
-
-def _evidence(view: View, note: Note) -> list[dict[str, Any]]:
-    """A note that may be seen here can still quote a session that may not."""
-    loaded = view.memory.loaded
-    if "hidden" not in loaded:
-        rows = jsontext.dumps(list(view.hidden_sessions()))
-        query = "SELECT session FROM sessions WHERE id IN (SELECT value FROM json_each(?))"
-        loaded["hidden"] = {session for (session,) in view.memory.db.execute(query, (rows,))}
-    return [
-        {key: entry[key] for key in ("date", "verified") if key in entry}
-        if entry.get("session") in loaded["hidden"]
-        else entry
-        for entry in note.evidence
-    ]
-
-
-def as_json(view: View, note: Note) -> dict[str, Any]:
-    if "missing" not in view.memory.loaded:
-        view.memory.loaded["missing"] = index.missing_paths(view.memory)
-    missing = view.memory.loaded["missing"].get(note.id, [])
-    computed = {"id": note.id, "path": note.path, "body": note.body, "confidence": confidence.explain(note, missing)[0]}
-    more: dict[str, Any] = {"evidence": _evidence(view, note), "repeats": note.repeats}
-    more |= {"warning": label} if (label := confidence.label(note, missing)) else {}
-    more |= {"scope": f"project:{view.project.id}"} if note.scope.startswith(TEAM) else {}
-    if view.config["clients"] and note.meta.keys() & {"supersedes", "superseded_by"}:  # an id is made of a title
-        seen = {one.id for one in chain(view, note)}
-        more |= {"supersedes": [id for id in note.listed("supersedes") if id in seen]}
-        more |= {"superseded_by": ""} if note.meta.get("superseded_by", note.id) not in seen else {}
-    return {**computed, "cues": [], **note.meta, **computed, **more}

@@ -1,233 +1,225 @@
 """`add` and `update`: what the agent may store by itself, and what becomes a proposal for the person."""
 
-from __future__ import annotations
+from collections.abc import Sequence
 
-import os
-from dataclasses import dataclass, field
-from typing import Any
-
+from memkit.access.notes import NoteFilter
 from memkit.access.view import View
 from memkit.errors import MemkitError
-from memkit.knowledge import advice, evidence, index, lookup, rules, schemas
-from memkit.knowledge.note import PRINCIPLE_REVIEW_DAYS, Note, earned_maturity
-from memkit.knowledge.request import Request, render_body
-from memkit.knowledge.store import Change, require_own
+from memkit.folder.kinds import PROJECT
+from memkit.folder.note import Note
+from memkit.knowledge import advice, bodies, confidence, evidence, index, lookup, notefile, proposals, rules, schemas
+from memkit.knowledge.change import Change, require_own
+from memkit.knowledge.evidence import Gathered
+from memkit.knowledge.proposals import Saved
+from memkit.knowledge.request import Request, checked
+from memkit.knowledge.schema import Policy
 from memkit.store import journal
+from memkit.store.session_state import SessionState
 from memkit.text import clock, words
 
-
-@dataclass
-class Saved:
-    note: Note
-    outcome: str  # added, updated, unchanged or proposed
-    messages: list[str] = field(default_factory=list)
-    similar: list[Note] = field(default_factory=list)
+_TWIN_CANDIDATES = 50
+_ACTIONS = {"added": "add", "proposed": "propose", "updated": "update", "unchanged": "update"}
 
 
-def _body(view: View, request: Request, type_name: str) -> str | None:
-    if not request.fields:
-        return request.body
-    declared = schemas.of_type(view.memory, type_name)
-    folder = os.path.dirname(schemas.load(view.memory)["skills"][declared["skill"]]["path"])
-    return render_body(request, type_name, declared, folder)
+def _own_notes(view: View, ids: Sequence[str]) -> list[Note]:
+    by_path = {}
+    for id in ids:
+        note = lookup.by_id(view, id)
+        require_own(note)
+        by_path[note.path] = note
+    return list(by_path.values())
 
 
-def retire(change: Change, replaced: list[Note], successor: str) -> None:
-    for old in replaced:
-        change.edit(old, {"status": "superseded", "superseded_by": successor})
-
-
-def _replaced(view: View, ids: list[str]) -> list[Note]:
-    notes = {note.path: note for note in (lookup.by_id(view, id) for id in ids)}
-    for note in notes.values():
-        require_own(view.memory, note)
-    return list(notes.values())
-
-
-def _finish(view: View, change: Change, saved: Saved, found: evidence.Gathered, request: Request) -> Saved:
-    action = {"added": "add", "proposed": "propose"}.get(saved.outcome, "update")
-    verified = [entry for entry in found.entries if entry.get("verified")]
+def _commit(view: View, change: Change, planned: Saved, found: Gathered, request: Request) -> Saved:
+    """Write the change, and add what the agent should know of the result."""
+    verified = [entry for entry in found.entries if entry.verified]
     reason = request.reason or ("the user said so" if verified else "no new quote")
+    batch = request.batch
     # A dream runs beside the conversation, under its session's id. What the user says meanwhile is no part of it.
-    batch = "" if any(entry["session"] == view.session for entry in verified) else request.batch
-    if not change.commit("agent", action, reason, batch=batch):
-        saved.outcome = "unchanged"
+    if any(entry.session == view.session for entry in verified):
+        batch = ""
+    outcome = planned.outcome
+    if not change.commit("agent", _ACTIONS[outcome], reason, batch):
+        outcome = "unchanged"
     if settled := set(found.settled) - journal.keys(view.memory, "reviewed"):
         journal.record(view.memory, "reviewed", sorted(settled))
-    repeats_before = 0 if saved.outcome == "added" else saved.note.repeats
-    saved.note = change.result(saved.note)
-    tips = advice.after_saving(saved.note, request, repeats_before, added=saved.outcome == "added")
-    if not view.sees_scope(saved.note.scope):
+
+    note = change.result(planned.note)
+    if view.session and note.status == "active":  # it is no news to the session that saved it
+        SessionState(view.memory, view.session).record_known({note.id: note.title})
+    repeats_before = 0 if outcome == "added" else planned.note.repeats
+    tips = advice.after_saving(note, request, repeats_before, added=outcome == "added")
+    if not view.walls.sees_scope(note.scope):
         tips.append("It shows only in that client's projects, which the user assigns with `memkit client`.")
-    saved.messages = [*found.warnings, *saved.messages, *tips]
-    return saved
+    return Saved(note, outcome, [*found.warnings, *planned.messages, *tips])
 
 
-def _create(change: Change, meta: dict[str, Any], body: str, replaced: list[Note]) -> Saved:
-    if set(rules.grounds(meta["title"], meta["evidence"], replaced)) <= journal.keys(change.memory, "rejected"):
-        raise MemkitError("The user rejected a note made from this same evidence. Nothing was saved; leave it out.")
-    if meta["type"] == "principle" and not meta.get("review_after"):
-        meta["review_after"] = clock.ago(-PRINCIPLE_REVIEW_DAYS * clock.DAY)[:10]
-    meta["maturity"] = earned_maturity(meta["type"], meta["evidence"])
-    obstacle = rules.needs_the_person(meta["type"], meta["maturity"], meta["evidence"], replaced)
-    meta.update(
-        status="proposed" if obstacle else "active", created=clock.today(), supersedes=[old.id for old in replaced]
-    )
-    meta["user_backed"] = bool(obstacle) and any(
-        entry.get("verified") and entry not in old.evidence and entry.get("date", "") >= old.last_supported
-        for old in replaced
-        for entry in meta["evidence"]
-    )
-    note = change.create({key: value for key, value in meta.items() if value}, body)
-    if obstacle:
-        return Saved(note, "proposed", [f"It waits for the user, because {obstacle}: `memkit confirm {note.id}`."])
-    retire(change, replaced, note.id)
-    return Saved(note, "added", [f"It supersedes {old.id}." for old in replaced])
+def _comparable(title: str) -> str:
+    return title.casefold().rstrip(".")
 
 
-def _twin(view: View, type_name: str, title: str, scope: str, replaced: list[Note]) -> Note | None:
+def _twin(view: View, new: Note, replaced: list[Note]) -> Note | None:
     """The note that already says exactly this."""
-    scopes = [f"project:{name}" for name in view.names_of(scope[8:])] if scope.startswith("project:") else [scope]
-    candidates = lookup.holding(view, words.terms(title), 50) + lookup.visible(view, "title = ?", title)
-    for note in sorted(candidates, key=lambda note: note.status):
-        same = (
-            note.type == type_name
-            and note.scope in scopes
-            and note.title.casefold().rstrip(".") == title.casefold().rstrip(".")
-        )
-        if same and note.status in ("active", "proposed") and all(old.path != note.path for old in replaced):
-            return note
+    scopes = [new.scope]
+    if new.scope.startswith(PROJECT):
+        scopes = [PROJECT + name for name in view.walls.names_of(new.scope.removeprefix(PROJECT))]
+    candidates = view.notes.with_terms(words.terms(new.title), _TWIN_CANDIDATES)
+    candidates += view.notes.find(NoteFilter(title=new.title))
+    replaced_paths = {old.path for old in replaced}
+    for status in ("active", "proposed"):
+        for note in candidates:
+            same = note.type == new.type and note.scope in scopes and _comparable(note.title) == _comparable(new.title)
+            if same and note.status == status and note.path not in replaced_paths:
+                return note
     return None
+
+
+def _update_policy(view: View, type_name: str) -> Policy:
+    declared = schemas.load(view.memory).types.get(type_name)
+    return declared.on_update if declared else "replace"
+
+
+def _add_to_twin(view: View, twin: Note, request: Request, body: str) -> Saved:
+    new_body: str | None = f"{twin.body}\n\n{body}".strip()
+    if body in twin.body:
+        new_body = None
+    elif request.skill or _update_policy(view, twin.type) == "append":
+        new_body = body
+    saved = _update(view, twin, request._replace(title=None, scope=None), new_body)
+    return saved._replace(messages=["A note with this title already existed.", *saved.messages])
 
 
 def add(view: View, type_name: str, request: Request) -> Saved:
     memory = view.memory
-    declared = schemas.of_type(memory, type_name)
-    request.check()
-    assert request.title
-    rules.hold_to_skill(view, request, [type_name])
-    if missing := [name for name in declared["required"] if request.skill and not request.fields.get(name)]:
-        raise MemkitError(f'A {type_name} needs `{missing[0]}`. Add --field {missing[0]}="...". Nothing was saved.')
-    body = _body(view, request, type_name) or ""
-    evidence.catch_up_on(view, request.quotes)
+    declared = schemas.load(memory).of_type(type_name)
+    request = checked(request)
+    rules.check_skill_may_write(view, request.skill, [type_name])
+    for name in declared.required:
+        if request.skill and not request.fields.get(name):
+            raise MemkitError(f'A {type_name} needs `{name}`. Add --field {name}="...". Nothing was saved.')
+    body = bodies.render(memory, request, type_name) or ""
+    evidence.capture_sources(view, request.quotes)
     with memory.folder_lock():
         index.refresh(memory)
         found = evidence.gather(view, request.quotes, request.refs, [])
-        scope = rules.resolve_scope(view, request.scope or declared["scope"], found)
-        replaced = _replaced(view, request.supersedes)
-        rules.hold_to_skill(view, request, [old.type for old in replaced])
-        rules.check_reach(view, scope, replaced)
-        if twin := _twin(view, type_name, request.title, scope, replaced):
-            request.title = request.scope = None
-            joined = body if request.skill or declared["on_update"] == "append" else f"{twin.body}\n\n{body}".strip()
-            saved = _update(view, twin, request, None if body in twin.body else joined)
-            saved.messages.insert(0, "A note with this title already existed.")
-            return saved
-        meta = {"type": type_name, "title": request.title, "scope": scope, "cues": request.cues, "paths": request.paths}
-        more = {
-            "evidence": found.entries,
-            "guard": rules.reminding(request.guard),
-            "review_after": request.review_after,
-        }
+        note = Note(
+            id="",
+            path="",
+            body=body,
+            type=type_name,
+            title=request.title or "",
+            scope=rules.resolve_scope(view, request.scope or declared.scope, found.place),
+            cues=request.cues,
+            paths=request.paths,
+            evidence=found.entries,
+            guard=request.guard and request.guard.downgrade_to_remind(),
+            review_after=request.review_after or "",
+        )
+        replaced = _own_notes(view, request.supersedes)
+        rules.check_skill_may_write(view, request.skill, [old.type for old in replaced])
+        rules.check_reach(view, note.scope, replaced)
+        if twin := _twin(view, note, replaced):
+            return _add_to_twin(view, twin, request, body)
         change = Change(memory)
-        saved = _finish(view, change, _create(change, {**meta, **more}, body, replaced), found, request)
-        saved.similar = [note for note in lookup.similar(view, saved.note) if note.id not in request.supersedes]
-        return saved
+        saved = _commit(view, change, proposals.create(change, note, replaced), found, request)
+        similar = [other for other in lookup.similar(view, saved.note) if other.id not in request.supersedes]
+        return saved._replace(similar=similar)
 
 
 def update(view: View, id: str, request: Request) -> Saved:
-    request.check()
-    evidence.catch_up_on(view, request.quotes)
+    request = checked(request)
+    evidence.capture_sources(view, request.quotes)
     with view.memory.folder_lock():
         index.refresh(view.memory)
         note = lookup.by_id(view, id)
-        return _update(view, note, request, _body(view, request, note.type))
+        return _update(view, note, request, bodies.render(view.memory, request, note.type))
 
 
-def _edits(view: View, note: Note, request: Request, found: evidence.Gathered) -> dict[str, Any]:
-    """The keys that the request would change, evidence aside."""
+def _saved_at(view: View, note: Note) -> str | None:
+    """The time after which saying it is a repeat. A tentative note has not been said yet."""
+    if note.maturity == "tentative":
+        return None
+    return next((change.time for change in view.notes.history(note) if change.action == "add"), note.created)
+
+
+def _new_body(note: Note, body: str | None, policy: Policy) -> str:
+    if body is None:
+        return note.body
+    if not body or policy != "append":
+        return body
+    if body in note.body:
+        return note.body
+    return f"{note.body}\n\n---\n{clock.today()}\n\n{body}".strip()
+
+
+def _as_requested(view: View, note: Note, request: Request, found: Gathered, merged: list[Note]) -> Note:
+    """The note with the keys that the request changes, evidence aside."""
     rules.check_status(note, request.status)
-    wanted = {
-        "withdrawn": request.status == "archived" and note.status in ("proposed", "superseded") and clock.today(),
-        "title": request.title,
-        "scope": request.scope and rules.resolve_scope(view, request.scope, found),
-        "status": request.status,
-        "review_after": request.review_after,
-        "guard": rules.reminding(request.guard),
-        "cues": list(dict.fromkeys([*note.listed("cues"), *request.cues])),
-        "paths": request.paths,
-    }
-    edits = {key: value for key, value in wanted.items() if value and value != note.meta.get(key)}
-    return {**edits, "guard": None} if request.no_guard and note.guard else edits
+    cues = [*note.cues, *request.cues, *(cue for old in merged for cue in old.cues)]
+    wanted = note._replace(
+        title=request.title or note.title,
+        cues=list(dict.fromkeys(cues)),
+        paths=request.paths or note.paths,
+        review_after=request.review_after or note.review_after,
+    )
+    if request.scope:
+        wanted = wanted._replace(scope=rules.resolve_scope(view, request.scope, found.place))
+    if request.status == "active":
+        wanted = wanted._replace(status="active")
+    if request.status == "archived":
+        wanted = wanted._replace(status="archived")
+        if note.status in ("proposed", "superseded"):
+            wanted = wanted._replace(withdrawn=clock.today())
+    if request.guard:
+        wanted = wanted._replace(guard=request.guard.downgrade_to_remind())
+    if request.no_guard and note.guard:
+        wanted = wanted._replace(guard=None)
+    return wanted
+
+
+def _is_protected(note: Note) -> bool:
+    """Whether only the person may change it."""
+    return note.maturity == "confirmed" or (note.type == "principle" and note.status != "proposed")
+
+
+def _edit_in_place(change: Change, note: Note, wanted: Note, replaced: list[Note]) -> Saved:
+    wanted = wanted._replace(supersedes=list(dict.fromkeys([*note.supersedes, *(old.id for old in replaced)])))
+    if note.status == "active":
+        change.supersede(replaced, note)
+    change.edit(note, wanted)
+    return Saved(note, "updated", [f"It supersedes {old.id}." for old in replaced])
 
 
 def _update(view: View, note: Note, request: Request, body: str | None) -> Saved:
-    history = journal.events(view.memory, "change", note.id)
-    added = next((event["time"] for event in history if event["action"] == "add"), note.meta.get("created", ""))
-    found = evidence.gather(
-        view, request.quotes, request.refs, note.evidence, added if note.maturity != "tentative" else None
-    )
-    request.supersedes = [*request.supersedes, *request.merges]
-    merged = _replaced(view, request.merges)
-    request.cues = [*request.cues, *(cue for old in merged for cue in old.listed("cues"))]
-    edits = _edits(view, note, request, found)
-    policy = schemas.load(view.memory)["types"].get(note.type, {}).get("on_update")
-    if body and policy == "append":
-        body = note.body if body in note.body else f"{note.body}\n\n---\n{clock.today()}\n\n{body}".strip()
-    body = None if body == note.body else body
-    replaced = [
-        old for old in _replaced(view, request.supersedes) if old.path != note.path and old.status != "superseded"
-    ]
-    entries = evidence.joined(note.evidence, [*(entry for old in merged for entry in old.evidence), *found.entries])
+    policy = _update_policy(view, note.type)
+    found = evidence.gather(view, request.quotes, request.refs, note.evidence, _saved_at(view, note))
+    merged = _own_notes(view, request.merges)
+    wanted = _as_requested(view, note, request, found, merged)._replace(body=_new_body(note, body, policy))
+    named = _own_notes(view, [*request.supersedes, *request.merges])
+    replaced = [old for old in named if old.path != note.path and old.status != "superseded"]
+    rules.check_skill_may_write(view, request.skill, [note.type, *(old.type for old in replaced)])
+    require_own(note)
+    rules.check_merge(note, found.entries, merged)
+    rules.check_reach(view, wanted.scope, replaced)
+
+    reworded = wanted.body != note.body or wanted.title != note.title
+    edited = reworded or bool(notefile.changed_keys(note, wanted))
+    merged_evidence = [entry for old in merged for entry in old.evidence]
+    wanted = wanted._replace(evidence=evidence.joined(note.evidence, [*merged_evidence, *found.entries]))
+    if note.maturity == "tentative":
+        wanted = wanted._replace(maturity=confidence.earned_maturity(note.type, wanted.evidence))
+    needs_the_person = _is_protected(note) and (edited or note.type == "principle")
+    if note.status == "active" and rules.why_it_cannot_replace(wanted, replaced):
+        needs_the_person = True
+
     change = Change(view.memory)
-    rules.hold_to_skill(view, request, [note.type, *(old.type for old in replaced)])
-    require_own(view.memory, note)
-    rules.check_merge(note, [*note.evidence, *found.entries], merged)
-    rules.check_reach(view, edits.get("scope", note.scope), replaced)
-    if request.skill and policy == "supersede" and note.status == "active" and (body is not None or "title" in edits):
+    if request.skill and policy == "supersede" and note.status == "active" and reworded:
         # A new note, on the new evidence alone, takes the old one's place if the rules of trust allow.
-        return _finish(view, change, _propose(view, change, note, edits, body, found.entries, replaced), found, request)
-    protected = note.maturity == "confirmed" or (note.type == "principle" and note.status != "proposed")
-    if protected and (edits or body is not None or note.type == "principle"):
-        return _finish(view, change, _propose(view, change, note, edits, body, entries, replaced), found, request)
-    maturity = note.maturity if note.maturity != "tentative" else earned_maturity(note.type, entries)
-    if replaced and note.status == "active" and rules.needs_the_person("", maturity, entries, replaced):
-        return _finish(view, change, _propose(view, change, note, edits, body, entries, replaced), found, request)
-    if replaced:
-        edits["supersedes"] = list(dict.fromkeys([*note.listed("supersedes"), *(old.id for old in replaced)]))
-        retire(change, replaced if note.status == "active" else [], note.id)
-    if request.skill and request.fields and body is None and not edits:
-        edits["checked"] = clock.stamp()  # the same text again says that it still holds
-    if entries != note.evidence:
-        edits["evidence"] = entries
-    if maturity != note.maturity:
-        edits["maturity"] = maturity
-    change.edit(note, edits, body)
-    return _finish(
-        view, change, Saved(note, "updated", [f"It supersedes {old.id}." for old in replaced]), found, request
-    )
-
-
-def _propose(
-    view: View,
-    change: Change,
-    note: Note,
-    edits: dict[str, Any],
-    body: str | None,
-    entries: list[dict[str, Any]],
-    replaced: list[Note],
-) -> Saved:
-    """The change as a separate note. It takes the old one's place when the person confirms it, if it needs them."""
-    if not (edits or replaced) and body is None and entries == note.evidence:
-        return Saved(note, "unchanged")
-    dropped = ("confirmed", "superseded_by", "withdrawn")
-    meta = {**{key: value for key, value in note.meta.items() if key not in dropped}, **edits, "evidence": entries}
-    meta["guard"] = rules.reminding(meta.get("guard") or {})
-    meta["proposed_status"] = "archived" if edits.get("status") == "archived" else None
-    body = note.body if body is None else body
-    for waiting in lookup.visible(view, "status = 'proposed' AND title = ?", meta["title"]):
-        compared = ("scope", "cues", "paths", "guard", "evidence", "review_after", "proposed_status")
-        same = all((waiting.meta.get(key) or None) == (meta.get(key) or None) for key in compared)
-        if same and waiting.body == body and note.id in waiting.listed("supersedes"):
-            return Saved(waiting, "proposed", [f"It already waits for the user: `memkit confirm {waiting.id}`."])
-    return _create(change, meta, body, [note, *replaced])
+        planned = proposals.create_successor(view, change, note, wanted._replace(evidence=found.entries), replaced)
+    elif needs_the_person:
+        planned = proposals.create_successor(view, change, note, wanted, replaced)
+    else:
+        if request.skill and request.fields and not (edited or replaced):
+            wanted = wanted._replace(checked=clock.stamp())  # the same text again says that it still holds
+        planned = _edit_in_place(change, note, wanted, replaced)
+    return _commit(view, change, planned, found, request)

@@ -4,113 +4,111 @@ Even then a note is held to that project and to the shareable classes, supersede
 until the person confirms that very guard.
 """
 
-from __future__ import annotations
-
 import os
-from typing import Any
 
-from memkit.access.view import PRIVATE_CLASSES, TEAM, View
+from memkit.access.view import View
 from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.folder.files import display_path
-from memkit.knowledge import index, postings, schemas
-from memkit.knowledge.note import Note, without_wish
-from memkit.store import journal
-from memkit.text import jsontext
-from memkit.text.digests import digest
+from memkit.folder.guard import GuardMode
+from memkit.folder.kinds import PRIVATE_CLASSES, TEAM
+from memkit.folder.note import Note, note_from_json
+from memkit.knowledge import index, schemas
+from memkit.store import checkouts, facts, note_index, notes
 
 MAX_NOTES = 1000
 SHARED_KEYS = ("type", "title", "status", "cues", "paths", "created", "review_after", "guard")
+_DEPTH = 3
 
 
 def folder(view: View) -> str:
     """Empty where there is none to speak of: outside git, or where it would be the person's own memory."""
     path = os.path.join(view.project.worktree, ".memkit")
-    own = os.path.realpath(path) == os.path.realpath(view.memory.root)
-    return path if view.project.git_dir and not own and not os.path.islink(path) else ""
+    is_own_memory = os.path.realpath(path) == os.path.realpath(view.memory.root)
+    if not view.project.git_dir or is_own_memory or os.path.islink(path):
+        return ""
+    return path
+
+
+def _scope(view: View) -> str:
+    return TEAM + view.project.worktree
 
 
 def set_trust(view: View, trusted: bool) -> None:
     if not folder(view):
         raise MemkitError("This folder is not in a git repository that can have shared notes. Run it in one.")
-    journal.record(view.memory, "trust", [view.project.main], trusted=trusted, project=view.project.id)
-    view.resolve()
+    checkouts.record_trust(view.memory, view.project, trusted)
+    view.walls.reload()
     refresh(view)
 
 
-def _guard_key(view: View, id: str, guard: dict[str, Any]) -> str:
-    return digest(f"{view.project.main} {id} {jsontext.dumps(sorted(guard.items()))}")
+def awaits_trust(view: View) -> bool:
+    """Whether the repository has shared notes on which the person has not yet decided."""
+    root = folder(view)
+    return bool(root) and os.path.isdir(root) and checkouts.trust_in(view.memory, view.project) is None
 
 
-def _held(view: View, note: Note) -> Note:
-    if schemas.class_of(view.memory, note.type) in PRIVATE_CLASSES:
+def _restricted(view: View, written: Note) -> Note:
+    """The note, held to what a repository may say."""
+    if schemas.load(view.memory).class_of(written.type) in PRIVATE_CLASSES:
         raise MemkitError(
-            f"{display_path(note.path)} is ignored: a {note.type} is private, and cannot come from a repository."
+            f"{display_path(written.path)} is ignored: a {written.type} is private, and cannot come from a repository."
         )
-    meta = {key: value for key, value in note.meta.items() if key in SHARED_KEYS}
-    meta.update(scope=TEAM + view.project.worktree, maturity="established", team=True)
-    if note.guard:
-        confirmed = journal.events(view.memory, "team guard", _guard_key(view, note.id, note.guard))[-1:]
-        wish = (
-            {"proposed_mode": note.guard["mode"]}
-            if note.guard.get("mode", "remind") != "remind" and not confirmed
-            else {}
-        )
-        meta["guard"] = {**without_wish(note.guard), "mode": confirmed[0]["mode"] if confirmed else "remind", **wish}
-    return Note(note.id, note.path, meta, note.body)
+    keys = {key: value for key, value in written.frontmatter().items() if key in SHARED_KEYS}
+    keys.update(scope=_scope(view), maturity="established", team=True)
+    note = note_from_json(written.id, written.path, written.body, keys)
+    if not written.guard:
+        return note
+    confirmed_mode = facts.team_guard_mode(view.memory, view.project.main, written.id, written.guard)
+    if confirmed_mode:
+        return note._replace(guard=written.guard.with_mode(confirmed_mode))
+    return note._replace(guard=written.guard.without_proposed_mode().downgrade_to_remind())
+
+
+def _on_disk(root: str) -> dict[str, str]:
+    listed = sorted(files.signatures(root, index.ENDINGS, _DEPTH).items())[:MAX_NOTES]
+    real_root = os.path.realpath(root)
+    return {
+        path: signature
+        for path, signature in listed
+        if os.path.dirname(path) != root and files.inside(os.path.realpath(path), real_root)
+    }
+
+
+def _take_in(view: View, path: str, signature: str) -> None:
+    from memkit.knowledge import indexing
+
+    memory = view.memory
+    try:
+        indexing.insert(memory, _restricted(view, indexing.read_note(memory, path, folder(view))), signature)
+    except (MemkitError, OSError) as error:
+        indexing.insert_unreadable(memory, path, signature, error, _scope(view))
+    note_index.assign_topics(memory, [path])
 
 
 def refresh(view: View) -> None:
-    root, memory, origin = folder(view), view.memory, TEAM + view.project.worktree
-    if not (view.trusted and root):
+    memory = view.memory
+    if not view.walls.trusted or not folder(view):
         return
-    listed = sorted(files.signatures(root, index.ENDINGS, 3).items())[:MAX_NOTES]
-    real = os.path.realpath(root)
-    found = {
-        path: mark
-        for path, mark in listed
-        if os.path.dirname(path) != root and files.inside(os.path.realpath(path), real)
-    }
-    known = dict(memory.db.execute("SELECT path, signature FROM notes WHERE origin = ?", (origin,)).fetchall())
+    found = _on_disk(folder(view))
     with memory.cache_lock():
-        for path in [path for path in found.keys() | known.keys() if found.get(path) != known.get(path)]:
-            index.drop(memory, path)
-            try:
-                if path in found:
-                    row = index.insert(memory, _held(view, index.read_note(memory, path, root)), found[path], [], 0)
-                    postings.assign_topics(memory, [row])
-            except (MemkitError, OSError) as error:
-                index.mark_broken(memory, path, found[path], error, origin)
-        # Whoever shared a note has it already, and is not told it twice.
-        memory.db.execute(
-            """UPDATE notes AS theirs SET status = CASE WHEN EXISTS (
-                SELECT 1 FROM notes own WHERE own.id = theirs.id AND own.title = theirs.title AND own.origin = ''
-                AND own.scope IN (SELECT value FROM json_each(?))
-            ) THEN 'copy' ELSE 'active' END WHERE origin = ? AND status IN ('active', 'copy')""",
-            (jsontext.dumps(view.scopes), origin),
-        )
+        for path in files.changed(found, notes.signatures(memory, _scope(view))):
+            note_index.drop(memory, path)
+            if path in found:
+                _take_in(view, path, found[path])
+        note_index.mark_copies(memory, _scope(view), view.scopes)
 
 
-def confirm_guard(view: View, note: Note, mode: str) -> Note:
+def confirm_guard(view: View, note: Note, mode: GuardMode) -> Note:
     """Recorded in the person's journal, never in the repository."""
+    from memkit.knowledge import indexing
+
     memory = view.memory
     with memory.folder_lock():
-        if memory.db.execute("SELECT signature FROM notes WHERE path = ?", (note.path,)).fetchone()[
-            0
-        ] != files.signature(note.path):
+        guard = indexing.read_note(memory, note.path, folder(view)).guard
+        if not guard or notes.signatures(memory, _scope(view)).get(note.path) != files.signature(note.path):
             raise MemkitError(f"{display_path(note.path)} changed just now. Look at it again before you confirm it.")
-        written = index.read_note(memory, note.path, folder(view))
-        journal.record(memory, "team guard", [_guard_key(view, note.id, written.guard)], mode=mode)
-        index.drop(memory, note.path)
+        facts.record_team_guard(memory, view.project.main, note.id, guard, mode)
+        note_index.drop(memory, note.path)
         refresh(view)
-    return index.notes(memory, "path = ?", note.path)[0]
-
-
-def untrusted(view: View) -> list[str]:
-    waiting = not view.trusted and folder(view) and os.path.isdir(folder(view))
-    declined = waiting and journal.events(view.memory, "trust", view.project.main)
-    return (
-        ["This repository has shared notes. They are ignored until the user runs `memkit trust`."]
-        if waiting and not declined
-        else []
-    )
+    return notes.at_path(memory, note.path)

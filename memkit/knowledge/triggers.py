@@ -1,57 +1,87 @@
-"""What in a note makes a hook look at it: its paths, guard and rejected options, or being a proposal."""
+"""What in a note makes a hook look at it: its terms, paths, guard and rejected options, or being a proposal."""
 
-from __future__ import annotations
+import re
 
-from memkit.knowledge.note import Note, guard_values
-from memkit.text import globs, jsontext, shell, words
+from memkit.folder.guard import Guard
+from memkit.folder.note import Note
+from memkit.store.headings import Phrases
+from memkit.store.note_index import Trigger
+from memkit.text import globs, jsontext, markdown, shell, words
+
+_BODY_CHARS = 20_000
+_BODY_TERMS = 200
+_NAME_TERMS = 4  # the most in the name of an option
+_SHORTEST_TOPIC = 3
+_LIST_ENTRY = r"(?m)^(?:[-*]|#{3,}|\d+\.) +(.+)"
+_END_OF_NAME = r":|\.\*\*|, | \(| [-–—] | (?:was|were|is|because)\b"
+_END_OF_CHOICE = r"(?i), | (?:not|never|over|instead|rather) "
+
+
+def _could_be_topic(word: str) -> bool:
+    if len(word) < _SHORTEST_TOPIC or word.isdigit():
+        return False
+    return word not in words.STOP_WORDS and words.stem(word) not in words.GENERIC
+
+
+def phrases_of(note: Note) -> Phrases:
+    title = words.terms(note.title)
+    cues = [terms for terms in map(words.terms, note.cues) if terms]
+    body = list(dict.fromkeys(words.terms(note.body[:_BODY_CHARS])))[:_BODY_TERMS]
+    parts = [set(part) for part in (title, *cues, body)]
+    named = set(title).union(*cues)
+    central = sorted(term for term in named if sum(term in part for part in parts) > 1)
+    headline = words.words(" ".join([note.title, *note.cues]))
+    topics = {words.stem(word): word for word in reversed(headline) if _could_be_topic(word)}
+    return Phrases(title, cues, body, central, topics)
+
+
+def _option_names(section: str) -> list[str]:
+    entries = re.findall(_LIST_ENTRY, section) or re.split(r"\n|; |\. ", section)
+    return [re.split(_END_OF_NAME, entry)[0].strip("*`. ") for entry in entries]
 
 
 def turned_down(note: Note) -> list[str]:
     """The options that a decision or a piece of research passed over, by the names that open their entries."""
-    if "## " not in note.body:
-        return []
-    import re
-
-    from memkit.knowledge import notefile
-
-    names, sections = [], notefile.sections(note.body)
+    sections = markdown.sections(note.body)
+    names = []
     for heading, text in sections.items():
         if "alternative" in heading or heading in ("ruled out", "considered options"):
-            entries = re.findall(r"(?m)^(?:[-*]|#{3,}|\d+\.) +(.+)", text) or re.split(r"\n|; |\. ", text)
-            names += [
-                re.split(r":|\.\*\*|, | \(| [-–—] | (?:was|were|is|because)\b", entry)[0].strip("*`. ")
-                for entry in entries
-            ]
-    chosen = sections.get("decision outcome", "").partition("\n")[0].partition("because")[0]
-    kept = set(words.terms(f"{re.split(r'(?i), | (?:not|never|over|instead|rather) ', note.title)[0]} {chosen}"))
-    return [name for name in names if name and not set(words.terms(name)) <= kept]
+            names += _option_names(text)
+    if not names:
+        return []
+    choice_in_title = re.split(_END_OF_CHOICE, note.title)[0]
+    choice_in_body = sections.get("decision outcome", "").partition("\n")[0].partition("because")[0]
+    chosen = set(words.terms(f"{choice_in_title} {choice_in_body}"))
+    return [name for name in names if name and not set(words.terms(name)) <= chosen]
 
 
 def _names_a_thing(terms: list[str]) -> bool:
-    return 0 < len(terms) <= 4 and any(term not in words.GENERIC for term in terms)
+    return len(terms) <= _NAME_TERMS and any(term not in words.GENERIC for term in terms)
 
 
-def of(note: Note, *, confirmed: bool) -> list[tuple[str, str, str]]:
-    """Each trigger's kind, look-up key and value. Only a confirmed guard does more than remind."""
-    found = [("path", globs.key_of_pattern(pattern), pattern) for pattern in note.listed("paths")]
-    if note.status == "proposed" and note.meta.get("user_backed"):
-        wish = "that it no longer holds" if note.meta.get("proposed_status") else f'"{note.title}"'
-        found += [("proposal", id, f"{note.scope}\n{wish}") for id in note.listed("supersedes")]
-    found += [
-        ("turned down", terms[0], " ".join(terms))
-        for terms in map(words.terms, turned_down(note))
-        if _names_a_thing(terms)
-    ]
-    guard = note.guard
-    value = jsontext.dumps({**guard, "mode": guard.get("mode", "remind") if confirmed else "remind"})
+def _of_guard(guard: Guard) -> list[Trigger]:
+    value = jsontext.dumps(guard.to_json())
+    found = []
+    for pattern in guard.command:
+        for program, *_ in shell.commands(pattern)[:1]:
+            found.append(Trigger("command", program, value))
+    if guard.requires:
+        found.append(Trigger("requires", "", value))
+    elif guard.path or guard.content:
+        found += [Trigger("write", globs.key_of_pattern(pattern), value) for pattern in guard.path or ["*"]]
+    return found
 
-    found += [
-        ("command", command[0], value)
-        for pattern in guard_values(guard, "command")
-        for command in shell.commands(pattern)[:1]
-    ]
-    if "requires" in guard:
-        found.append(("requires", "", value))
-    elif guard.keys() & {"path", "content"}:
-        found += [("write", globs.key_of_pattern(pattern), value) for pattern in guard_values(guard, "path") or ["*"]]
+
+def of(note: Note) -> list[Trigger]:
+    found = [Trigger("path", globs.key_of_pattern(pattern), pattern) for pattern in note.paths]
+    if note.status == "proposed" and note.user_backed:
+        said = "that it no longer holds" if note.proposed_status else f'"{note.title}"'
+        found += [Trigger("proposal", id, said) for id in note.supersedes]
+    for terms in map(words.terms, turned_down(note)):
+        if _names_a_thing(terms):
+            found.append(Trigger("turned down", terms[0], " ".join(terms)))
+    if note.guard:
+        # Only a confirmed guard does more than remind. A team's arrives with the mode that the person confirmed.
+        confirmed = note.is_teams or note.maturity == "confirmed"
+        found += _of_guard(note.guard if confirmed else note.guard.with_mode("remind"))
     return found

@@ -1,119 +1,155 @@
 """The person's verdicts on a note. No pre-approved command leads here."""
 
-from __future__ import annotations
+from typing import Literal, NamedTuple, get_args
 
-from typing import Any
-
+from memkit.access.notes import NoteFilter
 from memkit.access.view import View
 from memkit.errors import MemkitError
-from memkit.knowledge import confidence, index, lookup, notefile, rules, saving, team
-from memkit.knowledge.note import GUARD_MODES, MAX_PRINCIPLES, PRINCIPLE_REVIEW_DAYS, Note, without_wish
-from memkit.knowledge.store import Change
+from memkit.folder.guard import GUARD_MODES, Guard, GuardMode
+from memkit.folder.note import Note
+from memkit.knowledge import confidence, lookup, notefile, principles, rules, team
+from memkit.knowledge.change import Change
 from memkit.store import journal
 from memkit.text import clock
 from memkit.text.redact import redact
 
-
-def waiting(view: View) -> list[tuple[str, Note]]:
-    """What the person has yet to judge, each with the reason."""
-    found: dict[str, list[Note]] = {"proposal": [], "guard": [], "due for review": [], "tentative": []}
-    for note in lookup.visible(view, "status IN ('active', 'proposed') AND origin = ''"):
-        reasons = (
-            note.status == "proposed",
-            "proposed_mode" in note.guard,
-            confidence.overdue(note),
-            note.maturity == "tentative",
-        )
-        for reason in [reason for reason, holds in zip(found, reasons, strict=True) if holds][:1]:
-            found[reason].append(note)
-    return [(reason, note) for reason, notes in found.items() for note in notes]
+Reason = Literal["proposal", "guard", "due for review", "tentative"]
 
 
-def replaced_by(view: View, note: Note) -> list[Note]:
-    return [old for id in note.listed("supersedes") for old in index.notes(view.memory, "id = ? AND origin = ''", id)]
+class Waiting(NamedTuple):
+    reason: Reason
+    note: Note
 
 
-def _guard(note: Note, mode: str | None) -> dict[str, Any]:
-    if mode is None:
-        return note.guard
-    if mode not in GUARD_MODES:
-        raise MemkitError(f"--guard takes {', '.join(GUARD_MODES)}. Nothing was changed.")
+def _reason_to_judge(note: Note) -> Reason | None:
+    if note.status == "proposed":
+        return "proposal"
+    if note.guard and note.guard.proposed_mode:
+        return "guard"
+    if confidence.is_overdue(note):
+        return "due for review"
+    if note.maturity == "tentative":
+        return "tentative"
+    return None
+
+
+def waiting(view: View) -> list[Waiting]:
+    """What the person has yet to judge, the most pressing reason first."""
+    found = []
+    for note in view.notes.find(NoteFilter(statuses=["active", "proposed"], own=True)):
+        if reason := _reason_to_judge(note):
+            found.append(Waiting(reason, note))
+    return sorted(found, key=lambda one: get_args(Reason).index(one.reason))
+
+
+def superseded_by(view: View, note: Note) -> list[Note]:
+    """The notes that this one names in `supersedes`."""
+    return [old for id in note.supersedes for old in view.notes.find(NoteFilter(ids=[id], own=True))]
+
+
+def guard_mode(written: str) -> GuardMode:
+    for mode in GUARD_MODES:
+        if mode == written.lower():
+            return mode
+    raise MemkitError(f"--guard takes {', '.join(GUARD_MODES)}. Nothing was changed.")
+
+
+def require_guard(note: Note) -> Guard:
     if not note.guard:
         raise MemkitError(
             f'`{note.id}` has no guard. Give it one with `memkit update {note.id} --guard "command=..."`.'
         )
-    return {**without_wish(note.guard), "mode": mode}
+    return note.guard
 
 
-def confirm(view: View, note: Note, guard_mode: str | None = None) -> Note:
-    """Make a note active and confirmed. A proposal takes the place of what it supersedes."""
-    memory = view.memory
-    if note.meta.get("team"):
-        return team.confirm_guard(
-            view, note, _guard(note, guard_mode or note.guard.get("proposed_mode", "remind"))["mode"]
+def _to_replace(view: View, note: Note) -> list[Note]:
+    """What the note supersedes, and whatever another proposal has put in its place meanwhile."""
+    found = superseded_by(view, note)
+    already_replaced = [old for old in found if old.status == "superseded" and note.status == "proposed"]
+    for old in already_replaced:
+        found += [rival for rival in lookup.chain(view, old) if rival.status == "active"]
+    by_path = {old.path: old for old in found if old.status != "superseded" and old.path != note.path}
+    return list(by_path.values())
+
+
+def _confirmed_guard(note: Note, mode: GuardMode | None, replaced: list[Note]) -> Guard | None:
+    if mode:
+        return require_guard(note).with_mode(mode)
+    for old in replaced:  # accepting a change to a note does not switch its guard off
+        if note.guard and old.maturity == "confirmed" and old.guard and old.guard.stops_calls:
+            return note.guard.with_mode(old.guard.mode)
+    return note.guard
+
+
+def _check_room_for_principle(view: View, note: Note, replaced: list[Note]) -> None:
+    takes_a_place_over = any(one.type == "principle" and one.status == "active" for one in [note, *replaced])
+    if not takes_a_place_over and principles.active_count(view.memory) >= principles.MOST_ACTIVE:
+        raise MemkitError(
+            f"{principles.MOST_ACTIVE} principles are active, which is the limit. Nothing was changed.\n"
+            "Retire one first: set `status: archived` in its file, which `memkit show` names."
         )
-    edits: dict[str, Any] = dict.fromkeys(
-        ("proposed_status", "superseded_by", "user_backed", "rejected", "withdrawn", "conflict")
-    )
-    edits.update(status=note.meta.get("proposed_status") or "active", maturity="confirmed", confirmed=clock.today())
-    edits["guard"] = _guard(note, guard_mode) or None
-    if confidence.overdue(note) or (note.type == "principle" and "review_after" not in note.meta):
-        edits["review_after"] = clock.ago(-PRINCIPLE_REVIEW_DAYS * clock.DAY)[:10]
-    with memory.folder_lock():
-        # Another proposal may have replaced the same note meanwhile.
-        rivals = [
-            one
-            for old in replaced_by(view, note)
-            if note.status == "proposed"
-            for one in lookup.chain(view, old)
-            if one.status == "active" and old.status == "superseded"
-        ]
-        standing = {old.path: old for old in [*replaced_by(view, note), *rivals] if old.status != "superseded"}
-        replaced = [old for old in standing.values() if old.path != note.path]
-        edits["supersedes"] = list(dict.fromkeys([*note.listed("supersedes"), *(old.id for old in replaced)])) or None
-        firm = [
-            old.guard["mode"]
-            for old in replaced
-            if old.maturity == "confirmed" and old.guard.get("mode", "remind") != "remind"
-        ]
-        if firm and note.guard and not guard_mode:
-            edits["guard"] = _guard(note, firm[0])  # accepting a change to a note does not switch its guard off
-        freed = sum(one.type == "principle" and one.status == "active" for one in [note, *replaced])
-        if note.type == "principle" and not freed and index.active_principles(memory) >= MAX_PRINCIPLES:
-            raise MemkitError(
-                f"{MAX_PRINCIPLES} principles are active, which is the limit. Nothing was changed.\n"
-                "Retire one first: set `status: archived` in its file, which `memkit show` names."
-            )
-        change = Change(memory)
-        change.edit(note, edits)
-        saving.retire(change, replaced, note.id)
+
+
+def confirm(view: View, note: Note, mode: GuardMode | None = None) -> Note:
+    """Make a note active and confirmed. A proposal takes the place of what it supersedes."""
+    if note.is_teams:
+        return team.confirm_guard(view, note, mode or require_guard(note).proposed_mode or "remind")
+    with view.memory.folder_lock():
+        replaced = _to_replace(view, note)
+        if note.type == "principle":
+            _check_room_for_principle(view, note, replaced)
+        confirmed = note._replace(
+            status="archived" if note.proposed_status else "active",
+            maturity="confirmed",
+            confirmed=clock.today(),
+            guard=_confirmed_guard(note, mode, replaced),
+            supersedes=list(dict.fromkeys([*note.supersedes, *(old.id for old in replaced)])),
+            superseded_by="",
+            proposed_status="",
+            user_backed=False,
+            rejected="",
+            withdrawn="",
+            conflict="",
+        )
+        if confidence.is_overdue(note) or (note.type == "principle" and not note.review_after):
+            confirmed = confirmed._replace(review_after=principles.next_review())
+        change = Change(view.memory)
+        change.edit(note, confirmed)
+        change.supersede(replaced, note)
         change.commit("person", "confirm")
     return change.result(note)
 
 
-def reject(view: View, note: Note) -> None:
-    """Archive a note, and remember its grounds so that it is not proposed from them again."""
+def _amend(view: View, old: Note, new: Note, action: str) -> Note:
     with view.memory.folder_lock():
         change = Change(view.memory)
-        change.edit(note, {"status": "archived", "rejected": clock.today()})
-        change.commit("person", "reject")
-        journal.record(view.memory, "rejected", rules.grounds(note.title, note.evidence, replaced_by(view, note)))
-        if refs := [entry["ref"] for entry in note.evidence if "ref" in entry]:
+        change.edit(old, new)
+        change.commit("person", action)
+    return change.result(old)
+
+
+def reject(view: View, note: Note) -> None:
+    """Archive a note, and remember what it rests on, so that it is not proposed from that again."""
+    with view.memory.folder_lock():
+        _amend(view, note, note._replace(status="archived", rejected=clock.today()), "reject")
+        journal.record(view.memory, "rejected", rules.rejection_keys(note, superseded_by(view, note)))
+        if refs := [entry.ref for entry in note.evidence if entry.ref]:
             journal.record(view.memory, "reviewed", refs)
 
 
-def amend(view: View, note: Note, edits: dict[str, Any], action: str) -> Note:
-    with view.memory.folder_lock():
-        change = Change(view.memory)
-        change.edit(note, edits)
-        change.commit("person", action)
-    return change.result(note)
+def reject_proposed_mode(view: View, note: Note) -> None:
+    """The stronger mode is turned down, and the note stays."""
+    _amend(view, note, note._replace(guard=require_guard(note).without_proposed_mode()), "reject")
+
+
+def rescope(view: View, note: Note, written: str) -> Note:
+    return _amend(view, note, note._replace(scope=rules.resolve_scope(view, written)), "re-scope")
 
 
 def replace_text(view: View, note: Note, text: str) -> Note:
-    notefile.parse(text, note.path, note.type)
+    notefile.parse(text, note.path, note.type)  # refuses a text that is no note
     with view.memory.folder_lock():
         change = Change(view.memory)
-        change.contents[note.path] = redact(text).encode()
+        change.put(note.path, redact(text).encode())
         change.commit("person", "edit")
     return change.result(note)

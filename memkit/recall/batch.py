@@ -1,65 +1,123 @@
 """One batch of the pending queue, cut to what an agent can judge at a sitting."""
 
-from __future__ import annotations
-
 import json
 import re
-from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
+from memkit.access.headings import Heading
 from memkit.access.view import View
 from memkit.capture import queue, schedule, signals
+from memkit.capture.queue import Entry
 from memkit.recall import match
 from memkit.store import journal
+from memkit.text.clip import clip, line
+from memkit.transcripts.items import NO_DETAILS, Details, ItemKind
 
-REPEATS_AT = (2.0, 4)  # a higher bar than a prompt's, in the same form
+BATCH_CHARS = 12_000
+ITEM_CHARS = 1200
+CONTEXT_CHARS = 260
 _FRAME_CHARS = 300  # the heading and the closing line
+_REPEAT = match.Bar(2.0, 4)  # higher than a prompt's
+_MOST_SENTENCES = 12
+# "I prefer the second" means nothing alone, so a message this short and this promising gets more of its context.
+_SHORT_CHARS, _PROMISING_SCORE = 80, 2
+_SPEAKERS: dict[ItemKind, str] = {"reply": "agent", "said": "the user, earlier", "refused": "refused command"}
 
 
-@dataclass
-class Batch:
-    items: list[dict[str, Any]]
+class Described(NamedTuple):
+    """An entry of the queue, as the agent is shown it."""
+
+    entry: Entry  # with its text cut to size
+    via: str
+    after: str
+    context: str
+    may_repeat: Heading | None = None
+
+    def to_json(self) -> dict[str, object]:
+        entry = self.entry
+        always = ("ref", "kind", "session", "project", "time", "score", "sessions", "text")
+        keys = {name: getattr(entry, name) for name in always}
+        optional = {"via": self.via, "after": self.after, "context": self.context, "also": entry.other_wordings}
+        keys.update({name: value for name, value in optional.items() if value})
+        if self.may_repeat:
+            keys["note"] = {"id": self.may_repeat.id, "title": self.may_repeat.title}
+        return keys
+
+    @property
+    def size(self) -> int:
+        """In JSON. The plain form is shorter."""
+        return len(json.dumps(self.to_json(), ensure_ascii=False)) + len(", ")
+
+
+class Batch(NamedTuple):
+    items: list[Described]
     remaining: int = 0
     refusal: str = ""
 
 
-def _likely_repeat(view: View, entry: queue.Entry) -> dict[str, str] | None:
-    scopes = view.scopes_of(entry.project)
-    # Links and the project's own name split into words that match, though they state no rule.
-    name = re.escape(re.split(r"[/\\]", entry.project)[-1])
-    text = re.sub(rf"(?i)://\S+|\b{name}\b" if name else r"://\S+", " ", signals.prose(entry.text))
+def _context(view: View, entry: Entry, details: Details) -> str:
+    """What the person was answering."""
+    if details.context or entry.kind != "said" or entry.item is None:
+        return details.context
+    before = view.sessions.item_before(entry.item, list(_SPEAKERS))
+    return f"{_SPEAKERS[before.kind]}: {before.text}" if before else ""
+
+
+def in_context(view: View, entry: Entry, *, whole: bool = False) -> Described:
+    details = NO_DETAILS if entry.item is None else view.sessions.item(entry.item).details
+    leans_on_context = len(entry.text) < _SHORT_CHARS and entry.score >= _PROMISING_SCORE
+    context = line(_context(view, entry, details), ITEM_CHARS if whole or leans_on_context else CONTEXT_CHARS)
+    if not whole:
+        entry = entry._replace(text=clip(entry.text, ITEM_CHARS), other_wordings=())
+    return Described(entry, details.via, details.after, context)
+
+
+def _without_links_and_name(text: str, project: str) -> str:
+    """Links and the project's own name split into words that match, though they state no rule."""
+    text = re.sub(r"://\S+", " ", text)
+    name = re.split(r"[/\\]", project)[-1]
+    return re.sub(rf"(?i)\b{re.escape(name)}\b", " ", text) if name else text
+
+
+def _likely_repeat(view: View, entry: Entry) -> Heading | None:
+    scopes = view.walls.scopes_of(entry.project)
+    text = _without_links_and_name(signals.prose(entry.text), entry.project)
+    matches = []
     # Sentence by sentence, since a long message shares some words with almost any note.
-    found = [one for part in signals.sentences(text)[:12] for one in match.passing(view, part, REPEATS_AT, scopes)]
-    _, row = max([one for one in found if one[1]["scope"] in scopes], key=lambda one: one[0], default=(0, None))
-    return {"id": row["id"], "title": row["title"]} if row else None
+    for sentence in signals.sentences(text)[:_MOST_SENTENCES]:
+        scored = match.scored_matches(view, sentence, _REPEAT, scopes)
+        matches += [(score, note) for score, note in scored if note.scope in scopes]
+    if not matches:
+        return None
+    _, best = max(matches, key=lambda pair: pair[0])
+    return best
 
 
-def describe(view: View, entry: queue.Entry, *, whole: bool = False) -> dict[str, Any]:
-    """An item, with the note that it most likely repeats."""
-    item = queue.describe(view, entry, whole=whole)
-    if entry.kind == "said" and (note := _likely_repeat(view, entry)):
-        item["note"] = note
-    return item
+def describe(view: View, entry: Entry, *, whole: bool = False) -> Described:
+    """An entry in its context, with the note that it most likely repeats."""
+    described = in_context(view, entry, whole=whole)
+    if entry.kind != "said":
+        return described
+    return described._replace(may_repeat=_likely_repeat(view, entry))
 
 
-def take(view: View, entries: list[queue.Entry], *, automatic: bool = False) -> Batch:
-    """Claim the best of these entries. An automatic batch counts against the limits in the config."""
+def take(view: View, entries: list[Entry], *, automatic: bool = False) -> Batch:
+    """Claim the best of these entries. An automatic batch counts against the limits in the settings."""
     memory = view.memory
-    entries = queue.worth_judging(view, entries)
     with memory.cache_lock():
         journal.refresh(memory)
         if automatic and not schedule.may_take_batch(view):
             return Batch([], refusal="Background learning is off, or has used its batches for this session or today.")
-        open_entries = queue.unclaimed(view, entries)
-        items: list[dict[str, Any]] = []
-        room = queue.BATCH_CHARS - _FRAME_CHARS
+        open_entries = queue.unclaimed(view, queue.worth_judging(view, entries))
+        items = []
+        room = BATCH_CHARS - _FRAME_CHARS
         for entry in open_entries:
             item = describe(view, entry)
-            room -= len(json.dumps(item, ensure_ascii=False)) + 2  # the plain form is shorter
+            room -= item.size
             if room < 0:
                 break
             items.append(item)
-        queue.claim(view, open_entries[: len(items)])
+        queue.claim(view, [item.entry for item in items])
         if automatic and items:
             journal.record(memory, "batch taken", [view.session])
     return Batch(items, len(open_entries) - len(items))

@@ -1,135 +1,151 @@
 """The brief: as many titles as the budget holds, the most important first. It states facts and gives no orders."""
 
-from __future__ import annotations
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-import sqlite3
-from collections.abc import Callable
-
-from memkit.access.view import View, project_label
-from memkit.recall import reminders
-from memkit.text import jsontext
+from memkit.access.headings import Heading
+from memkit.access.view import View
+from memkit.folder.kinds import GLOBAL, RULE_TYPES
+from memkit.folder.projects import project_label
+from memkit.recall import news
+from memkit.store.session_state import KnownNotes
 from memkit.text.clip import count, line, units
 
-HOST_LIMIT = 9900  # hosts cut hook output at 10,000 UTF-16 units (Claude Code) or 10,240 bytes (Kiro)
+HOST_LIMIT = 9900  # hosts cut hook output at 10,000 UTF-16 units or 10,240 bytes
 TITLE_CHARS = 320
 MAP_CHARS = 800
+_PROJECT_CHARS = 100
+_PROJECT_WEIGHT = 0.1
 _OPENING = "[memkit] What this user has said and decided before. `memkit show WORDS OF A TITLE` gives the reasons."
 _SECTIONS = {
     "principle": "Principles, by which the user judges work:",
-    "project": "In this project:",
+    "project": "In this project ({project}):",
     "global": "In every project:",
     "tentative": "Unconfirmed (inferred, not stated by the user):",
 }
-_RULES = ("principle", "correction", "preference")
+Measure = Callable[[str], int]
 
 
-class Brief:
-    def __init__(self, text: str, shown: list[sqlite3.Row], left_out: list[sqlite3.Row]) -> None:
-        self.text, self.shown, self.left_out = text, shown, left_out
+class Brief(NamedTuple):
+    text: str
+    shown: list[Heading]
+    left_out: list[Heading]
 
 
-def applicable(view: View, condition: str = "1") -> list[sqlite3.Row]:
+def _order(note: Heading) -> tuple[bool, bool, float, str]:
+    weight = note.weight + (0 if note.scope == GLOBAL else _PROJECT_WEIGHT)
+    return note.type != "principle", note.maturity == "tentative", -weight, note.id
+
+
+def _applicable(view: View) -> list[Heading]:
     """The active notes of this place, in the order in which they earn room."""
-    query = f"""SELECT id, type, title, scope, maturity, origin, topic, coalesce(said, label) AS label
-        FROM notes LEFT JOIN (
-            SELECT key, 'the user has since said ' || substr(max(value), instr(max(value), char(10)) + 1)
-                || ', which waits for them to confirm' AS said
-            FROM triggers WHERE kind = 'proposal'
-            AND substr(value, 1, instr(value, char(10)) - 1) IN (SELECT value FROM json_each(:scopes)) GROUP BY key
-        ) ON key = id
-        WHERE status = 'active' AND scope IN (SELECT value FROM json_each(:scopes)) AND {condition}
-        ORDER BY type != 'principle', maturity = 'tentative', weight + 0.1 * (scope != 'global') DESC, id"""
-    return view.memory.db.execute(query, {"scopes": jsontext.dumps(view.scopes)}).fetchall()
+    proposed = view.headings.proposed_changes()
+    notes = []
+    for note in view.headings.applicable():
+        if note.id in proposed:
+            note = note._replace(label=f"the user has since said {proposed[note.id]}, which waits for them to confirm")
+        notes.append(note)
+    return sorted(notes, key=_order)
 
 
-def _section(row: sqlite3.Row) -> str:
-    if row["maturity"] == "tentative":
+def _section(note: Heading) -> str:
+    if note.maturity == "tentative":
         return "tentative"
-    return "principle" if row["type"] == "principle" else "global" if row["scope"] == "global" else "project"
+    if note.type == "principle":
+        return "principle"
+    return "global" if note.scope == GLOBAL else "project"
 
 
-def entry(row: sqlite3.Row) -> str:
-    return f"- {line(row['title'], TITLE_CHARS)}" + (f" ({row['label']})" if row["label"] else "")
+def _entry(note: Heading) -> str:
+    label = f" ({note.label})" if note.label else ""
+    return f"- {line(note.title, TITLE_CHARS)}{label}"
 
 
-def _fit(
-    view: View, rows: list[sqlite3.Row], room: int, size: Callable[[str], int]
-) -> tuple[list[str], list[sqlite3.Row], list[sqlite3.Row]]:
-    """Whole entries under their headings; then the rows that went in, and those that did not."""
-    headings = {**_SECTIONS, "project": f"In this project ({line(project_label(view.project.id), 100)}):"}
-    sections: dict[str, list[str]] = {name: [] for name in headings}
-    number = 0
-    for row in rows:
-        name = _section(row)
-        lines = [entry(row)] if sections[name] else [headings[name], entry(row)]
-        room -= sum(size(text) + 1 for text in lines)
+def _fit(view: View, notes: list[Heading], room: int, measure: Measure) -> Brief:
+    """As many whole entries as there is room for, under their headings."""
+    project = line(project_label(view.project.id), _PROJECT_CHARS)
+    sections: dict[str, list[str]] = {name: [] for name in _SECTIONS}
+    shown = []
+    for note in notes:
+        name = _section(note)
+        lines = [_entry(note)]
+        if not sections[name]:
+            lines.insert(0, _SECTIONS[name].format(project=project))
+        room -= sum(measure(text) + 1 for text in lines)
         if room < 0:
             break
         sections[name] += lines
-        number += 1
-    return [text for lines in sections.values() for text in lines], rows[:number], rows[number:]
+        shown.append(note)
+    return Brief("\n".join(text for lines in sections.values() for text in lines), shown, notes[len(shown) :])
 
 
 def budget(view: View) -> int:
-    return int(min(view.config["brief_chars"], HOST_LIMIT))
+    return min(view.settings.brief_chars, HOST_LIMIT)
 
 
-def compose(view: View, facts: list[str], size: Callable[[str], int] = units) -> Brief:
-    """`facts` are closing lines, which take at most a third of the budget. `size` measures as the host does."""
-    limit, rows = budget(view), applicable(view)
-    closing: list[str] = []
-    for fact in facts:
-        if size("\n".join([*closing, fact])) <= limit // 3:
-            closing.append(fact)
-    room = limit - size("\n".join([_OPENING, *closing]))
-    if room < 0 or not (rows or closing):
-        return Brief("", [], rows)
-    lines, shown, left_out = _fit(view, rows, room, size)
-    if left_out:
-        reserve = min(MAP_CHARS, room // 3)
-        lines, shown, left_out = _fit(view, rows, room - reserve, size)
-        lines += _map(left_out, reserve - 1, size)
-    return Brief("\n".join([_OPENING, *lines, *closing]), shown, left_out)
-
-
-def changes(view: View, now: Brief, known: dict[str, str], facts: list[str], size: Callable[[str], int]) -> str:
-    """What a resumed session lacks of the brief that it would get now. All of it, if the changes do not fit."""
-    fresh = [row for row in now.shown if known.get(row["id"]) != reminders.fingerprint(row["title"])]
-    holding = {row["id"] for row in (*now.shown, *now.left_out)}
-    query = "SELECT title, scope, status FROM notes WHERE id IN (SELECT value FROM json_each(?)) AND title IS NOT NULL"
-    gone = view.memory.db.execute(query, (jsontext.dumps(list(known.keys() - holding)),)).fetchall()
-    lines = _fit(view, fresh, 2 * HOST_LIMIT, size)[0]
-    lines += [reminders.withdrawn(row) for row in gone if view.sees_scope(row["scope"])]
-    text = "\n".join(["[memkit] Changed since this session's brief:", *lines, *facts]) if lines or facts else ""
-    return text if size(text) <= budget(view) else now.text
-
-
-def _map(rows: list[sqlite3.Row], room: int, size: Callable[[str], int]) -> list[str]:
+def _map(notes: list[Heading], room: int, measure: Measure) -> str:
     """One line that says what the rest is about, the largest topics first."""
-    topics: dict[str, int] = {}
-    for row in rows:
-        topics[row["topic"]] = topics.get(row["topic"], 0) + 1
-    opening = f"{count(len(rows), 'more note')}, by topic (`memkit list --topic TOPIC` opens one): "
+    topics = Counter(note.topic for note in notes)
+    opening = f"{count(len(notes), 'more note')}, by topic (`memkit list --topic TOPIC` opens one): "
     closing = "and the others in `memkit list --here`."
-    named = ""
+    named: list[str] = []
     for topic in sorted(filter(None, topics), key=lambda topic: (-topics[topic], topic)):
-        if size(f"{opening}{named}{topic} {topics[topic]}, {closing}") > room:
+        entry = f"{topic} {topics[topic]}"
+        if measure(opening + ", ".join([*named, entry, closing])) > room:
             break
-        named += f"{topic} {topics.pop(topic)}, "
-    text = opening + named + closing if topics else f"{opening}{named[:-2]}."
-    text = text if named else f"{count(len(rows), 'more note')}: `memkit list --here`."
-    return [text] if size(text) <= room else []
+        named.append(entry)
+    if not named:
+        text = f"{count(len(notes), 'more note')}: `memkit list --here`."
+    elif len(named) < len(topics):
+        text = opening + ", ".join([*named, closing])
+    else:
+        text = f"{opening}{', '.join(named)}."
+    return text if measure(text) <= room else ""
+
+
+def compose(view: View, footer: Sequence[str], measure: Measure = units) -> Brief:
+    """The footer's lines take at most a third of the budget. `measure` counts as the host does."""
+    notes = _applicable(view)
+    closing: list[str] = []
+    for fact in footer:
+        if measure("\n".join([*closing, fact])) <= budget(view) // 3:
+            closing.append(fact)
+    room = budget(view) - measure("\n".join([_OPENING, *closing]))
+    if room < 0 or not (notes or closing):
+        return Brief("", [], notes)
+    fitted = _fit(view, notes, room, measure)
+    rest = ""
+    if fitted.left_out:
+        reserve = min(MAP_CHARS, room // 3)
+        fitted = _fit(view, notes, room - reserve, measure)
+        rest = _map(fitted.left_out, reserve - 1, measure)
+    return fitted._replace(text="\n".join(filter(None, [_OPENING, fitted.text, rest, *closing])))
+
+
+def changes(view: View, now: Brief, known: KnownNotes, footer: Sequence[str], measure: Measure) -> str:
+    """What a resumed session lacks of the brief that it would get now. All of it, if the changes do not fit."""
+    fresh = [note for note in now.shown if not known.has(note.id, note.title)]
+    gone = known.ids - {note.id for note in (*now.shown, *now.left_out)}
+    lines = [_fit(view, fresh, 2 * HOST_LIMIT, measure).text] if fresh else []
+    lines += [news.withdrawn(note) for note in view.headings.with_ids(sorted(gone))]
+    lines += footer
+    if not lines:
+        return ""
+    text = "\n".join(["[memkit] Changed since this session's brief:", *lines])
+    return text if measure(text) <= budget(view) else now.text
 
 
 def for_subagent(view: View) -> str:
     """The rules alone: a subagent has one task, and cannot ask the user."""
     opening = "[memkit] This user's standing rules:"
-    rows = applicable(view, "maturity != 'tentative'")
-    rows.sort(key=lambda row: row["type"] not in _RULES)
-    room, lines = min(view.config["subagent_chars"], HOST_LIMIT) - units(opening), []
-    for row in rows:
-        room -= units(entry(row)) + 1
+    notes = [note for note in _applicable(view) if note.maturity != "tentative"]
+    notes.sort(key=lambda note: note.type not in ("principle", *RULE_TYPES))
+    room = min(view.settings.subagent_chars, HOST_LIMIT) - units(opening)
+    lines = []
+    for entry in map(_entry, notes):
+        room -= units(entry) + 1
         if room < 0:
             break
-        lines.append(entry(row))
+        lines.append(entry)
     return "\n".join([opening, *lines]) if lines else ""

@@ -1,10 +1,7 @@
 """Learning during a session: a line when a prompt looks like a rule, and one when unreviewed items pile up."""
 
-from __future__ import annotations
-
 from memkit.access.view import View
-from memkit.capture import signals
-from memkit.store.session_state import SessionState
+from memkit.store.session_state import Length, SessionState
 
 FIRST_TOKENS = 10_000
 NEXT_TOKENS = 5000
@@ -15,27 +12,32 @@ LOOKS_LASTING = (
 
 
 def to_save(view: View, prompt: str) -> list[str]:
-    lasting = view.config["remind_to_save"] and signals.looks_lasting(prompt, signals.load(view.memory))
-    return [LOOKS_LASTING] if lasting else []
+    from memkit.capture import signals
+
+    if view.settings.remind_to_save and signals.looks_lasting(prompt, signals.load(view.memory)):
+        return [LOOKS_LASTING]
+    return []
 
 
-def note_progress(live: SessionState, tokens: int, tool_calls: int) -> None:
-    """Called after a turn, with the session's totals. Only marks the moment, as a Stop hook's words force a turn."""
-    last_tokens, last_calls = live.get("reminded at", [0, 0])
-    if not last_tokens:
-        ripe = tokens >= FIRST_TOKENS
+def record_progress(state: SessionState, length: Length) -> None:
+    """Called after a turn. It only marks the moment, because a stop hook's words would force another turn."""
+    last = state.length_at_last_offer()
+    if last.tokens:
+        ready = length.tokens - last.tokens >= NEXT_TOKENS and length.tool_calls - last.tool_calls >= NEXT_TOOL_CALLS
     else:
-        ripe = tokens - last_tokens >= NEXT_TOKENS and tool_calls - last_calls >= NEXT_TOOL_CALLS
-    if ripe:
-        live.set({"ripe": [tokens, tool_calls]})
+        ready = length.tokens >= FIRST_TOKENS
+    if ready:
+        state.record_ready_for_offer(length)
 
 
-def to_review(view: View, live: SessionState) -> list[str]:
-    ripe = live.get("ripe")
-    if not ripe:
+def offer_learning(view: View, state: SessionState) -> list[str]:
+    length = state.take_ready_for_offer()
+    if not length:
         return []
-    from memkit.recall import standing
+    from memkit.capture import schedule
+    from memkit.recall import brief_footer
 
-    facts = standing.learning(view, live, again=True)
-    live.set({"ripe": None, **({"reminded at": ripe} if facts else {})})
-    return facts
+    offer = brief_footer.offer_learning(view, state, schedule.backlog(view), long_session=True)
+    if offer:
+        state.record_length_at_offer(length)
+    return offer

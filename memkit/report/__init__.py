@@ -1,1 +1,1 @@
-"""The report: one HTML file that shows the whole memory."""
+"""Accounts of the memory: the page, status, decisions, the changelog, the project map and routines."""

@@ -1,98 +1,124 @@
 """Gathering what the report shows, and writing it."""
 
-from __future__ import annotations
-
 import base64
 import datetime
 import hashlib
 import json
 import os
 from collections import Counter
-from typing import Any
+from typing import NamedTuple
 
 from jinja2 import Environment
 
-from memkit.access.view import View, project_label
+from memkit.access.view import View
 from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.folder.files import display_path
-from memkit.knowledge import confidence, index, lookup, verdicts
-from memkit.recall import brief, standing
+from memkit.folder.note import Note
+from memkit.folder.projects import project_label
+from memkit.knowledge import showing, verdicts
+from memkit.knowledge.showing import Shown
+from memkit.recall import brief, brief_footer
 from memkit.text import clock
 
-MARK = b'<meta name="generator" content="memkit report">'
-MAX_BARS = 24
+_MARK = b'<meta name="generator" content="memkit report">'
+_MARK_WITHIN_BYTES = 500
+_FEWEST_BARS = 4
+_MOST_BARS = 24
+_WEEK_DAYS = 7
+_NOTE_KEYS = frozenset(
+    """id type title status maturity body confidence evidence cues paths guard supersedes superseded_by created
+    repeats warning""".split()
+)
 
 
-def _day(text: str) -> datetime.date | None:
-    try:
-        return datetime.date.fromisoformat(text)
-    except ValueError:
-        return None
+class Period(NamedTuple):
+    """One bar of the charts."""
+
+    until: str
+    saved: int
+    repeated: int
 
 
-def _periods(series: dict[str, list[str]]) -> list[dict[str, Any]]:
-    """Each series' count in equal periods of whole weeks, from the first date until today."""
+def _ages_in_days(dates: list[str], today: datetime.date) -> list[int]:
+    ages = []
+    for date in dates:
+        try:
+            age = today - datetime.date.fromisoformat(date)
+        except ValueError:  # hand-written evidence may have no date
+            continue
+        ages.append(max(age.days, 0))
+    return ages
+
+
+def _date_saved(note: Note) -> str:
+    return note.created or clock.date_of(clock.stamp(os.path.getmtime(note.path)))
+
+
+def _dates_repeated(note: Note) -> list[str]:
+    if note.type != "correction" or not note.repeats:
+        return []
+    dates_said = sorted(entry.date for entry in note.evidence if entry.verified)
+    return dates_said[-note.repeats :]
+
+
+def _periods(notes: list[Note]) -> list[Period]:
+    """Equal periods of whole weeks, from the first date until today."""
     today = datetime.date.fromisoformat(clock.today())
-    ages = {name: [max((today - day).days, 0) for day in map(_day, dates) if day] for name, dates in series.items()}
-    oldest = max((age for values in ages.values() for age in values), default=0)
-    length = 7 * (oldest // (7 * MAX_BARS) + 1)
-    counts = {name: Counter(age // length for age in values) for name, values in ages.items()}
+    saved_ages = _ages_in_days([_date_saved(note) for note in notes if note.status == "active"], today)
+    repeat_ages = _ages_in_days([date for note in notes for date in _dates_repeated(note)], today)
+    oldest = max(saved_ages + repeat_ages, default=0)
+    weeks_each = oldest // (_WEEK_DAYS * _MOST_BARS) + 1
+    days_each = weeks_each * _WEEK_DAYS
+    saved = Counter(age // days_each for age in saved_ages)
+    repeated = Counter(age // days_each for age in repeat_ages)
+    bars = max(oldest // days_each + 1, _FEWEST_BARS)
     return [
-        {"until": str(today - datetime.timedelta(back * length)), **{name: counts[name][back] for name in series}}
-        for back in range(max(oldest // length, 3), -1, -1)
+        Period(str(today - datetime.timedelta(days=back * days_each)), saved[back], repeated[back])
+        for back in reversed(range(bars))
     ]
 
 
-def _data(view: View) -> dict[str, Any]:
-    notes, missing = lookup.visible(view), index.missing_paths(view.memory)
-    waiting = {note.path: reason for reason, note in verdicts.waiting(view)}
-    shown = {"id", "type", "title", "status", "maturity", "body", "confidence", "evidence", "cues", "paths", "guard"}
-    shown |= {"supersedes", "superseded_by", "created", "repeats", "warning"}
+def _note_json(shown: Shown, scope: str, waits: str) -> dict[str, object]:
+    keys = {key: value for key, value in shown.to_json().items() if key in _NOTE_KEYS and value not in ("", [])}
+    return {**keys, "scope": project_label(scope), "why": shown.confidence.steps, "waits": waits}
+
+
+def _data(view: View) -> str:
+    """What the page's script reads, as JSON that is safe inside a script element."""
+    notes = view.notes.find()
+    reasons = {note.path: reason for reason, note in verdicts.waiting(view)}
     listed = [
-        {
-            **{
-                key: value
-                for key, value in lookup.as_json(view, note).items()
-                if key in shown and value not in ("", [])
-            },
-            "scope": project_label(note.scope),
-            "why": confidence.explain(note, missing.get(note.id, []))[1],
-            "waits": waiting.get(note.path, ""),
-        }
-        for note in notes
+        _note_json(shown, note.scope, reasons.get(note.path, ""))
+        for note, shown in zip(notes, showing.show_all(view, notes), strict=True)
     ]
-    saved = [
-        note.meta.get("created") or clock.stamp(os.path.getmtime(note.path))[:10]
-        for note in notes
-        if note.status == "active"
-    ]
-    corrections = [note for note in notes if note.type == "correction" and note.repeats]
-    said = [sorted(entry.get("date", "") for entry in note.evidence if entry.get("verified")) for note in corrections]
-    repeats = [date for note, dates in zip(corrections, said, strict=True) for date in dates[-note.repeats :]]
-    return {"notes": listed, "periods": _periods({"saved": saved, "repeated": repeats})}
+    data = {"notes": listed, "periods": [period._asdict() for period in _periods(notes)]}
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+
+
+def _packaged(name: str) -> str:
+    return files.read_text(files.packaged("templates", "report", name))
 
 
 def render(view: View) -> str:
-    page, style, script = (
-        files.read_text(files.packaged("templates", "report", name)) for name in ("page.html.j2", "page.css", "page.js")
+    template = Environment(autoescape=True).from_string(_packaged("page.html.j2"))
+    script = _packaged("page.js")
+    return template.render(
+        style=_packaged("page.css"),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        data=_data(view),
+        brief=brief.compose(view, brief_footer.last_session(view)).text,
+        project=project_label(view.project.id),
+        today=clock.today(),
     )
-    return (
-        Environment(autoescape=True)
-        .from_string(page)
-        .render(
-            style=style,
-            script=script,
-            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-            data=json.dumps(_data(view), ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
-            brief=brief.compose(view, standing.last_session(view)).text,
-            project=project_label(view.project.id),
-            today=clock.today(),
-        )
-    )
+
+
+def _is_report(path: str) -> bool:
+    return os.path.isfile(path) and _MARK in (files.read(path) or b"")[:_MARK_WITHIN_BYTES]
 
 
 def write(view: View, path: str) -> None:
-    if os.path.lexists(path) and not (os.path.isfile(path) and MARK in (files.read(path) or b"")[:500]):
+    if os.path.lexists(path) and not _is_report(path):
         raise MemkitError(f"{display_path(path)} exists and is not a memkit report. Choose another name with --output.")
     files.write(path, render(view).encode("utf-8", "replace"))

@@ -1,12 +1,14 @@
 """The SQLite cache. Everything in it can be rebuilt from notes, summaries and the journal."""
 
-from __future__ import annotations
-
 import os
 import sqlite3
+import time
 
-FILE = "index-1.db"  # another schema, or another way to derive its rows, takes another number
+from memkit.folder import files
+
+FILE = "index-2.db"  # another schema, or another way to derive its rows, takes another number
 Error = sqlite3.DatabaseError
+_RETRY_SECONDS = 0.01
 
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
@@ -14,28 +16,30 @@ BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS meta (key TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS events (kind TEXT, time TEXT, key TEXT, data TEXT);
 CREATE INDEX IF NOT EXISTS events_kind ON events (kind, key);
+
 CREATE TABLE IF NOT EXISTS cursors (source TEXT PRIMARY KEY, host TEXT, signature TEXT, modified REAL,
-    understood INTEGER, state TEXT);
+    understood INTEGER, progress TEXT);
 CREATE TABLE IF NOT EXISTS sessions (id INTEGER PRIMARY KEY, path TEXT UNIQUE, signature TEXT, host TEXT, session TEXT,
     project TEXT, cwd TEXT, branch TEXT, started TEXT, ended TEXT, size INTEGER DEFAULT 0);
+CREATE INDEX IF NOT EXISTS sessions_project ON sessions (project);
 CREATE TABLE IF NOT EXISTS items (id INTEGER PRIMARY KEY AUTOINCREMENT, ref TEXT UNIQUE, session INTEGER, kind TEXT,
-    time TEXT, text TEXT, extra TEXT);
+    time TEXT, text TEXT, details TEXT);
 CREATE INDEX IF NOT EXISTS items_session ON items (session);
 CREATE INDEX IF NOT EXISTS items_places ON items (session, text) WHERE kind = 'place';
-CREATE INDEX IF NOT EXISTS sessions_project ON sessions (project);
 CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5 (text, content='',
     tokenize='porter unicode61 remove_diacritics 2');
 CREATE TABLE IF NOT EXISTS ranks (item INTEGER PRIMARY KEY, normal TEXT, key TEXT, score REAL);
 CREATE INDEX IF NOT EXISTS ranks_score ON ranks (score);
 CREATE TABLE IF NOT EXISTS steps (item INTEGER PRIMARY KEY, steps TEXT);
 CREATE TABLE IF NOT EXISTS claims (ref TEXT PRIMARY KEY, session TEXT, time TEXT);
+
 CREATE TABLE IF NOT EXISTS notes (row INTEGER PRIMARY KEY, path TEXT UNIQUE, signature TEXT, id TEXT, type TEXT,
     class TEXT, title TEXT, scope TEXT, status TEXT, maturity TEXT, origin TEXT, weight REAL, label TEXT, topic TEXT,
     changed REAL, problem TEXT, unverified INTEGER);
-CREATE INDEX IF NOT EXISTS notes_id ON notes (id);
+CREATE INDEX IF NOT EXISTS notes_id ON notes (id COLLATE NOCASE);
 CREATE INDEX IF NOT EXISTS notes_changed ON notes (changed);
 CREATE INDEX IF NOT EXISTS notes_scope ON notes (scope);
-CREATE TABLE IF NOT EXISTS contents (row INTEGER PRIMARY KEY, meta TEXT, body TEXT, phrases TEXT);
+CREATE TABLE IF NOT EXISTS contents (row INTEGER PRIMARY KEY, frontmatter TEXT, body TEXT, phrases TEXT);
 CREATE TABLE IF NOT EXISTS triggers (row INTEGER, kind TEXT, key TEXT, value TEXT);
 CREATE INDEX IF NOT EXISTS triggers_key ON triggers (kind, key);
 CREATE INDEX IF NOT EXISTS triggers_row ON triggers (row);
@@ -44,6 +48,8 @@ CREATE TABLE IF NOT EXISTS vocabulary (term TEXT PRIMARY KEY, notes INTEGER) WIT
 PRAGMA user_version = 1;
 COMMIT;
 """
+# A list of any length, bound as one JSON parameter: f"WHERE id IN {LIST}".
+LIST = "(SELECT value FROM json_each(?))"
 
 
 def _open(path: str, patience: float) -> sqlite3.Connection:
@@ -52,16 +58,21 @@ def _open(path: str, patience: float) -> sqlite3.Connection:
         db.execute("PRAGMA synchronous = OFF")  # a cache torn by a power cut is rebuilt
         if not db.execute("PRAGMA user_version").fetchone()[0]:
             db.executescript(_SCHEMA)
+            remove_other_versions(os.path.dirname(path))
     except Error:
         db.close()
         raise
-    db.row_factory = sqlite3.Row
     return db
 
 
-def connect(folder: str, patience: float) -> sqlite3.Connection:
-    import time
+def remove_other_versions(folder: str) -> None:
+    """Another release's cache holds the same words, and `forget` would not reach them there."""
+    for entry in files.entries(folder):
+        if entry.name.startswith("index-") and not entry.name.startswith(FILE):
+            files.remove(entry.path)
 
+
+def connect(folder: str, patience: float) -> sqlite3.Connection:
     end = time.monotonic() + patience
     while True:
         try:
@@ -70,11 +81,28 @@ def connect(folder: str, patience: float) -> sqlite3.Connection:
             # SQLite does not wait while another process switches a new file to WAL.
             if not is_busy(error) or time.monotonic() > end:
                 raise
-            time.sleep(0.01)
+            time.sleep(_RETRY_SECONDS)
 
 
 def in_memory() -> sqlite3.Connection:
-    return _open(":memory:", 0)
+    db = sqlite3.connect(":memory:", isolation_level=None)
+    db.executescript(_SCHEMA)
+    return db
+
+
+def empty(db: sqlite3.Connection) -> None:
+    """Delete every row, under the lock. `shrink` then takes their traces out of the file."""
+    tables = db.execute(
+        "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'passages%' AND name NOT LIKE 'sqlite%'"
+    ).fetchall()
+    db.execute("INSERT INTO passages (passages) VALUES ('delete-all')")
+    for (table,) in tables:
+        db.execute(f"DELETE FROM {table}")
+
+
+def shrink(db: sqlite3.Connection) -> None:
+    db.execute("VACUUM")
+    db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def _code(error: Exception) -> str:
@@ -85,10 +113,12 @@ def is_busy(error: Exception) -> bool:
     return _code(error).startswith(("SQLITE_BUSY", "SQLITE_LOCKED"))
 
 
-def is_corrupt(error: Exception) -> bool:
-    signs = ("no such table", "malformed", "Could not decode", "vtable constructor", "unsupported file format")
-    return _code(error).startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or any(sign in str(error) for sign in signs)
-
-
 def is_unwritable(error: Exception) -> bool:
     return _code(error).startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_FULL", "SQLITE_IOERR"))
+
+
+def is_damaged(error: Exception) -> bool:
+    """A table that has gone gives SQLite's general code, and a value that is not UTF-8 gives none."""
+    if _code(error).startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")):
+        return True
+    return isinstance(error, sqlite3.OperationalError) and not _code(error)

@@ -6,7 +6,7 @@ from memkit.store.memory import Memory
 
 
 def installed_folders(memory: Memory, host: str) -> list[str]:
-    return [event["root"] for event in journal.events(memory, "installed", host)]
+    return [event.details["root"] for event in journal.events(memory, "installed", host)]
 
 
 def host_folders(memory: Memory, host: str) -> list[str]:
@@ -26,3 +26,8 @@ def record_install(memory: Memory, host: str, folder: str) -> None:
 
 def record_uninstall(memory: Memory, host: str) -> None:
     journal.record(memory, "uninstalled", [host])
+
+
+def first_install_time(memory: Memory) -> str:
+    installs = journal.events(memory, "installed")
+    return installs[0].time if installs else ""

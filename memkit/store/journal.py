@@ -1,43 +1,83 @@
 """The append-only record of changes, reviews and firings: a JSON Lines file per day, mirrored in the cache."""
 
-from __future__ import annotations
-
 import os
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
 
 from memkit.folder import files
 from memkit.store.memory import Memory
 from memkit.text import clock, jsontext
+from memkit.text.jsontext import JsonObject
+
+EventKind = Literal[
+    "alias",
+    "batch taken",
+    "change",
+    "checkout",
+    "dream begun",
+    "dream ended",
+    "dream mentioned",
+    "dream offered",
+    "dream reported",
+    "drift",
+    "fired",
+    "forgotten",
+    "guard broken",
+    "imported",
+    "injected",
+    "installed",
+    "learning offered",
+    "recalled",
+    "rejected",
+    "reviewed",
+    "shared",
+    "synced",
+    "team guard",
+    "trust",
+    "uninstalled",
+    "unreviewed",
+    "upkeep",
+]
 
 
-def append_unlocked(memory: Memory, kind: str, keys: list[str], **details: object) -> None:
-    """Append an event about these keys without taking the lock. The cache learns of it at the next `refresh`."""
+class Event(NamedTuple):
+    time: str
+    key: str
+    details: JsonObject  # each kind's own module in `store/` makes a record of these
+
+
+def append_unlocked(memory: Memory, kind: EventKind, keys: Sequence[str], **details: object) -> None:
+    """Append an event about these keys. The cache learns of it at the next `refresh`."""
     memory.require_writable()
     event = {"time": clock.stamp(), "kind": kind, "keys": keys, **details}
-    files.append_line(memory.path("journal", f"{clock.today()}.jsonl"), jsontext.dumps(event))
+    files.append_line(day_path(memory, clock.today()), jsontext.dumps(event))
 
 
-def append_quietly(memory: Memory, kind: str, keys: list[str], **details: object) -> None:
+def append_quietly(memory: Memory, kind: EventKind, keys: Sequence[str], **details: object) -> None:
     """For a hook's statistics: a folder that cannot be written must not keep its answer from the agent."""
-    if keys and not memory.unwritable:
-        try:
-            append_unlocked(memory, kind, keys, **details)
-        except OSError:
-            return
+    if not keys or memory.unwritable:
+        return
+    try:
+        append_unlocked(memory, kind, keys, **details)
+    except OSError:
+        return
 
 
-def record(memory: Memory, kind: str, keys: list[str], **details: object) -> None:
+def record(memory: Memory, kind: EventKind, keys: Sequence[str], **details: object) -> None:
     with memory.folder_lock():
         append_unlocked(memory, kind, keys, **details)
         refresh(memory)
+
+
+def day_path(memory: Memory, date: str) -> str:
+    return memory.path("journal", f"{date}.jsonl")
 
 
 def days(memory: Memory) -> list[str]:
     return sorted(entry.path for entry in files.entries(memory.path("journal")) if entry.name.endswith(".jsonl"))
 
 
-def parse(data: bytes) -> Iterator[dict[str, Any]]:
+def parse(data: bytes) -> Iterator[JsonObject]:
     """The events in some lines of the journal. A line torn by a crash is passed over."""
     for line in data.decode("utf-8", "replace").split("\n"):
         try:
@@ -48,43 +88,64 @@ def parse(data: bytes) -> Iterator[dict[str, Any]]:
             yield event
 
 
-def _unread(memory: Memory) -> tuple[dict[str, int], list[str]]:
-    offsets: dict[str, int] = memory.get("journal", {})
-    return offsets, [path for path in days(memory) if os.path.getsize(path) != offsets.get(os.path.basename(path), 0)]
+def _sizes(memory: Memory) -> dict[str, int]:
+    return {os.path.basename(path): os.path.getsize(path) for path in days(memory)}
+
+
+def _mirror(memory: Memory, event: JsonObject) -> None:
+    keys = [str(key) for key in event["keys"]]
+    details = jsontext.dumps({name: value for name, value in event.items() if name not in ("keys", "files")})
+    rows = [(event["kind"], event["time"], key, details) for key in keys]
+    memory.db.executemany("INSERT INTO events VALUES (?, ?, ?, ?)", rows)
+    if event["kind"] == "unreviewed":
+        memory.db.executemany("DELETE FROM events WHERE kind = 'reviewed' AND key = ?", [(key,) for key in keys])
+
+
+def _mirror_day(memory: Memory, name: str, offset: int) -> int:
+    """Returns the offset after the last complete line."""
+    with open(memory.path("journal", name), "rb") as file:
+        file.seek(offset)
+        data = file.read()
+    complete = data[: data.rfind(b"\n") + 1]
+    for event in parse(complete):
+        _mirror(memory, event)
+    return offset + len(complete)
 
 
 def refresh(memory: Memory) -> None:
-    if not _unread(memory)[1]:
+    """Mirror the lines that the cache lacks."""
+    offsets: dict[str, int] = memory.mark("journal") or {}
+    if all(size == offsets.get(name, 0) for name, size in _sizes(memory).items()):
         return
     with memory.cache_lock():
-        offsets, paths = _unread(memory)
-        if any(os.path.getsize(path) < offsets.get(os.path.basename(path), 0) for path in paths):
+        offsets = memory.mark("journal") or {}
+        sizes = _sizes(memory)
+        if any(size < offsets.get(name, 0) for name, size in sizes.items()):  # a day has been rewritten
             memory.db.execute("DELETE FROM events")
-            offsets, paths = {}, days(memory)
-        for path in paths:
-            day = os.path.basename(path)
-            with open(path, "rb") as file:
-                file.seek(offsets.get(day, 0))
-                data = file.read()
-            data = data[: data.rfind(b"\n") + 1]
-            offsets[day] = offsets.get(day, 0) + len(data)
-            for event in parse(data):
-                details = jsontext.dumps({key: value for key, value in event.items() if key not in ("keys", "files")})
-                rows = [(event["kind"], event["time"], str(key), details) for key in event["keys"]]
-                memory.db.executemany("INSERT INTO events VALUES (?, ?, ?, ?)", rows)
-                if event["kind"] == "unreviewed":
-                    memory.db.executemany(
-                        "DELETE FROM events WHERE kind = 'reviewed' AND key = ?", [row[2:3] for row in rows]
-                    )
-        memory.put("journal", offsets)
+            offsets = {}
+        for name, size in sizes.items():
+            if size != offsets.get(name, 0):
+                offsets[name] = _mirror_day(memory, name, offsets.get(name, 0))
+        memory.set_mark("journal", offsets)
 
 
-def events(memory: Memory, kind: str, key: str | None = None, since: str = "") -> list[dict[str, Any]]:
+def events(memory: Memory, kind: EventKind, key: str | None = None, since: str = "") -> list[Event]:
     """Events from the cache, oldest first, one for each key."""
-    query = "SELECT key, data FROM events WHERE kind = ? AND time >= ?" + ("" if key is None else " AND key = ?")
-    rows = memory.db.execute(query + " ORDER BY rowid", (kind, since) if key is None else (kind, since, key))
-    return [{**jsontext.loads(row["data"]), "key": row["key"]} for row in rows]
+    query = "SELECT time, key, data FROM events WHERE kind = :kind AND time >= :since"
+    if key is not None:
+        query += " AND key = :key"
+    rows = memory.db.execute(f"{query} ORDER BY rowid", {"kind": kind, "since": since, "key": key})
+    return [Event(time, key, jsontext.loads(data)) for time, key, data in rows]
 
 
-def keys(memory: Memory, kind: str) -> set[str]:
-    return {row[0] for row in memory.db.execute("SELECT key FROM events WHERE kind = ?", (kind,))}
+def last(memory: Memory, kind: EventKind, key: str | None = None) -> Event | None:
+    found = events(memory, kind, key)
+    return found[-1] if found else None
+
+
+def has(memory: Memory, kind: EventKind, key: str) -> bool:
+    return bool(memory.db.execute("SELECT 1 FROM events WHERE kind = ? AND key = ?", (kind, key)).fetchone())
+
+
+def keys(memory: Memory, kind: EventKind) -> set[str]:
+    return {key for (key,) in memory.db.execute("SELECT key FROM events WHERE kind = ?", (kind,))}

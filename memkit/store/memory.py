@@ -1,52 +1,80 @@
 """One memory folder: where its parts are, and the lock under which they are written."""
 
-from __future__ import annotations
-
 import os
 import sqlite3
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, cast
 
 from memkit.errors import BusyError, MemkitError
 from memkit.folder import files
-from memkit.folder.files import display_path
 from memkit.store import cache
 from memkit.text import jsontext
 
 T = TypeVar("T")
+# What the cache remembers about how far it has been built.
+Mark = Literal["journal", "layout", "weighed", "mirrored", "capture rules", "ranked", "quotes checked", "pruned"]
 
 FORMAT = 1
+# While this file is in `cache/`, the launcher does not start Python after a tool call.
+NO_REQUIRES_GUARDS = "no-requires-guards"
+_PRIVATE_FOLDER = 0o700
+
+
+class Transaction:
+    """Joins the transaction that is already open, if there is one."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        self._outermost = not db.in_transaction
+
+    def __enter__(self) -> None:
+        if not self._outermost:
+            return
+        try:
+            self._db.execute("BEGIN IMMEDIATE")
+        except cache.Error as error:
+            if cache.is_busy(error):
+                raise BusyError("Another memkit process is writing. Try again in a moment.") from error
+            raise
+
+    def __exit__(self, error_type: object, error: object, traceback: object) -> None:
+        if self._outermost and self._db.in_transaction:
+            self._db.execute("ROLLBACK" if error_type else "COMMIT")
 
 
 class Memory:
     def __init__(self, root: str | None = None, patience: float = 30.0) -> None:
         """`patience` is how many seconds to wait for another writer."""
-        self.root = os.path.abspath(os.path.expanduser(root or os.environ.get("MEMKIT_HOME") or "~/.memkit"))
-        self.patience = patience
+        self.root = files.absolute(root or os.environ.get("MEMKIT_HOME") or "~/.memkit")
         self.unwritable = ""  # why, when the cache had to be built in memory
-        self.loaded: dict[str, Any] = {}  # what this process has already read or worked out
+        self._patience = patience
+        self._loaded: dict[str, object] = {}
         self._db: sqlite3.Connection | None = None
 
     def path(self, *parts: str) -> str:
         return os.path.join(self.root, *parts)
 
+    def in_drafts(self, path: str) -> bool:
+        """Whether a path really leads into `drafts/`, once links are followed."""
+        return files.inside(os.path.realpath(path), os.path.realpath(self.path("drafts")))
+
     @property
     def db(self) -> sqlite3.Connection:
+        """For the modules of `store/` alone."""
         if self._db is None:
             try:
-                self._prepare()
+                self._prepare_folder()
             except (OSError, MemkitError) as error:
-                self._read_only(error)
+                self._db = self._read_only_cache(error)
             else:
-                self._db = cache.connect(self.path("cache"), self.patience)
-        assert self._db is not None
+                self._db = cache.connect(self.path("cache"), self._patience)
         return self._db
 
-    def _prepare(self) -> None:
+    def _prepare_folder(self) -> None:
         stated = files.read(self.path("format"))
         if stated is None:
             os.makedirs(self.root, exist_ok=True)
-            os.chmod(self.root, 0o700)
+            os.chmod(self.root, _PRIVATE_FOLDER)
             for name in ("drafts", "knowledge"):
                 os.makedirs(self.path(name), exist_ok=True)
             files.write(self.path("format"), b"%d\n" % FORMAT, durable=False)
@@ -57,53 +85,40 @@ class Memory:
         if not os.path.isdir(self.path("cache")):
             os.makedirs(self.path("cache"), exist_ok=True)
 
-    def _read_only(self, error: Exception) -> None:
-        self.close()
-        self._db = cache.in_memory()
-        advice = ". Check its free space and permissions, and that a sandbox may write there"
-        self.unwritable = str(error) + ("" if isinstance(error, MemkitError) else advice)
+    def _read_only_cache(self, error: Exception) -> sqlite3.Connection:
+        self.unwritable = str(error)
+        if not isinstance(error, MemkitError):
+            self.unwritable += ". Check its free space and permissions, and that a sandbox may write there"
+        return cache.in_memory()
 
     def close(self) -> None:
         if self._db is not None:
             self._db.close()
         self._db = None
-        self.loaded.clear()
-
-    def discard_cache(self) -> None:
-        self.close()
-        for ending in ("-wal", "-shm", ""):
-            files.remove(self.path("cache", cache.FILE + ending))
-
-    def in_drafts(self, path: str) -> bool:
-        """Whether a path really leads into `drafts/`, once links are followed."""
-        return files.inside(os.path.realpath(path), os.path.realpath(self.path("drafts")))
-
-    def empty_cache(self) -> None:
-        """Leave no trace in the cache's file, while other processes may have it open."""
-        query = (
-            "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'passages%' AND name NOT "
-            "LIKE 'sqlite%'"
-        )
-        with self.cache_lock():
-            self.db.execute("INSERT INTO passages (passages) VALUES ('delete-all')")
-            for (table,) in self.db.execute(query).fetchall():
-                self.db.execute(f"DELETE FROM {table}")
-        self.db.execute("VACUUM")
-        self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        self.loaded.clear()
+        self._loaded.clear()
 
     def retry_on_fresh_cache(self, work: Callable[[], T]) -> T:
-        """Do some work; if the cache is corrupt or cannot be written, do it again on a new one."""
+        """Do some work. If the cache is damaged or cannot be written, do it again on a new one."""
         try:
             return work()
         except cache.Error as error:
+            self.close()
             if cache.is_unwritable(error):
-                self._read_only(error)
-            elif cache.is_corrupt(error):
-                self.discard_cache()
+                self._db = self._read_only_cache(error)
+            elif cache.is_damaged(error):
+                for name in (NO_REQUIRES_GUARDS, f"{cache.FILE}-wal", f"{cache.FILE}-shm", cache.FILE):
+                    files.remove(self.path("cache", name))
             else:
                 raise
         return work()
+
+    def empty_cache(self) -> None:
+        """Leave no trace in the cache's file, while other processes may have it open."""
+        with self.cache_lock():
+            cache.empty(self.db)
+        cache.shrink(self.db)
+        cache.remove_other_versions(self.path("cache"))
+        self._loaded.clear()
 
     def cache_lock(self) -> Transaction:
         """The lock, for changing the cache alone."""
@@ -114,47 +129,51 @@ class Memory:
         self.require_writable()
         return Transaction(self.db)
 
+    def stop_waiting(self) -> None:
+        """From now on, give up at once when another process holds the lock."""
+        self.db.execute("PRAGMA busy_timeout = 0")
+
     def require_writable(self) -> None:
-        if self.db and self.unwritable:
-            raise MemkitError(f"Cannot write to {display_path(self.root)}: {self.unwritable}.")
+        opened = self.db  # opening it is what finds out
+        if opened and self.unwritable:
+            raise MemkitError(f"Cannot write to {files.display_path(self.root)}: {self.unwritable}.")
 
-    def get(self, key: str, default: Any = None) -> Any:
+    def _get(self, key: str) -> Any:
         row = self.db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
-        return jsontext.loads(row[0]) if row else default
+        return jsontext.loads(row[0]) if row else None
 
-    def put(self, key: str, value: object) -> None:
+    def _put(self, key: str, value: object) -> None:
         with self.cache_lock():
             self.db.execute("REPLACE INTO meta VALUES (?, ?)", (key, jsontext.dumps(value)))
 
-    def compiled(self, key: str, signature: str, build: Callable[[], Any]) -> Any:
-        """What `build` makes of some files, kept in the cache until their signature changes."""
-        kept = self.get(key)
-        if kept and kept[0] == signature:
-            return kept[1]
+    def mark(self, key: Mark) -> Any:
+        return self._get(key)
+
+    def set_mark(self, key: Mark, value: object) -> None:
+        self._put(key, value)
+
+    def compiled(self, key: str, signature: str, build: Callable[[], T]) -> T:
+        """What `build` makes of some files, kept as JSON in the cache until their signature changes."""
+        kept_signature, kept = self._get(key) or (None, None)
+        if kept_signature == signature:
+            return cast(T, kept)
         value = build()
         try:
-            self.put(key, [signature, value])
+            self._put(key, [signature, value])
         except BusyError:
-            return value
+            return value  # the next process will keep it
         return value
 
+    def last_compiled(self, key: str) -> Any:
+        """What `compiled` last kept under this key, however the files have changed since."""
+        _, kept = self._get(key) or (None, None)
+        return kept
 
-class Transaction:
-    """Joins the transaction that is already open, if there is one."""
+    def once(self, key: str, load: Callable[[], T]) -> T:
+        """What `load` returns, worked out once in this process."""
+        if key not in self._loaded:
+            self._loaded[key] = load()
+        return cast(T, self._loaded[key])
 
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self.db = db
-        self.outermost = not db.in_transaction
-
-    def __enter__(self) -> None:
-        if self.outermost:
-            try:
-                self.db.execute("BEGIN IMMEDIATE")
-            except cache.Error as error:
-                if cache.is_busy(error):
-                    raise BusyError("Another memkit process is writing. Try again in a moment.") from error
-                raise
-
-    def __exit__(self, kind: object, error: object, trace: object) -> None:
-        if self.outermost and self.db.in_transaction:
-            self.db.execute("ROLLBACK" if kind else "COMMIT")
+    def unload(self, key: str) -> None:
+        self._loaded.pop(key, None)

@@ -1,14 +1,15 @@
 """What went wrong where nobody was watching: the log, and the mark that capture is failing."""
 
-from __future__ import annotations
-
 import os
 
 from memkit.folder import files
 from memkit.store.memory import Memory
 from memkit.text import clock
+from memkit.text.redact import clean
 
 MAX_LOG_BYTES = 500_000
+_ENTRY_CHARS = 6000
+_REASON_CHARS = 400
 
 
 def log_path(memory: Memory) -> str:
@@ -17,24 +18,25 @@ def log_path(memory: Memory) -> str:
 
 def log(memory: Memory, text: str) -> None:
     """Never raises: the folder may be the very thing that is broken."""
-    from memkit.text.redact import clean
-
     path = log_path(memory)
     try:
         if os.path.exists(path) and os.path.getsize(path) > MAX_LOG_BYTES:
-            os.replace(path, path + ".1")
+            os.replace(path, f"{path}.1")
         if os.path.isdir(memory.root):
-            files.append_line(path, f"{clock.stamp()} {clean(text, 6000)}")
+            files.append_line(path, f"{clock.stamp()} {clean(text, _ENTRY_CHARS)}")
     except OSError:
         return
 
 
-def capture_failed(memory: Memory, reason: str) -> None:
-    from memkit.text.redact import clean
+def remove_logs(memory: Memory) -> None:
+    files.remove(log_path(memory))
+    files.remove(f"{log_path(memory)}.1")
 
+
+def capture_failed(memory: Memory, reason: str) -> None:
     log(memory, f"capture: {reason}")
     try:
-        files.write(memory.path("cache", "failing"), clean(reason, 400).encode(), durable=False)
+        files.write(memory.path("cache", "failing"), clean(reason, _REASON_CHARS).encode(), durable=False)
     except OSError:
         return
 

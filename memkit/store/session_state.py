@@ -1,53 +1,160 @@
-"""What hooks remember about an open session. An append-only file, so that parallel hooks need no lock."""
+"""What hooks remember about an open session, with a method for each fact."""
 
-from __future__ import annotations
+import time
+from collections.abc import Iterable
+from typing import NamedTuple
 
-import os
-from typing import Any
-
-from memkit.folder import files
 from memkit.store.memory import Memory
-from memkit.text import jsontext
+from memkit.store.session_log import SessionLog
+from memkit.text.digests import digest
+
+_FINGERPRINT_CHARS = 4
+
+
+class Length(NamedTuple):
+    """How far a session has come."""
+
+    tokens: int = 0
+    tool_calls: int = 0
+
+
+def _fingerprint(title: str) -> str:
+    """The state keeps no title, only enough to see that one has changed."""
+    return digest(title)[:_FINGERPRINT_CHARS]
+
+
+class KnownNotes:
+    """The notes whose titles a session has been given."""
+
+    def __init__(self, fingerprints: dict[str, str]) -> None:
+        self._fingerprints = fingerprints
+        self.ids = set(fingerprints)
+
+    def has(self, id: str, title: str) -> bool:
+        return id in self.ids and self._fingerprints[id] == _fingerprint(title)
 
 
 class SessionState:
-    def __init__(self, memory: Memory, session: str) -> None:
-        self._memory = memory
-        self._path = memory.path("cache", "live", files.safe_name(session))
-        self._values = self._read()
+    def __init__(self, memory: Memory, key: str) -> None:
+        self._log = SessionLog(memory, key)
 
-    def _lines(self) -> list[dict[str, Any]]:
-        found = []
-        for line in (files.read(self._path) or b"").decode("utf-8", "replace").split("\n")[:-1]:
-            try:
-                found.append(dict(jsontext.loads(line)))
-            except (ValueError, TypeError):
-                continue
-        return found
+    # The brief, and what has changed since
 
-    def _read(self) -> dict[str, Any]:
-        return {key: value for line in self._lines() for key, value in line.items()}
+    def claim_brief(self, occasion: str) -> bool:
+        """True for one of the hooks that fire for the same session start."""
+        return self._log.claim(f"brief {occasion}")
 
-    def get(self, key: str, default: Any = None) -> Any:
-        value = self._values.get(key)
-        return default if value is None else value
+    def record_brief(self, titles: dict[str, str]) -> None:
+        """The session now has these titles, by note id, and no others."""
+        fingerprints = {id: _fingerprint(title) for id, title in titles.items()}
+        since_last_brief = dict.fromkeys(f"known {id}" for id in self._log.under("known "))
+        self._log.set({"brief": fingerprints, "told": time.time(), **since_last_brief})
 
-    def under(self, prefix: str) -> dict[str, Any]:
-        pairs = self._values.items()
-        return {key[len(prefix) :]: value for key, value in pairs if key.startswith(prefix) and value is not None}
+    def known_notes(self) -> KnownNotes:
+        fingerprints = {**(self._log.get("brief") or {}), **self._log.under("known ")}
+        return KnownNotes({id: fingerprint for id, fingerprint in fingerprints.items() if fingerprint})
 
-    def set(self, values: dict[str, Any]) -> None:
-        """Store these values; None removes one. On a full disk they last only for this process."""
-        self._values.update(values)
-        if values and not self._memory.unwritable:
-            try:
-                files.append_line(self._path, jsontext.dumps(values))
-            except OSError:
-                return
+    def record_known(self, titles: dict[str, str]) -> None:
+        self._log.set({f"known {id}": _fingerprint(title) for id, title in titles.items()})
 
-    def first(self, key: str) -> bool:
-        """True for exactly one of all the processes that ever ask with this key."""
-        if key in self._values:
-            return False
-        self.set({key: os.getpid()})
-        return next((line[key] for line in self._lines() if key in line), os.getpid()) == os.getpid()
+    def record_withdrawn(self, ids: Iterable[str]) -> None:
+        self._log.set({f"known {id}": "" for id in ids})
+
+    def told_until(self) -> float:
+        """The time up to which the session has heard of changes to notes; 0 if it has had no brief."""
+        return float(self._log.get("told") or 0)
+
+    def record_told(self, until: float) -> None:
+        self._log.set({"told": until})
+
+    # Reminders
+
+    def start_new_context(self) -> None:
+        """The agent's context is new or compacted, so every note may be brought again."""
+        self._log.set({"context": self._context_number() + 1})
+
+    def _context_number(self) -> int:
+        return int(self._log.get("context") or 0)
+
+    def claim_reminder(self, id: str, title: str) -> bool:
+        """True the first time that this note is to be brought in this context."""
+        return self._log.claim(f"shown {self._context_number()} {id} {_fingerprint(title)}")
+
+    def deferred_notes(self) -> list[str]:
+        return list(self._log.get("deferred") or [])
+
+    def set_deferred_notes(self, ids: list[str]) -> None:
+        if ids != self.deferred_notes():
+            self._log.set({"deferred": ids or None})
+
+    # Guards
+
+    def owed_guards(self) -> set[str]:
+        """The ids of the notes whose `requires` guard waits for its command."""
+        return set(self._log.under("owed "))
+
+    def record_owed(self, id: str) -> None:
+        self._log.set({f"owed {id}": True})
+
+    def clear_owed(self, ids: Iterable[str]) -> None:
+        self._log.set(dict.fromkeys(f"owed {id}" for id in ids))
+
+    def was_sent_back(self) -> bool:
+        """Whether a guard has already sent the agent back in this turn."""
+        return bool(self._log.get("sent back"))
+
+    def record_sent_back(self) -> None:
+        self._log.set({"sent back": True})
+
+    def record_question(self, call: str) -> None:
+        """The agent has been told to ask the person about the call with this digest."""
+        self._log.set({f"asked {call}": "waiting"})
+
+    def use_answer(self, call: str) -> bool:
+        """True, once, if the person has spoken since they were to be asked about this call."""
+        answered = bool(self._log.get(f"asked {call}") == "answered")
+        if answered:
+            self._log.set({f"asked {call}": None})
+        return answered
+
+    def record_person_spoke(self) -> None:
+        """A call that was asked about may now pass, and `requires` may send the agent back again."""
+        changes: dict[str, str | None] = {}
+        for call, state in self._log.under("asked ").items():
+            changes[f"asked {call}"] = "answered" if state == "waiting" else None
+        if self.was_sent_back():
+            changes["sent back"] = None
+        self._log.set(changes)
+
+    # Learning
+
+    def newest_item_offered(self) -> int:
+        return int(self._log.get("offered") or 0)
+
+    def record_learning_offered(self, newest_item: int) -> None:
+        self._log.set({"offered": newest_item})
+
+    def length_at_last_offer(self) -> Length:
+        return Length(*(self._log.get("reminded at") or ()))
+
+    def record_length_at_offer(self, length: Length) -> None:
+        self._log.set({"reminded at": length})
+
+    def record_ready_for_offer(self, length: Length) -> None:
+        self._log.set({"ripe": length})
+
+    def take_ready_for_offer(self) -> Length | None:
+        """The session's length, once, if it has grown enough for learning to be offered again."""
+        length = self._log.get("ripe")
+        if not length:
+            return None
+        self._log.set({"ripe": None})
+        return Length(*length)
+
+    # A host adapter's own facts
+
+    def host_number(self, name: str) -> int:
+        return int(self._log.get(name) or 0)
+
+    def set_host_number(self, name: str, value: int) -> None:
+        self._log.set({name: value})

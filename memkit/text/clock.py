@@ -1,8 +1,10 @@
 """Times as sortable UTC text."""
 
 import time
+from datetime import UTC, datetime
 
-HOUR = 3600
+MINUTE = 60
+HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 
 _DATE_CHARS = len("2000-01-01")
@@ -28,8 +30,6 @@ def from_iso(text: str) -> str:
     """An ISO time in UTC, to the second; empty if it is not one. A time without a zone is taken as UTC."""
     if _is_utc_stamp(text):
         return text[:_DATE_AND_TIME_CHARS] + "Z"
-    from datetime import UTC, datetime  # slow to import, and hooks seldom get this far
-
     try:
         moment = datetime.fromisoformat(text)
         if moment.tzinfo is None:
@@ -40,11 +40,24 @@ def from_iso(text: str) -> str:
 
 
 def ago(seconds: float) -> str:
-    return stamp(time.time() - seconds)
+    return stamp(max(time.time() - seconds, 0))
+
+
+def ahead(seconds: float) -> str:
+    return stamp(time.time() + seconds)
+
+
+def date_of(moment: str) -> str:
+    return moment[:_DATE_CHARS]
+
+
+def to_the_minute(moment: str) -> str:
+    """A time as it is written for people: 2000-01-01 12:30."""
+    return moment.replace("T", " ").rpartition(":")[0]
 
 
 def today() -> str:
-    return stamp()[:_DATE_CHARS]
+    return date_of(stamp())
 
 
 def _noon_on(date: str) -> float:

@@ -1,93 +1,128 @@
 """`memkit run`: the host's own command line, learning and dreaming with nobody watching."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import signal
 import subprocess
-from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
+from memkit import hosts
 from memkit.access.view import View
 from memkit.capture import catch_up, queue, schedule
 from memkit.commands import SAFE
 from memkit.errors import MemkitError
 from memkit.folder import files
-from memkit.store import installs
+from memkit.hosts.host import Host
+from memkit.store import installs, journal
 from memkit.text import clock
 from memkit.text.redact import clean
 from memkit.transcripts.recorder import RUN_MARK
 from memkit.upkeep import dreams, worklist
 
-_PROGRAMS = {"claude-code": "claude", "kiro": "kiro-cli"}
+Task = Literal["learn", "dream"]
+
+_OUTPUT_CHARS = 4000
+_SPARE_MINUTES = 2  # by which the dream's hold outlasts the time limit
 
 
-@dataclass
-class Run:
-    id: str
-    tasks: list[str]
+class Run(NamedTuple):
+    """The fields' names are keys in `run --json`."""
+
+    id: str  # empty if there was nothing to do
+    tasks: list[Task]
     output: str = ""
+    failure: str = ""
+    changes: int = 0
+
+
+class _Program(NamedTuple):
+    host: Host
+    path: str
+
+
+class _Ending(NamedTuple):
+    output: str
     failure: str = ""
 
 
-def tasks(view: View, *, history: bool) -> list[str]:
-    """What there is to do. With nothing, the host is not started and no token is spent."""
-    catch_up.everything(view)
-    waiting = queue.unclaimed(view, queue.waiting(view, "" if history else schedule.history_ends(view.memory)))
-    rested = dreams.last(view) < clock.ago(view.config["dream_after_hours"] * clock.HOUR)
-    to_judge = rested and any(found for kind, found in worklist.find(view).items() if kind not in worklist.MECHANICAL)
-    return ["learn"] * bool(queue.worth_judging(view, waiting)) + ["dream"] * to_judge
+def _can_learn(view: View, *, history: bool) -> bool:
+    since = ""
+    if not history:
+        since = schedule.history_ends(view.memory)
+    waiting = queue.unclaimed(view, queue.waiting(view, since))
+    return bool(queue.worth_judging(view, waiting))
 
 
-def _prompt(view: View, host: str, chosen: list[str], batches: int, history: bool) -> str:
-    pending = "memkit pending" if history else "memkit pending --auto"
-    asks = {
+def _can_dream(view: View) -> bool:
+    if dreams.last_report_time(view) >= clock.ago(view.settings.dream_after_hours * clock.HOUR):
+        return False
+    return any(findings for kind, findings in worklist.find(view).items() if kind not in worklist.MECHANICAL)
+
+
+def _tasks(view: View, *, history: bool) -> list[Task]:
+    tasks: list[Task] = []
+    if _can_learn(view, history=history):
+        tasks.append("learn")
+    if _can_dream(view):
+        tasks.append("dream")
+    return tasks
+
+
+def _skill_text(view: View, host: Host, task: Task) -> str:
+    """The installed skill comes first, as the person may have edited it."""
+    parts = ("skills", f"memkit-{task}", "SKILL.md")
+    for folder in installs.host_folders(view.memory, host.name):
+        path = os.path.join(folder, *parts)
+        if os.path.isfile(path):
+            return files.read_text(path)
+    return files.read_text(files.packaged(*parts))
+
+
+def _prompt(view: View, host: Host, tasks: list[Task], *, batches: int, history: bool) -> str:
+    pending = "memkit pending"
+    if not history:
+        pending += " --auto"
+    requests: dict[Task, str] = {
         "learn": f"Follow this skill for at most {batches} batches, taking each with `{pending}`.",
         "dream": "Follow this skill once, yourself: you are already apart from any conversation.",
     }
     parts = [f"{RUN_MARK} Nobody is watching, and only `memkit` commands will run. End with a short report."]
-    for task in chosen:
-        paths = [
-            os.path.join(root, "skills", f"memkit-{task}", "SKILL.md")
-            for root in installs.host_folders(view.memory, host)
-        ]
-        skill = next(filter(os.path.isfile, paths), files.packaged("skills", f"memkit-{task}", "SKILL.md"))
-        parts += [asks[task], files.read_text(skill)]
+    for task in tasks:
+        parts += [requests[task], _skill_text(view, host, task)]
     return "\n\n".join(parts)
 
 
-def _command(view: View, target: str | None) -> tuple[str, list[str]]:
+def _find_program(view: View, target: str | None) -> _Program:
     """The pre-tool hook is what holds the run to safe commands, so only a host that memkit is installed in will do."""
-    installed = [host for host in _PROGRAMS if target in (None, host) and installs.is_installed(view.memory, host)]
+    wanted = [host for host in hosts.every() if target in (None, host.name)]
+    installed = [host for host in wanted if installs.is_installed(view.memory, host.name)]
     if not installed:
         raise MemkitError(f"memkit is not installed for {target or 'any host'}. Run `memkit install` first.")
-    path = os.pathsep.join([*os.get_exec_path(), os.path.join(files.home(), ".local", "bin")])
+    search_path = os.pathsep.join([*os.get_exec_path(), os.path.join(files.home(), ".local", "bin")])
     for host in installed:
-        if program := shutil.which(_PROGRAMS[host], path=path):
-            allowed = [f"Bash(memkit {name} *)" for name in SAFE]
-            claude = [
-                "--no-session-persistence",
-                "--strict-mcp-config",
-                "--permission-mode",
-                "dontAsk",
-                "--tools",
-                "Bash,Write",
-            ]
-            flags = (
-                ["chat", "--no-interactive", "--agent", "memkit"]
-                if host == "kiro"
-                else [*claude, "--allowedTools", *allowed, "-p"]
-            )
-            return host, [program, *flags]
-    raise MemkitError(
-        f"`{_PROGRAMS[installed[0]]}` is not on PATH. Add its folder to the PATH that your scheduler gives."
-    )
+        if path := shutil.which(host.program, path=search_path):
+            return _Program(host, path)
+    raise MemkitError(f"`{installed[0].program}` is not on PATH. Add its folder to the PATH that your scheduler gives.")
 
 
-def _start(view: View, run: Run, command: list[str], seconds: float) -> None:
-    environment = {name: value for name, value in os.environ.items() if name not in ("MEMKIT_OFF", "CLAUDECODE")}
-    environment.update(MEMKIT_RUN=run.id, MEMKIT_HOME=view.memory.root)
+def _environment(view: View, id: str) -> dict[str, str]:
+    """The hooks must be on, and the host must not take itself for another agent's child."""
+    dropped = {"MEMKIT_OFF", *(name for host in hosts.every() for name in host.agent_variables)}
+    environment = {name: value for name, value in os.environ.items() if name not in dropped}
+    environment[dreams.RUN_VARIABLE] = id
+    environment["MEMKIT_HOME"] = view.memory.root
     environment["PATH"] = os.pathsep.join([view.memory.path("bin"), *os.get_exec_path()])
+    return environment
+
+
+def _kill_with_children(process: subprocess.Popen[bytes]) -> None:
+    if hasattr(os, "killpg"):
+        os.killpg(process.pid, signal.SIGKILL)
+    else:
+        process.kill()
+
+
+def _run_host(command: list[str], environment: dict[str, str], seconds: float) -> _Ending:
     with subprocess.Popen(
         command,
         env=environment,
@@ -97,25 +132,34 @@ def _start(view: View, run: Run, command: list[str], seconds: float) -> None:
         start_new_session=True,
     ) as process:
         try:
-            run.output = clean(process.communicate(timeout=seconds)[0].decode("utf-8", "replace"), 4000)
-            run.failure = f"The host exited with status {process.returncode}." if process.returncode else ""
+            printed, _ = process.communicate(timeout=seconds)
         except subprocess.TimeoutExpired:
-            run.failure = "The time limit was reached, and the host was stopped. What it had saved is kept."
+            return _Ending("", "The time limit was reached, and the host was stopped. What it had saved is kept.")
         finally:
             if process.poll() is None:
-                os.killpg(process.pid, signal.SIGKILL) if hasattr(os, "killpg") else process.kill()
+                _kill_with_children(process)
+    output = clean(printed.decode("utf-8", "replace"), _OUTPUT_CHARS)
+    if process.returncode:
+        return _Ending(output, f"The host exited with status {process.returncode}.")
+    return _Ending(output)
 
 
 def run(view: View, target: str | None, *, seconds: int, batches: int, history: bool) -> Run:
+    """With nothing to do, the host is not started and no token is spent."""
     if dreams.running():
         raise MemkitError("`memkit run` cannot be started from inside a run.")
-    host, command = _command(view, target)
-    chosen = tasks(view, history=history)
-    if not chosen:
+    program = _find_program(view, target)
+    catch_up.everything(view)
+    tasks = _tasks(view, history=history)
+    if not tasks:
         return Run("", [])
-    started = Run(dreams.begin(view, seconds // 60 + 2), chosen)
+    id = dreams.begin(view, seconds // clock.MINUTE + _SPARE_MINUTES)
     try:
-        _start(view, started, [*command, _prompt(view, host, chosen, batches, history)], seconds)
+        prompt = _prompt(view, program.host, tasks, batches=batches, history=history)
+        command = [program.path, *program.host.headless_arguments(SAFE), prompt]
+        ending = _run_host(command, _environment(view, id), seconds)
     finally:
-        dreams.end(view, started.id)
-    return started
+        dreams.end(view, id)
+    journal.refresh(view.memory)
+    changes = [change for change in view.notes.changes() if change.batch == id]
+    return Run(id, tasks, ending.output, ending.failure, len(changes))

@@ -1,111 +1,115 @@
-"""The journal's changes, and taking them back byte for byte."""
-
-from __future__ import annotations
-
-import base64
-from typing import Any
+"""Taking the journal's changes back, byte for byte."""
 
 from memkit.access.view import View
 from memkit.errors import MemkitError
-from memkit.folder import files
 from memkit.folder.files import display_path
-from memkit.knowledge.store import Change
-from memkit.store import journal
+from memkit.knowledge.change import Change
+from memkit.store import changes, journal
+from memkit.store.changes import ChangeRecord, FileChange
+from memkit.store.memory import Memory
 from memkit.text.digests import digest
 
-
-def changes(view: View) -> list[dict[str, Any]]:
-    """The changes that may be seen from here, newest first, each with its `notes` and whether it is `undone`."""
-    found: dict[str, dict[str, Any]] = {}
-    for event in journal.events(view.memory, "change"):
-        found.setdefault(event["id"], {**event, "notes": []})["notes"].append(event["key"])
-    scopes = dict(
-        view.memory.db.execute("SELECT id, scope FROM notes WHERE scope IS NOT NULL AND origin = ''").fetchall()
-    )
-    undone: set[str] = set()
-    visible = []
-    for change in reversed(found.values()):
-        change["undone"] = change["id"] in undone
-        undone.update([] if change["undone"] else change.get("undoes", []))
-        if all(
-            map(view.sees_scope, [*change.get("scopes", []), *(scopes.get(id, "global") for id in change["notes"])])
-        ):
-            visible.append(change)
-    return visible
+_NAMED_CHARS = 40
+_REASON_CHARS = 200
+_ID_DIGITS = 8
+_NOTHING_TO_UNDO = "There is nothing to undo. See `memkit log`."
 
 
-def _choose(view: View, wanted: str | None, last_dream: bool) -> list[dict[str, Any]]:
-    known = changes(view)
-    standing = [change for change in known if not change["undone"] and change["author"] != "person"]
-    if last_dream:
-        wanted = next((change["batch"] for change in standing if change.get("batch")), "")
-    if wanted is None:
-        chosen = [change for change in standing if change["action"] != "undo"][:1]
-    else:
-        chosen = [change for change in standing if wanted and wanted in (change["id"], change.get("batch"))]
+def _can_be_undone(change: ChangeRecord) -> bool:
+    return not change.undone and change.author != "person"
+
+
+def _last_change(known: list[ChangeRecord]) -> ChangeRecord:
+    for change in known:
+        if _can_be_undone(change) and change.action != "undo":
+            return change
+    raise MemkitError(_NOTHING_TO_UNDO)
+
+
+def _last_dream_id(known: list[ChangeRecord]) -> str:
+    for change in known:
+        if _can_be_undone(change) and change.batch:
+            return change.batch
+    raise MemkitError(_NOTHING_TO_UNDO)
+
+
+def _with_id(known: list[ChangeRecord], id: str) -> list[ChangeRecord]:
+    """One change, or those of a dream."""
+    if not id:
+        raise MemkitError(_NOTHING_TO_UNDO)
+    named = [change for change in known if id in (change.id, change.batch)]
+    if not named:
+        raise MemkitError(f"No change has the id `{id[:_NAMED_CHARS]}`. See `memkit log`.")
+    chosen = [change for change in named if _can_be_undone(change)]
     if chosen:
         return chosen
-    for change in known:
-        if wanted and wanted in (change["id"], change.get("batch")):
-            cause = (
-                "has been undone already"
-                if change["undone"]
-                else "is the user's own, and undo reverts only the agent's and upkeep's"
-            )
-            raise MemkitError(f"Change {wanted} {cause}.")
-    raise MemkitError(
-        f"{f'No change has the id `{wanted[:40]}`' if wanted else 'There is nothing to undo'}. See `memkit log`."
-    )
+    if named[0].undone:
+        raise MemkitError(f"Change {id} has been undone already.")
+    raise MemkitError(f"Change {id} is the user's own, and undo reverts only the agent's and upkeep's.")
 
 
-def _bytes(packed: Any, name: str) -> bytes | None:
-    if isinstance(packed, dict) and "redacted" in packed:
+def _choose(view: View, wanted: str | None, *, last_dream: bool) -> list[ChangeRecord]:
+    known = view.notes.changes()
+    if last_dream:
+        return _with_id(known, _last_dream_id(known))
+    if wanted is None:
+        return [_last_change(known)]
+    return _with_id(known, wanted)
+
+
+def _restore(reverse: Change, change: ChangeRecord, file: FileChange) -> None:
+    parts = file.path.split("/")
+    if ".." in parts:
+        raise MemkitError(f"Change {change.id} names a file outside the memory folder. Nothing was undone.")
+    path = reverse.memory.path("knowledge", *parts)
+    if not (file.before.exact and file.after.exact):
         raise MemkitError(
-            f"{name} held a secret, so the journal has no exact copy of it. Nothing was undone; edit it by hand."
+            f"{display_path(path)} held a secret, so the journal has no exact copy of it. "
+            "Nothing was undone; edit it by hand."
         )
-    return (
-        base64.b64decode(packed["base64"])
-        if isinstance(packed, dict)
-        else None
-        if packed is None
-        else str(packed).encode()
+    # The file is still as it was before if a crash cut the change short.
+    if reverse.content_of(path) not in (file.before.content, file.after.content):
+        raise MemkitError(
+            f"{display_path(path)} has changed since {change.id}. Nothing was undone.\n"
+            "Undo the later change first, or if that was an edit by hand, edit the file."
+        )
+    reverse.put(path, file.before.content)
+
+
+def _record_without_effect(memory: Memory, chosen: list[ChangeRecord]) -> None:
+    """No file differs, but the changes must still count as undone."""
+    record = ChangeRecord(
+        id=digest(chosen[0].id)[:_ID_DIGITS],
+        author="agent",
+        action="undo",
+        reason="it had no effect",
+        notes=chosen[0].notes,
+        undoes=[change.id for change in chosen],
     )
+    changes.record(memory, record, [])
 
 
-def undo(view: View, wanted: str | None, *, last_dream: bool = False) -> list[dict[str, Any]]:
-    """Take back the last change, one by its id, or a dream by its id. All of it, or nothing."""
+def take_back(view: View, wanted: str | None, *, last_dream: bool = False) -> list[ChangeRecord]:
+    """Undo the last change, one by its id, or a dream by its id. All of it, or nothing."""
     memory = view.memory
     with memory.folder_lock():
         journal.refresh(memory)
-        chosen = _choose(view, wanted, last_dream)
-        days = {memory.path("journal", f"{change['time'][:10]}.jsonl") for change in chosen}
-        events = {event.get("id"): event for day in days for event in journal.parse(files.read(day) or b"")}
+        chosen = _choose(view, wanted, last_dream=last_dream)
+        files_by_change = changes.files_by_change(memory, chosen)
         reverse = Change(memory)
         for change in chosen:
-            for file in events[change["id"]]["files"]:
-                path = memory.path("knowledge", *file["path"].split("/"))
-                if ".." in file["path"].split("/"):
-                    raise MemkitError(
-                        f"Change {change['id']} names a file outside the memory folder. Nothing was undone."
-                    )
-                before, after = (_bytes(file[side], display_path(path)) for side in ("before", "after"))
-                if reverse.contents.get(path, files.read(path)) not in (before, after):  # as before: it was cut short
-                    raise MemkitError(
-                        f"{display_path(path)} has changed since {change['id']}. Nothing was undone.\n"
-                        "Undo the later change first, or if that was an edit by hand, edit the file."
-                    )
-                reverse.contents[path] = before
-        ids = [change["id"] for change in chosen]
-        if not reverse.commit("agent", "undo", f"takes back {wanted or ', '.join(ids)}"[:200], undoes=ids):
-            journal.record(
-                memory,
-                "change",
-                chosen[0]["notes"],
-                id=digest(ids[0])[:8],
-                author="agent",
-                action="undo",
-                reason="it had no effect",
-                files=[],
-                undoes=ids,
-            )
+            for file in files_by_change[change.id]:
+                _restore(reverse, change, file)
+        ids = [change.id for change in chosen]
+        reason = f"takes back {wanted or ', '.join(ids)}"
+        if not reverse.commit("agent", "undo", reason[:_REASON_CHARS], undoes=ids):
+            _record_without_effect(memory, chosen)
     return chosen
+
+
+def log(view: View, id: str | None) -> list[ChangeRecord]:
+    """The changes to one note or in one dream, or with no id, all of them. Newest first."""
+    known = view.notes.changes()
+    if id is None:
+        return known
+    return [change for change in known if id in change.notes or id == change.batch]

@@ -1,19 +1,23 @@
 """What may need an agent's judgement, found without a model."""
 
-from __future__ import annotations
-
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
-from memkit.access.view import View, project_label
-from memkit.knowledge import confidence, lookup
-from memkit.knowledge.note import Note, quoted
+from memkit.access.notes import NoteFilter
+from memkit.access.view import View
+from memkit.folder.kinds import GLOBAL, PROJECT
+from memkit.folder.note import Note
+from memkit.folder.projects import project_label
+from memkit.knowledge import confidence
 from memkit.text import clock
 from memkit.upkeep import chores, drift, pairs
 
-PER_KIND = 8
-OLD_DAYS = 365
-KINDS = {
+Kind = Literal[
+    "contradiction", "duplicate", "drift", "vague", "global", "principle", "overdue", "old", "promote", "stale"
+]
+
+HEADINGS: dict[Kind, str] = {
     "contradiction": "Likely contradictions",
     "duplicate": "Near-duplicates",
     "drift": "Files that have gone",
@@ -25,7 +29,13 @@ KINDS = {
     "promote": "Ready to be established (--apply does it)",
     "stale": "Stale and tentative (--apply archives them)",
 }
-MECHANICAL = ("promote", "stale")
+MECHANICAL: tuple[Kind, ...] = ("promote", "stale")
+
+_OLD_DAYS = 365
+_REPEATS_FOR_A_PRINCIPLE = 2
+_BODY_CHARS = 5000
+_DRIFT_SECONDS = 30
+_QUOTE_SECONDS = 10
 _RELATIVE = re.compile(
     r"\b(?:yesterday|tomorrow|today|tonight|recently|lately|soon|for now|at the moment|(?:days?|weeks?|months?) ago"
     r"|(?:last|next|this) (?:week|month|year|quarter|sprint|monday|tuesday|wednesday|thursday|friday))\b",
@@ -38,50 +48,67 @@ _VAGUE = re.compile(
 )
 
 
-@dataclass
-class Finding:
-    kind: str
+class Finding(NamedTuple):
+    kind: Kind
     notes: list[Note]
     detail: str = ""
 
 
-def _pairs(view: View, notes: list[Note]) -> list[Finding]:
-    found = []
+def _of_pairs(view: View, notes: list[Note]) -> Iterator[Finding]:
     for relation, first, second in pairs.related([note for note in notes if note.type != "principle"]):
-        one, other = (note.scope.removeprefix("project:") for note in (first, second))
-        if "global" in (one, other) or other in view.names_of(one):
-            found.append(Finding(relation, [first, second]))
-        elif relation == "duplicate" and first.scope[:7] == second.scope[:7] == "project":
-            found.append(Finding("global", [first, second], f"in {project_label(one)} and {project_label(other)}"))
-    return found
+        one = first.scope.removeprefix(PROJECT)
+        other = second.scope.removeprefix(PROJECT)
+        if GLOBAL in (one, other) or other in view.walls.names_of(one):
+            yield Finding(relation, [first, second])
+        elif relation == "duplicate" and first.scope.startswith(PROJECT) and second.scope.startswith(PROJECT):
+            yield Finding("global", [first, second], f"in {project_label(one)} and {project_label(other)}")
 
 
-def _single(note: Note, missing: list[str]) -> list[Finding]:
-    loose = [*_RELATIVE.findall(f"{note.title}\n{note.body[:5000]}"), *_VAGUE.findall(note.title)]
-    said = note.maturity == "confirmed" or quoted(note.evidence)
-    details = {
-        "drift": ", ".join(missing),
-        "vague": ", ".join(f'"{text}"' for text in dict.fromkeys(loose)) if note.type != "principle" else "",
-        "principle": f"said {note.repeats + 1} times" if note.type == "correction" and note.repeats >= 2 else "",
-        "overdue": f"since {note.meta['review_after']}" if confidence.overdue(note) else "",
-        "old": note.last_supported
-        if note.maturity == "established" and not said and chores.idle_days(note) > OLD_DAYS
-        else "",
-    }
-    return [Finding(kind, [note], detail) for kind, detail in details.items() if detail]
+def _loose_wordings(note: Note) -> list[str]:
+    relative_dates = _RELATIVE.findall(f"{note.title}\n{note.body[:_BODY_CHARS]}")
+    return list(dict.fromkeys([*relative_dates, *_VAGUE.findall(note.title)]))
 
 
-def find(view: View) -> dict[str, list[Finding]]:
+def _is_old(note: Note) -> bool:
+    """What the person said themselves does not grow old."""
+    if note.maturity != "established" or confidence.is_quoted(note.evidence) or not note.last_supported:
+        return False
+    return chores.idle_days(note) > _OLD_DAYS
+
+
+def _of_note(note: Note, missing: list[str]) -> Iterator[Finding]:
+    if missing:
+        yield Finding("drift", [note], ", ".join(missing))
+    loose = _loose_wordings(note)
+    if loose and note.type != "principle":
+        yield Finding("vague", [note], ", ".join(f'"{text}"' for text in loose))
+    if note.type == "correction" and note.repeats >= _REPEATS_FOR_A_PRINCIPLE:
+        yield Finding("principle", [note], f"said {note.repeats + 1} times")
+    if confidence.is_overdue(note):
+        yield Finding("overdue", [note], f"since {note.review_after}")
+    if _is_old(note):
+        yield Finding("old", [note], note.last_supported)
+
+
+def _findings(view: View) -> Iterator[Finding]:
+    notes = view.notes.find(NoteFilter(statuses=["active"], own=True))
+    missing = drift.find(view, notes, clock.Deadline(_DRIFT_SECONDS))
+    yield from _of_pairs(view, notes)
+    for note in notes:
+        yield from _of_note(note, missing.get(note.id, []))
+    for ready in chores.ready(view, clock.Deadline(_QUOTE_SECONDS)):
+        yield Finding("promote", [ready.note])
+    for note in chores.stale(view):
+        yield Finding("stale", [note], f"{chores.idle_days(note)} days")
+
+
+def find(view: View) -> dict[Kind, list[Finding]]:
     """Everything, by kind, the weightiest notes first."""
-    notes = lookup.visible(view, "status = 'active' AND origin = ''")
-    missing = drift.find(view, notes, clock.Deadline(30))
-    findings = [
-        *_pairs(view, notes),
-        *(finding for note in notes for finding in _single(note, missing.get(note.id, []))),
-    ]
-    findings += [Finding("promote", [note]) for note, _ in chores.ready(view, clock.Deadline(10))]
-    findings += [Finding("stale", [note], f"{chores.idle_days(note)} days") for note in chores.stale(view)]
     # A proposal already waits for the person on these, and need not be made twice.
-    proposed = {id for note in lookup.visible(view, "status = 'proposed'") for id in note.listed("supersedes")}
-    findings = [finding for finding in findings if proposed.isdisjoint(note.id for note in finding.notes)]
-    return {kind: [finding for finding in findings if finding.kind == kind] for kind in KINDS}
+    proposals = view.notes.find(NoteFilter(statuses=["proposed"]))
+    awaiting_verdict = {id for proposal in proposals for id in proposal.supersedes}
+    by_kind: dict[Kind, list[Finding]] = {kind: [] for kind in HEADINGS}
+    for finding in _findings(view):
+        if awaiting_verdict.isdisjoint(note.id for note in finding.notes):
+            by_kind[finding.kind].append(finding)
+    return by_kind

@@ -10,8 +10,9 @@ from memkit.capture import summary
 from memkit.hosts.claude_code import reader as claude_code
 from memkit.hosts.kiro import v2 as v2_reader
 from memkit.hosts.kiro import v3 as v3_reader
-from memkit.installer import jsonedit
+from memkit.installer.edits import jsonedit
 from memkit.knowledge import notefile
+from memkit.store.session_index import Header
 from memkit.text.clock import Deadline
 from memkit.text.redact import clean
 from memkit.transcripts.items import Details, Item
@@ -37,7 +38,7 @@ def read(reader, path, data, cuts):
         recorder = Recorder(load_progress(state))
         reader(str(path), "s", os.stat(path)).read(recorder, Deadline())
         state, items = recorder.progress.dumps(), items + recorder.items
-    return summary.render(items)
+    return summary.render_items(items)
 
 
 @given(st.lists(STEPS, max_size=14), CUTS)
@@ -68,8 +69,8 @@ def test_a_summary_reads_back(pairs):
         Item("said", "abc", "2026-01-01T00:00:00Z", clean(text, 99), Details(context=clean(more, 99)))
         for text, more in pairs
     ]
-    values = dict.fromkeys(summary.FIELDS, "a\n- b: c")
-    header, parsed = summary.parse((summary.header(values) + summary.render(items)).encode())
+    values = Header(*["a\n- b: c"] * len(Header._fields))
+    header, parsed = summary.parse((summary.render_header(values) + summary.render_items(items)).encode())
     assert (header, parsed) == (values, items)
 
 
@@ -89,9 +90,9 @@ def test_a_note_reads_back_and_a_rewrite_changes_only_its_key(title, cues, quote
     meta |= {"cues": cues, "evidence": evidence, "unknown": {"k": other}}
     text = notefile.render(meta, body := clean(body, 99))
     note = notefile.parse(text, "/a.md", "domain")
-    assert (note.meta, note.body) == (meta, body)
+    assert (note.frontmatter(), note.body) == (meta, body)
     rewritten = notefile.parse(notefile.rewrite(text, "a", {"title": other, "paths": cues}), "/a.md", "domain")
-    assert (rewritten.meta, rewritten.body) == ({**meta, "title": other, "paths": cues}, body)
+    assert (rewritten.frontmatter(), rewritten.body) == ({**meta, "title": other, "paths": cues}, body)
 
 
 VALUES = st.recursive(

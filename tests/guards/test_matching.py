@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memkit.guards import matching
+from memkit.guards import content, matching
 from memkit.hosts.claude_code import HOST
 from memkit.text import globs, shell
 
@@ -113,9 +113,9 @@ def test_deep_nesting_ends(unit):
 def test_a_runaway_pattern_is_cut_off(timer, monkeypatch):
     if not timer:  # as on Windows
         monkeypatch.delattr(signal, "setitimer")
-    assert (matching.finds("^b$", "a\nb"), matching.finds("c", "a\nb")) == (True, False)
-    with pytest.raises(matching.PatternError, match="runs away"):
-        matching.finds("(a+)+$", "a" * 60 + "!")
+    assert (content.finds("^b$", "a\nb"), content.finds("c", "a\nb")) == (True, False)
+    with pytest.raises(content.PatternError, match="runs away"):
+        content.finds("(a+)+$", "a" * 60 + "!")
 
 
 def test_every_real_command_is_parsed(shared):

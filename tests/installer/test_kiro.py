@@ -168,3 +168,13 @@ def test_doctors_hooks_never_see_the_users_sessions(kiro):
     captured = b"".join(kiro.snapshot("seen").values())
     assert b"A message for the V3 stop hook" in captured
     assert b"excluded project" not in captured
+
+
+def test_the_same_edit_in_two_hosts_is_reset_in_both(kiro):
+    kiro.run("install", "--target", "claude-code")
+    skills = [kiro.path / folder / "skills/memkit-learn/SKILL.md" for folder in (".claude", ".kiro")]
+    for skill in skills:
+        skill.write_text(skill.read_text() + "Never keep anything about CSS.\n")
+    kiro.run("skills", "reset", "memkit-learn")
+    assert not any("CSS" in skill.read_text() for skill in skills)
+    assert sum(b"CSS" in text for text in kiro.snapshot(".memkit/set-aside").values()) == 2

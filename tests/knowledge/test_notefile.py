@@ -62,6 +62,6 @@ def test_a_bad_note_is_named_and_hides_no_other(home, text, message):
 )
 def test_config(home, text):
     home.write(".memkit/config.yaml", text)
-    assert (home.view().config["brief_chars"], home.view().config["exclude"]) == (300, ["secret"])
+    assert (home.view().settings.brief_chars, home.view().settings.exclude) == (300, ["secret"])
     home.configure("\nbrief_chars: lots")
     assert "config.yaml, line 2: `brief_chars` must be a whole number" in home.run("list", fails=True)

@@ -86,3 +86,18 @@ def test_an_odd_weight_in_the_signals_is_reported_and_the_defaults_are_used(home
     home.conversation().says("From now on, always indent with tabs in this repo.")
     assert len(strict_json(home.run("pending", "--json"))["items"]) == 1
     assert "signals.yaml, line 2: " in doctor(home)
+
+
+@pytest.mark.parametrize("written", ["nan", "inf", "1e999"])
+def test_a_weight_that_is_no_finite_number_is_reported(home, written):
+    home.write(".memkit/signals.yaml", f"queue_at: 1\nstructure: {{length: {written} }}\n")
+    home.conversation().says("From now on, always indent with tabs in this repo.")
+    assert len(strict_json(home.run("pending", "--all", "--json"))["items"]) == 1
+    assert "signals.yaml, line 2: " in doctor(home)
+
+
+@pytest.mark.parametrize("command", ["pending", "brief", "dream"])
+def test_a_period_of_ages_is_taken_as_for_ever(home, command):
+    periods = ("claim_minutes", "learn_after_hours", "stale_days", "dream_after_hours")
+    home.configure("".join(f"{name}: {'9' * 17}\n" for name in periods))
+    assert strict_json(home.run(command, "--json"))

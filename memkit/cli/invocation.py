@@ -1,0 +1,57 @@
+"""One run of the command line, and the views that its command reads the memory through."""
+
+import os
+import sys
+from functools import cached_property
+
+import typer
+
+from memkit import hosts
+from memkit.access.view import View
+from memkit.errors import MemkitError
+from memkit.folder import files
+from memkit.knowledge import index, schemas, team
+from memkit.store import journal
+from memkit.store.memory import Memory
+
+COMPLETION_VARIABLE = "_MEMKIT_COMPLETE"  # set when a shell asks for completions
+
+
+class Invocation:
+    """A command is run again if the cache turns out to be damaged. What it cannot get twice is kept here."""
+
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+
+    @cached_property
+    def standard_input(self) -> str:
+        data = sys.stdin.buffer.read(files.MAX_TEXT_BYTES + 1)
+        if len(data) > files.MAX_TEXT_BYTES:
+            raise MemkitError(f"Standard input is larger than {files.MAX_TEXT_BYTES:,} bytes. Nothing was saved.")
+        return files.decode(data, "standard input")
+
+
+def invocation(ctx: typer.Context) -> Invocation:
+    found: Invocation = ctx.obj
+    return found
+
+
+def open_view(ctx: typer.Context, skill: str | None = None, *, persons: bool = False) -> View:
+    """With `persons`, for a command that the host asks about, nothing is hidden."""
+    memory = invocation(ctx).memory
+    journal.refresh(memory)
+    classes = None
+    if skill:
+        schema = schemas.load(memory).of_skill(skill)
+        classes = [*schema.reads, *schema.writes]
+    view = View(memory, os.getcwd(), hosts.running_session(), unrestricted=persons, classes=classes)
+    view.record_checkout()
+    return view
+
+
+def open_notes(ctx: typer.Context, skill: str | None = None, *, persons: bool = False) -> View:
+    """The view, with hand edits taken in."""
+    view = open_view(ctx, skill, persons=persons)
+    index.refresh(view.memory)
+    team.refresh(view)
+    return view

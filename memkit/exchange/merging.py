@@ -1,0 +1,103 @@
+"""The three-way merge of two machines' notes."""
+
+import os
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from memkit.errors import MemkitError
+from memkit.exchange.remote import Edits, Files
+from memkit.folder import files
+from memkit.folder.note import evidence_from_json
+from memkit.knowledge import evidence, notefile
+from memkit.text import merging
+from memkit.text.digests import digest_bytes
+from memkit.text.jsontext import JsonObject
+
+_NAME = "a note"
+_CONFLICT_DIGITS = 6
+
+
+class Merged(NamedTuple):
+    files: Files
+    conflicts: list[str]
+
+
+def _merged_evidence(base: list[JsonObject], ours: list[JsonObject], theirs: list[JsonObject]) -> list[JsonObject]:
+    """What either side removed stays removed: it may have been forgotten."""
+    removed = [evidence_from_json(entry) for entry in base if entry not in ours or entry not in theirs]
+    our_entries = [evidence_from_json(entry) for entry in ours]
+    their_entries = [evidence_from_json(entry) for entry in theirs]
+    return [entry.to_json() for entry in evidence.joined(their_entries, our_entries) if entry not in removed]
+
+
+def _merged_value(key: str, base: Any, ours: Any, theirs: Any) -> object:
+    """The values are parsed YAML, with None where a file lacks the key."""
+    if ours == base:
+        return theirs
+    if theirs in (base, ours):
+        return ours
+    if key == "evidence":
+        return _merged_evidence(base or [], ours or [], theirs or [])
+    if key in ("cues", "supersedes"):
+        return list(dict.fromkeys([*(theirs or []), *(ours or [])]))
+    if key in ("created", "confirmed", "imported") and ours and theirs:
+        return min(ours, theirs)
+    raise MemkitError(f"both changed {key}")
+
+
+def _combined(base: bytes, ours: bytes, theirs: bytes) -> bytes | None:
+    """Both machines' edits, key by key and line by line, or None if they collide."""
+    try:
+        their_text = files.decode(theirs, _NAME)
+        their_keys, their_body = notefile.read(their_text, _NAME)
+        our_keys, our_body = notefile.read(files.decode(ours, _NAME), _NAME)
+        base_keys, base_body = notefile.read(files.decode(base, _NAME), _NAME)
+        keys = {
+            key: _merged_value(key, base_keys.get(key), our_keys.get(key), their_keys.get(key))
+            for key in {**our_keys, **their_keys}
+        }
+        body = merging.merge(base_body, our_body, their_body)
+        if body is None:
+            return None
+        if body == their_body:
+            return notefile.rewrite(their_text, _NAME, keys).encode()
+        return notefile.rewrite(their_text, _NAME, keys, body).encode()
+    except MemkitError:
+        return None
+
+
+def _for_review(content: bytes, supersedes: Sequence[str] = ()) -> bytes:
+    text = files.decode(content, _NAME)
+    keys: dict[str, object] = {"status": "proposed", "conflict": "changed on two machines"}
+    if supersedes:
+        keys["supersedes"] = list(supersedes)
+    try:
+        return notefile.rewrite(text, _NAME, keys).encode()
+    except MemkitError:
+        return content
+
+
+def merge(base: Files, ours: Files, theirs: Files) -> Merged:
+    """Where edits collide, theirs keeps the path, and ours becomes a proposal beside it."""
+    merged: Edits = {}
+    conflicts = []
+    for path in sorted({*base, *ours, *theirs}):
+        old = base.get(path)
+        mine = ours.get(path)
+        other = theirs.get(path)
+        if mine == old:
+            merged[path] = other
+        elif other in (old, mine):
+            merged[path] = mine
+        elif mine is None or other is None:  # removed on one machine and edited on the other
+            merged[path] = _for_review(mine or other or b"")
+            conflicts.append(path)
+        elif combined := _combined(old or b"", mine, other):
+            merged[path] = combined
+        else:
+            stem, _ = os.path.splitext(path)
+            beside = f"{stem}-conflict-{digest_bytes(mine)[:_CONFLICT_DIGITS]}.md"
+            merged[path] = other
+            merged[beside] = _for_review(mine, [notefile.id_of(path)])
+            conflicts.append(path)
+    return Merged({path: content for path, content in merged.items() if content is not None}, conflicts)

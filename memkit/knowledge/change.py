@@ -1,0 +1,134 @@
+"""Writing notes. Every change goes through here, and so into the journal with its before and after."""
+
+import itertools
+import os
+from collections.abc import Sequence
+
+from memkit.errors import MemkitError
+from memkit.folder import files
+from memkit.folder.files import display_path
+from memkit.folder.note import Note
+from memkit.knowledge import index, indexing, notefile, schemas
+from memkit.store import changes, notes
+from memkit.store.changes import Author, ChangeRecord, FileChange, Version
+from memkit.store.memory import Memory
+from memkit.text import words
+from memkit.text.digests import digest
+
+MAX_ID_BYTES = 60
+_STAND_IN_DIGITS = 6
+_CHANGE_ID_BYTES = 4
+
+
+def slug(title: str) -> str:
+    name = ""
+    for word in words.words(title):
+        runs_on = not name or (words.unspaced(word[0]) and words.unspaced(name[-1]))
+        longer = name + word if runs_on else f"{name}-{word}"
+        if len(longer.encode()) > MAX_ID_BYTES:
+            break
+        name = longer
+    if not name or files.reserved(name):
+        return f"note-{digest(title)[:_STAND_IN_DIGITS]}"
+    return name
+
+
+def require_own(note: Note) -> None:
+    if note.is_teams:
+        raise MemkitError(
+            f"`{note.id}` is the team's, which memkit does not change. Edit {display_path(note.path)} itself."
+        )
+
+
+def journal_path(memory: Memory, path: str) -> str:
+    """A note's path as the journal has it."""
+    return path.removeprefix(memory.path("knowledge") + os.sep).replace(os.sep, "/")
+
+
+def new_change_id() -> str:
+    return os.urandom(_CHANGE_ID_BYTES).hex()
+
+
+class Change:
+    """Edits to one or more notes that belong together. Make and commit it under the lock."""
+
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+        self._contents: dict[str, bytes | None] = {}
+        self._new_ids: set[str] = set()
+
+    def content_of(self, path: str) -> bytes | None:
+        """What a file will hold after this change."""
+        return self._contents[path] if path in self._contents else files.read(path)
+
+    def put(self, path: str, content: bytes | None) -> None:
+        """Have a file hold exactly this, or with None, go."""
+        self._contents[path] = content
+
+    def _free_path(self, note: Note) -> str:
+        declared = schemas.load(self.memory).types.get(note.type)
+        folder = declared.folder if declared else files.safe_name(note.type)
+        wanted = id = slug(note.title)
+        for number in itertools.count(2):
+            path = self.memory.path("knowledge", folder, f"{id}.md")
+            if not (id in self._new_ids or notes.id_is_taken(self.memory, id) or os.path.lexists(path)):
+                break
+            id = f"{wanted}-{number}"
+        self._new_ids.add(id)
+        return path
+
+    def create(self, note: Note) -> Note:
+        """Returns the note with the id and the path that it has been given."""
+        path = self._free_path(note)
+        self.put(path, notefile.render(note.frontmatter(), note.body).encode())
+        return note._replace(id=notefile.id_of(path), path=path)
+
+    def edit(self, old: Note, new: Note) -> None:
+        """Change what differs between the two, and leave the rest of the file as it is."""
+        require_own(old)
+        keys = notefile.changed_keys(old, new)
+        body = None
+        if new.body != old.body:
+            body = new.body
+            keys["title"] = new.title  # it may have come from a heading in the old body
+        if keys:
+            name = display_path(old.path)
+            pending = self._contents.get(old.path)
+            text = files.decode(pending, name) if pending else files.read_text(old.path)
+            self.put(old.path, notefile.rewrite(text, name, keys, body).encode())
+
+    def supersede(self, replaced: Sequence[Note], successor: Note) -> None:
+        for old in replaced:
+            self.edit(old, old._replace(status="superseded", superseded_by=successor.id))
+
+    def commit(self, author: Author, action: str, reason: str = "", batch: str = "", undoes: Sequence[str] = ()) -> str:
+        """Journal first, then write: a crash between the two leaves a record of a change that did no harm.
+
+        Returns the change's id, or nothing if no file would differ.
+        """
+        memory = self.memory
+        changed = {}
+        for path, content in self._contents.items():
+            before = files.read(path)
+            if content != before:
+                changed[path] = FileChange(journal_path(memory, path), Version(before), Version(content))
+        if not changed:
+            return ""
+        versions = [version for file in changed.values() for version in (file.before, file.after) if version.content]
+        scopes = sorted({notefile.scope_in(version.text) for version in versions})
+        ids = [notefile.id_of(path) for path in changed]
+        record = ChangeRecord(new_change_id(), author, action, reason, ids, batch, scopes, undoes)
+        with memory.folder_lock():
+            changes.record(memory, record, list(changed.values()))
+            for path, file in changed.items():
+                if file.after.content is None:
+                    files.remove(path)
+                else:
+                    files.write(path, file.after.content)
+            indexing.update(memory, list(changed))
+            index.write_listing(memory)
+        return record.id
+
+    def result(self, note: Note) -> Note:
+        """The note as it stands after the commit."""
+        return notes.at_path(self.memory, note.path)

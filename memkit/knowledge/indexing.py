@@ -1,0 +1,88 @@
+"""Reading a note's file into the cache. Hooks load this, and YAML with it, only when a file has changed."""
+
+import os
+from collections.abc import Sequence
+from typing import Any
+
+from memkit.errors import MemkitError
+from memkit.folder import files
+from memkit.folder.files import display_path
+from memkit.folder.kinds import GLOBAL
+from memkit.folder.note import Note, note_from_json
+from memkit.knowledge import confidence, notefile, schemas, triggers
+from memkit.store import facts, note_index, usage
+from memkit.store.memory import Memory
+from memkit.store.note_index import IndexEntry, Standing
+from memkit.store.notes import Unreadable
+from memkit.text.redact import clean, printable, redact
+
+_PROBLEM_CHARS = 500
+
+
+def _without_secrets(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_secrets(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_without_secrets(item) for item in value]
+    if isinstance(value, str):
+        return redact(printable(value))
+    return value
+
+
+def read_note(memory: Memory, path: str, root: str) -> Note:
+    """Parse a file under `root`. Its secrets stay in it: they reach neither the cache nor the agent."""
+    types = schemas.load(memory).types
+    type_by_folder = {declared.folder: name for name, declared in types.items()}
+    *folders, _ = path.removeprefix(root + os.sep).split(os.sep)
+    folder = folders[0].lower() if folders else "preference"
+    written = notefile.parse(files.read_text(path), path, type_by_folder.get(folder, folder))
+    note = note_from_json(written.id, path, _without_secrets(written.body), _without_secrets(written.frontmatter()))
+    type_name = written.type
+    if type_name not in types:
+        type_name = type_by_folder.get(type_name, type_name)
+    return note._replace(type=type_name, guard=written.guard)  # a guard's pattern may have a secret's shape
+
+
+def insert(memory: Memory, note: Note, signature: str, missing: Sequence[str] = (), uses: int = 0) -> None:
+    entry = IndexEntry(
+        note=note,
+        signature=signature,
+        note_class=schemas.load(memory).class_of(note.type),
+        standing=Standing(confidence.weight(note, missing, uses), confidence.label(note, missing)),
+        phrases=triggers.phrases_of(note),
+        triggers=triggers.of(note),
+    )
+    note_index.insert(memory, entry)
+
+
+def _scope_of_unreadable(path: str) -> str:
+    try:
+        return notefile.scope_in(files.read_text(path))
+    except (MemkitError, OSError):
+        return GLOBAL
+
+
+def insert_unreadable(memory: Memory, path: str, signature: str, error: Exception, origin: str = "") -> None:
+    """One bad note never hides the others. Its scope is kept if it can be made out, so that a client's stays hidden."""
+    problem = f"{display_path(path)}: {error.strerror}." if isinstance(error, OSError) else str(error)
+    unreadable = Unreadable(notefile.id_of(path), origin or _scope_of_unreadable(path), clean(problem, _PROBLEM_CHARS))
+    note_index.insert_unreadable(memory, path, signature, origin, unreadable)
+
+
+def update(memory: Memory, paths: Sequence[str]) -> None:
+    """Mirror these files of `knowledge/` as they are now, under the lock."""
+    root = memory.path("knowledge")
+    missing = facts.missing_paths(memory)
+    uses = usage.recalls_by_note(memory)
+    for path in paths:
+        note_index.drop(memory, path)
+        signature = files.signature(path)
+        if not signature or not files.inside(path, root):  # a copied cache names the original's files
+            continue
+        try:
+            note = read_note(memory, path, root)
+        except (MemkitError, OSError) as error:
+            insert_unreadable(memory, path, signature, error)
+        else:
+            insert(memory, note, signature, missing.get(note.id, []), uses.get(note.id, 0))
+    note_index.assign_topics(memory, paths)

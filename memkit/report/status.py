@@ -1,0 +1,103 @@
+"""Whether memkit is working: what is known, what waits, what had to be repeated, and what it costs."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from memkit.access.notes import ACTIVE
+from memkit.access.view import View
+from memkit.capture import queue
+from memkit.folder.kinds import RULE_TYPES
+from memkit.folder.note import Note
+from memkit.knowledge import advice, verdicts
+from memkit.recall import brief, brief_footer, troubles
+from memkit.store import journal, usage
+from memkit.text import clock
+
+RECENT_DAYS = 30
+_REPEATS_WORTH_ADVICE = 2
+
+
+class Sessions(NamedTuple):
+    captured: int
+    waiting: int  # that have items to judge
+    items: int
+
+
+class Repeated(NamedTuple):
+    id: str
+    title: str
+    repeats: int
+    since_saved: int
+    advice: str
+
+
+class Guards(NamedTuple):
+    active: int
+    fired: dict[str, int]  # by mode
+
+
+class Characters(NamedTuple):
+    brief: int
+    per_session: int  # that hooks added, on average
+    sessions: int
+
+
+class Status(NamedTuple):
+    notes: dict[str, int]  # by type
+    to_review: int
+    sessions: Sessions
+    repeated: list[Repeated]
+    guards: Guards
+    characters: Characters
+    client: str
+    last_sync: str | None
+    problems: list[str]
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            **self._asdict(),
+            "sessions": self.sessions._asdict(),
+            "repeated": [one._asdict() for one in self.repeated],
+            "guards": self.guards._asdict(),
+            "characters": self.characters._asdict(),
+        }
+
+
+def _sessions(view: View) -> Sessions:
+    entries = queue.worth_judging(view, queue.waiting(view))
+    return Sessions(view.sessions.count(), len({entry.session for entry in entries}), len(entries))
+
+
+def _repeated(note: Note) -> Repeated:
+    since_saved = sum(entry.repeat for entry in note.evidence)
+    tip = advice.on_repeats(note) if note.repeats >= _REPEATS_WORTH_ADVICE else ""
+    return Repeated(note.id, note.title, note.repeats, since_saved, tip)
+
+
+def _guards(view: View, active: list[Note]) -> Guards:
+    firings = usage.firings(view.memory)
+    visible = {note.id for note in view.headings.with_ids(list({firing.note for firing in firings}))}
+    fired = Counter(str(firing.mode) for firing in firings if firing.note in visible)
+    return Guards(sum(note.guard is not None for note in active), dict(fired))
+
+
+def _characters(view: View) -> Characters:
+    added = usage.characters_by_session(view.memory, clock.ago(RECENT_DAYS * clock.DAY))
+    average = round(added.total() / len(added)) if added else 0
+    return Characters(len(brief.compose(view, brief_footer.last_session(view)).text), average, len(added))
+
+
+def gather(view: View) -> Status:
+    active = view.notes.find(ACTIVE)
+    last_sync = journal.last(view.memory, "synced")
+    return Status(
+        notes=dict(Counter(note.type for note in active).most_common()),
+        to_review=len(verdicts.waiting(view)),
+        sessions=_sessions(view),
+        repeated=[_repeated(note) for note in active if note.repeats and note.type in RULE_TYPES],
+        guards=_guards(view, active),
+        characters=_characters(view),
+        client=", ".join(view.walls.clients),
+        last_sync=last_sync.time if last_sync else None,
+        problems=[trouble.text for trouble in troubles.find(view)],
+    )

@@ -1,0 +1,40 @@
+"""What is true of a note on this machine alone, and so is kept in the journal and not in its file."""
+
+from memkit.folder.guard import Guard, GuardMode
+from memkit.store import journal
+from memkit.store.memory import Memory
+from memkit.text import jsontext
+from memkit.text.digests import digest, digest_bytes
+
+
+def missing_paths(memory: Memory) -> dict[str, list[str]]:
+    """By note id, the paths that upkeep last found gone."""
+    return {event.key: event.details["missing"] for event in journal.events(memory, "drift")}
+
+
+def record_missing_paths(memory: Memory, note: str, paths: list[str]) -> None:
+    journal.record(memory, "drift", [note], missing=paths)
+
+
+def _team_guard_key(checkout: str, note: str, guard: Guard) -> str:
+    return digest(f"{checkout} {note} {jsontext.dumps(sorted(guard.to_json().items()))}")
+
+
+def team_guard_mode(memory: Memory, checkout: str, note: str, guard: Guard) -> GuardMode | None:
+    """The mode that the person confirmed for this very guard of a team's note."""
+    event = journal.last(memory, "team guard", _team_guard_key(checkout, note, guard))
+    return event.details["mode"] if event else None
+
+
+def record_team_guard(memory: Memory, checkout: str, note: str, guard: Guard, mode: GuardMode) -> None:
+    journal.record(memory, "team guard", [_team_guard_key(checkout, note, guard)], mode=mode)
+
+
+def was_shared(memory: Memory, path: str, content: bytes) -> bool:
+    """Whether `share` once wrote exactly this to that file."""
+    events = journal.events(memory, "shared", digest(path))
+    return any(event.details["digest"] == digest_bytes(content) for event in events)
+
+
+def record_shared(memory: Memory, path: str, content: bytes) -> None:
+    journal.record(memory, "shared", [digest(path)], digest=digest_bytes(content))

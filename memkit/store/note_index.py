@@ -1,0 +1,150 @@
+"""Writing notes into the cache, with their terms and triggers. Callers hold the lock."""
+
+import os
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from memkit.folder import files
+from memkit.folder.kinds import NoteClass
+from memkit.folder.note import Note
+from memkit.store import headings
+from memkit.store.cache import LIST
+from memkit.store.headings import Phrases, TriggerKind
+from memkit.store.memory import NO_REQUIRES_GUARDS, Memory
+from memkit.store.notes import Unreadable
+from memkit.text import jsontext
+
+BODY_WEIGHT = 0.4  # of a term in the body, where one in the title or a cue has 1
+
+
+class Trigger(NamedTuple):
+    kind: TriggerKind
+    key: str  # by which a hook looks it up
+    value: str
+
+
+class Standing(NamedTuple):
+    """What decides a note's place in the brief. It changes with time and use, and not only with the file."""
+
+    weight: float
+    label: str
+
+
+class IndexEntry(NamedTuple):
+    note: Note
+    signature: str
+    note_class: NoteClass
+    standing: Standing
+    phrases: Phrases
+    triggers: list[Trigger]
+
+
+def _term_weights(phrases: Phrases) -> dict[str, float]:
+    weights = dict.fromkeys(phrases.body, BODY_WEIGHT)
+    for phrase in (phrases.title, *phrases.cues):
+        weights.update(dict.fromkeys(phrase, 1.0))
+    return weights
+
+
+def insert(memory: Memory, entry: IndexEntry) -> None:
+    db, note = memory.db, entry.note
+    columns = {
+        "path": note.path,
+        "signature": entry.signature,
+        "id": note.id,
+        "type": note.type,
+        "class": entry.note_class,
+        "title": note.title,
+        "scope": note.scope,
+        "status": note.status,
+        "maturity": note.maturity,
+        "origin": note.scope if note.is_teams else "",
+        "weight": entry.standing.weight,
+        "label": entry.standing.label,
+        "topic": "",
+        "changed": time.time(),
+        "unverified": any(evidence.quote and not evidence.verified for evidence in note.evidence),
+    }
+    placeholders = ", ".join(f":{name}" for name in columns)
+    row = db.execute(f"INSERT INTO notes ({', '.join(columns)}) VALUES ({placeholders})", columns).lastrowid
+    contents = (row, jsontext.dumps(note.frontmatter()), note.body, jsontext.dumps(entry.phrases))
+    db.execute("INSERT INTO contents VALUES (?, ?, ?, ?)", contents)
+    weights = _term_weights(entry.phrases)
+    db.executemany("INSERT INTO terms VALUES (?, ?, ?)", [(term, row, weight) for term, weight in weights.items()])
+    db.executemany(
+        "INSERT INTO vocabulary VALUES (?, 1) ON CONFLICT (term) DO UPDATE SET notes = notes + 1",
+        [(term,) for term in weights],
+    )
+    db.executemany("INSERT INTO triggers VALUES (?, ?, ?, ?)", [(row, *trigger) for trigger in entry.triggers])
+    if any(trigger.kind == "requires" for trigger in entry.triggers) and not memory.unwritable:
+        files.remove(memory.path("cache", NO_REQUIRES_GUARDS))
+
+
+def insert_unreadable(memory: Memory, path: str, signature: str, origin: str, unreadable: Unreadable) -> None:
+    memory.db.execute(
+        "INSERT INTO notes (path, signature, origin, id, scope, problem, status) VALUES (?, ?, ?, ?, ?, ?, 'broken')",
+        (path, signature, origin, *unreadable),
+    )
+
+
+def drop(memory: Memory, path: str) -> None:
+    db = memory.db
+    query = "SELECT row, phrases FROM notes LEFT JOIN contents USING (row) WHERE path = ?"
+    for row, phrases in db.execute(query, (path,)).fetchall():
+        terms = _term_weights(Phrases(*jsontext.loads(phrases))) if phrases else {}
+        db.executemany("DELETE FROM terms WHERE term = ? AND row = ?", [(term, row) for term in terms])
+        db.executemany("UPDATE vocabulary SET notes = notes - 1 WHERE term = ?", [(term,) for term in terms])
+        for table in ("notes", "contents", "triggers"):
+            db.execute(f"DELETE FROM {table} WHERE row = ?", (row,))
+
+
+def mark_all_stale(memory: Memory) -> None:
+    memory.db.execute("UPDATE notes SET signature = 'stale'")
+
+
+def set_standings(memory: Memory, by_path: dict[str, Standing]) -> None:
+    rows = [(*standing, path) for path, standing in by_path.items()]
+    memory.db.executemany("UPDATE notes SET weight = ?, label = ? WHERE path = ?", rows)
+
+
+def assign_topics(memory: Memory, paths: Sequence[str]) -> None:
+    """A note's topic is the word of its title and cues that it shares with the most other notes."""
+    query = f"SELECT row, phrases FROM notes JOIN contents USING (row) WHERE path IN {LIST}"
+    rows = memory.db.execute(query, (jsontext.dumps(paths),))
+    choices = {row: Phrases(*jsontext.loads(phrases)).topics for row, phrases in rows}
+    counts = headings.term_counts(memory, list({stem for topics in choices.values() for stem in topics}))
+    for row, topics in choices.items():
+        if topics:
+            commonest = max(topics, key=lambda stem: (counts.get(stem, 0), stem))
+            memory.db.execute("UPDATE notes SET topic = ? WHERE row = ?", (topics[commonest], row))
+
+
+def mark_copies(memory: Memory, origin: str, scopes: Sequence[str]) -> None:
+    """Whoever shared a note with the team has it already, and is not told it twice."""
+    memory.db.execute(
+        f"""UPDATE notes AS theirs SET status = CASE WHEN EXISTS (
+            SELECT 1 FROM notes own WHERE own.id = theirs.id COLLATE NOCASE AND own.title = theirs.title
+            AND own.origin = '' AND own.scope IN {LIST}
+        ) THEN 'copy' ELSE 'active' END WHERE origin = ? AND status IN ('active', 'copy')""",
+        (jsontext.dumps(scopes), origin),
+    )
+
+
+def _has_requires_guard(memory: Memory) -> bool:
+    query = """SELECT 1 FROM triggers CROSS JOIN notes USING (row)
+        WHERE kind = 'requires' AND status IN ('active', 'copy')"""
+    return bool(memory.db.execute(query).fetchone())
+
+
+def tell_launcher(memory: Memory) -> None:
+    """Leave the file by which the launcher knows that no hook is needed after a tool call. `insert` removes it."""
+    path = memory.path("cache", NO_REQUIRES_GUARDS)
+    if memory.unwritable or os.path.exists(path) or _has_requires_guard(memory):
+        return
+    with memory.cache_lock():
+        if not _has_requires_guard(memory):
+            try:
+                files.write(path, b"", durable=False)
+            except OSError:
+                return  # then the hook runs, and finds nothing to do

@@ -1,0 +1,18 @@
+"""The little of Markdown that memkit reads: headings, and the text under them."""
+
+import re
+
+HEADING = re.compile(r"^#{1,6}[ \t]+(.+)$|^(\S.*)\n=+[ \t]*$", re.MULTILINE)
+
+
+def first_heading(body: str) -> str:
+    outside_code = re.sub(r"(?ms)^```.*?(?:^```|\Z)", "", body)
+    match = HEADING.search(outside_code)
+    return (match[1] or match[2]).strip() if match else ""
+
+
+def sections(body: str) -> dict[str, str]:
+    """The text under each `##` heading, by the heading in lower case."""
+    _, *parts = re.split(r"(?m)^## +(.+)$", body)
+    headings, texts = parts[::2], parts[1::2]
+    return {heading.strip().lower(): text.strip() for heading, text in zip(headings, texts, strict=True)}

@@ -1,0 +1,60 @@
+"""The stretch of a text that best shows why a search found it."""
+
+import re
+from typing import NamedTuple
+
+from memkit.text import words
+
+SNIPPET_CHARS = 220
+_WINDOW_CHARS = 160  # in which the different words of the query are counted
+_MOST_HITS = 200
+# The snippet starts at a space that lies this far before its first hit, or failing that, without one.
+_LONGEST_LEAD, _SHORTEST_LEAD, _LEAD_WITHOUT_SPACE = 70, 40, 50
+
+
+class _Hit(NamedTuple):
+    start: int
+    end: int
+    term: str
+
+
+def _hits(text: str, wanted: set[str]) -> list[_Hit]:
+    found = []
+    for match in re.finditer(r"[^\W_]+", text):
+        word = match[0]
+        if words.unspaced(word[0]) or words.unspaced(word[-1]):
+            for term in wanted:
+                offset = word.casefold().find(term)
+                if offset >= 0:
+                    found.append(_Hit(match.start() + offset, match.start() + offset + len(term), term))
+        elif terms := wanted.intersection([*words.terms(word), word.casefold()]):
+            found.append(_Hit(match.start(), match.end(), min(terms)))
+    return sorted(found)[:_MOST_HITS]
+
+
+def _start(text: str, hits: list[_Hit]) -> int:
+    def terms_from(first: _Hit) -> int:
+        return len({hit.term for hit in hits if first.start <= hit.start < first.start + _WINDOW_CHARS})
+
+    if not hits:
+        return 0
+    best = max(hits, key=terms_from).start
+    space = text.rfind(" ", max(best - _LONGEST_LEAD, 0), max(best - _SHORTEST_LEAD, 0))
+    return space + 1 if space >= 0 else max(best - _LEAD_WITHOUT_SPACE, 0)
+
+
+def snippet(text: str, query: str) -> str:
+    """The stretch with the most words of the query, each between `**`."""
+    text = " ".join(text.split())
+    hits = _hits(text, set(words.terms(query)) or set(words.words(query)))
+    position = _start(text, hits)
+    end = position + SNIPPET_CHARS
+    pieces = ["…"] if position else []
+    for hit in hits:
+        if position <= hit.start and hit.end <= end:
+            pieces += [text[position : hit.start], f"**{text[hit.start : hit.end]}**"]
+            position = hit.end
+    pieces.append(text[position:end])
+    if end < len(text):
+        pieces.append("…")
+    return "".join(pieces).replace("****", "")
