@@ -4,7 +4,7 @@ import click
 import typer
 from typer.core import TyperArgument
 
-from memkit.cli.main import app
+from memkit.cli.app import app
 from memkit.commands import GROUPS
 
 OPENING = """# Commands

@@ -1,14 +1,17 @@
 """The notes, and the changes to them, that may be seen from one folder."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from memkit.access.walls import Walls
 from memkit.folder.kinds import GLOBAL, NoteClass
 from memkit.folder.note import Note
-from memkit.store import changes, notes
-from memkit.store.changes import ChangeRecord
+from memkit.store import notes
 from memkit.store.memory import Memory
 from memkit.store.notes import ACTIVE, EVERY, OWN, NoteFilter, Unreadable
+
+if TYPE_CHECKING:  # a session start reads no history, so that is loaded when it is asked for
+    from memkit.store.changes import ChangeRecord
 
 __all__ = ["ACTIVE", "EVERY", "OWN", "NoteFilter", "VisibleNotes"]
 
@@ -47,12 +50,16 @@ class VisibleNotes:
         """The number of all readable notes, hidden ones too."""
         return notes.count_readable(self._memory)
 
-    def history(self, note: Note) -> list[ChangeRecord]:
+    def history(self, note: Note) -> "list[ChangeRecord]":
         """The changes to one note, oldest first."""
+        from memkit.store import changes
+
         return changes.of_note(self._memory, note.id)
 
-    def changes(self, since: str = "") -> list[ChangeRecord]:
+    def changes(self, since: str = "") -> "list[ChangeRecord]":
         """Newest first. A change is hidden if any of its notes is hidden now, or was at the time."""
+        from memkit.store import changes
+
         scopes_now = notes.scopes_by_id(self._memory)
         found = []
         for change in changes.newest_first(self._memory, since):

@@ -17,8 +17,7 @@ from memkit.cli import console, judging, options
 from memkit.cli.invocation import open_notes
 from memkit.errors import MemkitError
 from memkit.folder import files
-from memkit.folder.guard import GuardMode
-from memkit.folder.kinds import GLOBAL, PROJECT
+from memkit.folder.kinds import GLOBAL, PROJECT, GuardMode
 from memkit.folder.note import Note
 from memkit.folder.projects import scope_label
 from memkit.knowledge import showing, verdicts

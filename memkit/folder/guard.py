@@ -1,12 +1,11 @@
 """A note's guard: what it watches for, and what it does then."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, get_args
+from typing import NamedTuple
 
+from memkit.folder.kinds import GuardMode
 from memkit.text.jsontext import JsonObject
 
-GuardMode = Literal["remind", "ask", "block"]
-GUARD_MODES: tuple[GuardMode, ...] = get_args(GuardMode)
 PATTERN_KEYS = ("command", "path", "content", "branch", "requires")
 
 

@@ -4,7 +4,8 @@ import os
 
 from memkit.access.headings import Heading
 from memkit.access.view import View
-from memkit.folder.guard import GUARD_MODES, Guard, GuardMode, guard_from_json
+from memkit.folder.guard import Guard, guard_from_json
+from memkit.folder.kinds import GUARD_MODES, GuardMode
 from memkit.guards import branches, content, matching
 from memkit.store import usage
 from memkit.text import jsontext

@@ -4,8 +4,8 @@ import os
 from collections.abc import Callable, Sequence
 
 from memkit.folder import projects
-from memkit.folder.guard import GUARD_MODES, PATTERN_KEYS
-from memkit.folder.kinds import CLIENT, GLOBAL, MATURITIES, PROJECT, STATUSES
+from memkit.folder.guard import PATTERN_KEYS
+from memkit.folder.kinds import CLIENT, GLOBAL, GUARD_MODES, MATURITIES, PROJECT, STATUSES
 from memkit.text import dates, yamltext
 from memkit.text.jsontext import JsonObject
 

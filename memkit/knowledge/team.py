@@ -10,8 +10,7 @@ from memkit.access.view import View
 from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.folder.files import display_path
-from memkit.folder.guard import GuardMode
-from memkit.folder.kinds import PRIVATE_CLASSES, TEAM
+from memkit.folder.kinds import PRIVATE_CLASSES, TEAM, GuardMode
 from memkit.folder.note import Note, note_from_json
 from memkit.knowledge import index, schemas
 from memkit.store import checkouts, facts, note_index, notes

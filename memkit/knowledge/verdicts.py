@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple, get_args
 from memkit.access.notes import NoteFilter
 from memkit.access.view import View
 from memkit.errors import MemkitError
-from memkit.folder.guard import GUARD_MODES, Guard, GuardMode
+from memkit.folder.guard import Guard
+from memkit.folder.kinds import GUARD_MODES, GuardMode
 from memkit.folder.note import Note
 from memkit.knowledge import confidence, lookup, notefile, principles, rules, team
 from memkit.knowledge.change import Change

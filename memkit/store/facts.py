@@ -1,6 +1,7 @@
 """What is true of a note on this machine alone, and so is kept in the journal and not in its file."""
 
-from memkit.folder.guard import Guard, GuardMode
+from memkit.folder.guard import Guard
+from memkit.folder.kinds import GuardMode
 from memkit.store import journal
 from memkit.store.memory import Memory
 from memkit.text import jsontext

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memkit.store import sessions
 from memkit.store.cache import LIST
 from memkit.store.memory import Memory
-from memkit.text import jsontext, words
+from memkit.text import jsontext
 from memkit.transcripts.items import Item, ItemKind
 
 SEARCHED: tuple[ItemKind, ...] = ("said", "script", "reply", "plan", "fixed", "command", "edit")
@@ -41,6 +41,8 @@ def searchable(text: str) -> str:
     """Text for FTS5, which cannot tell the words of unspaced scripts apart."""
     if text.isascii() or not text.encode("utf-8", "replace").translate(None, _SPACED_BYTES):
         return text
+    from memkit.text import words
+
     return text.translate({ord(character): f" {character} " for character in set(text) if words.unspaced(character)})
 
 

@@ -1,14 +1,12 @@
 """What hooks remember about an open session, with a method for each fact."""
 
 import time
+import zlib
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from memkit.store.memory import Memory
 from memkit.store.session_log import SessionLog
-from memkit.text.digests import digest
-
-_FINGERPRINT_CHARS = 4
 
 
 class Length(NamedTuple):
@@ -20,7 +18,7 @@ class Length(NamedTuple):
 
 def _fingerprint(title: str) -> str:
     """The state keeps no title, only enough to see that one has changed."""
-    return digest(title)[:_FINGERPRINT_CHARS]
+    return f"{zlib.crc32(title.encode(errors='replace')):x}"
 
 
 class KnownNotes:

@@ -1,13 +1,16 @@
 """What hooks have added to sessions, and what guards have done."""
 
 from collections import Counter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from memkit.folder.guard import Guard, GuardMode
+from memkit.folder.kinds import GuardMode
 from memkit.store import journal
 from memkit.store.memory import Memory
 from memkit.text import jsontext
 from memkit.text.digests import digest
+
+if TYPE_CHECKING:
+    from memkit.folder.guard import Guard
 
 
 class Firing(NamedTuple):
@@ -41,15 +44,15 @@ def firings(memory: Memory) -> list[Firing]:
     return [Firing(event.key, event.details["mode"]) for event in journal.events(memory, "fired")]
 
 
-def _content_digest(guard: Guard) -> str:
+def _content_digest(guard: "Guard") -> str:
     return digest(jsontext.dumps(guard.to_json().get("content")))
 
 
-def record_broken_pattern(memory: Memory, note: str, guard: Guard, problem: str) -> None:
+def record_broken_pattern(memory: Memory, note: str, guard: "Guard", problem: str) -> None:
     journal.append_quietly(memory, "guard broken", [note], guard=_content_digest(guard), problem=problem)
 
 
-def pattern_problems(memory: Memory, note: str, guard: Guard) -> list[str]:
+def pattern_problems(memory: Memory, note: str, guard: "Guard") -> list[str]:
     """What hooks have found wrong with the guard's content, as it is now written."""
     events = journal.events(memory, "guard broken", note)
     return [event.details["problem"] for event in events if event.details["guard"] == _content_digest(guard)]

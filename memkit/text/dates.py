@@ -1,5 +1,6 @@
 """Dates as people write them."""
 
+import datetime
 import re
 import time
 
@@ -16,8 +17,18 @@ def _reading(text: str, spelling: str) -> str:
         return ""
 
 
+def _is_in_usual_form(text: str) -> bool:
+    """Nearly every date is, and this check is far quicker than `strptime`."""
+    try:
+        return datetime.date.fromisoformat(text).isoformat() == text
+    except ValueError:
+        return False
+
+
 def parse(value: object) -> str:
     """A date in any common spelling, as YYYY-MM-DD. One that could be read two ways is refused."""
+    if _is_in_usual_form(str(value)):
+        return str(value)
     text = re.sub(_TIME_OF_DAY, "", str(value).strip())
     text = " ".join(re.sub(_DECORATION, " ", text).split())
     for spelling in _UNAMBIGUOUS:

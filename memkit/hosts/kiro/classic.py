@@ -6,7 +6,6 @@ and the list of tables, and it is never copied.
 
 import os
 import sqlite3
-import sys
 from contextlib import closing
 from typing import Any, NamedTuple
 
@@ -37,15 +36,6 @@ class Listed(NamedTuple):
     session: object
     size: int | None
     updated_ms: object
-
-
-def database() -> str:
-    if sys.platform == "win32":
-        return os.path.join(os.environ.get("LOCALAPPDATA") or files.home(), "Kiro-Cli", "data.sqlite3")
-    usual = os.path.join(files.home(), ".local/share")
-    if sys.platform == "darwin":
-        usual = os.path.join(files.home(), "Library/Application Support")
-    return os.path.join(os.environ.get("XDG_DATA_HOME") or usual, "kiro-cli", "data.sqlite3")
 
 
 def _authorize(action: int, table: str | None, *_: object) -> int:
@@ -81,10 +71,7 @@ def _list_conversations(path: str) -> list[Listed]:
     return [listed for listed in found if listed.session]
 
 
-def discover(cache: Cache, session: str = "") -> list[Source]:
-    path = database()
-    if not os.path.isfile(path):
-        return []
+def discover(path: str, cache: Cache, session: str = "") -> list[Source]:
     status = os.stat(path)
     signature = f"{files.signature_of(status)} {files.signature(path + '-wal')}"
     try:

@@ -1,10 +1,20 @@
 """Where Kiro keeps its sessions. An engine's reader is loaded only when its store is looked at."""
 
 import os
+import sys
 
 from memkit.folder import files
 from memkit.hosts.readers import Cache
 from memkit.transcripts.source import Source
+
+
+def _classic_database() -> str:
+    if sys.platform == "win32":
+        return os.path.join(os.environ.get("LOCALAPPDATA") or files.home(), "Kiro-Cli", "data.sqlite3")
+    usual = os.path.join(files.home(), ".local/share")
+    if sys.platform == "darwin":
+        usual = os.path.join(files.home(), "Library/Application Support")
+    return os.path.join(os.environ.get("XDG_DATA_HOME") or usual, "kiro-cli", "data.sqlite3")
 
 
 def open_named(path: str) -> Source | None:
@@ -20,11 +30,12 @@ def discover(folders: list[str], session: str, cache: Cache) -> list[Source]:
                 found += _v2_logs(bucket.path, session)
             else:
                 found += _v3_logs(bucket.path, session)
-    if session and found:
+    database = _classic_database()
+    if (session and found) or not os.path.isfile(database):
         return found
     from memkit.hosts.kiro import classic
 
-    return found + classic.discover(cache, session)
+    return found + classic.discover(database, cache, session)
 
 
 def _v2_logs(bucket: str, session: str) -> list[Source]:
