@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memkit.access.sessions import Session
 from memkit.access.view import View
 from memkit.access.walls import covers
-from memkit.capture import catch_up, mirror, summary
+from memkit.capture import mirror, reading, summary
 from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.folder.note import Evidence, Note
@@ -160,7 +160,7 @@ def forget_sessions(memory: Memory, sessions: list[Session]) -> Forgotten:
     with memory.folder_lock():
         items = [item for path in paths for item in summary.parse(files.read(path) or b"").items]
         said = [f" {words.normal(item.text)} " for item in items if item.kind in ("said", "script")]
-        refs = {item.ref for item in items} | catch_up.held_refs(memory, ids)
+        refs = {item.ref for item in items} | reading.held_refs(memory, ids)
         journal.append_unlocked(memory, "forgotten", [*map(digest, ids), *sorted(refs)])
 
         def came_from_them(entry: Evidence) -> bool:

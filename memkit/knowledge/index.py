@@ -4,10 +4,9 @@ import os
 
 from memkit.folder import files
 from memkit.folder.kinds import GLOBAL
-from memkit.knowledge import confidence, schemas
-from memkit.store import facts, journal, note_index, notes, usage
+from memkit.knowledge import schemas
+from memkit.store import journal, note_index, notes
 from memkit.store.memory import Memory
-from memkit.store.note_index import Standing
 from memkit.text import clock
 
 INDEX_FILE = "INDEX.md"
@@ -65,26 +64,13 @@ def refresh(memory: Memory, deadline: clock.Deadline | None = None) -> bool:
     if not known:
         memory.set_mark("weighed", clock.today())
     if len(changed) > _BATCH or memory.mark("weighed") != clock.today():
-        reweigh(memory)
+        from memkit.knowledge import weighing
+
+        weighing.reweigh(memory)
     if changed and not memory.unwritable:
         write_listing(memory)
     note_index.tell_launcher(memory)
     return True
-
-
-def reweigh(memory: Memory) -> None:
-    """Age, use and drift change a note's place without a change to its file."""
-    with memory.cache_lock():
-        missing_paths = facts.missing_paths(memory)
-        uses = usage.recalls_by_note(memory)
-        standings = {}
-        for note in notes.find(memory, notes.ACTIVE):
-            missing = missing_paths.get(note.id, [])
-            weight = confidence.weight(note, missing, uses.get(note.id, 0))
-            standings[note.path] = Standing(weight, confidence.label(note, missing))
-        note_index.set_standings(memory, standings)
-        note_index.assign_topics(memory, list(standings))
-        memory.set_mark("weighed", clock.today())
 
 
 def _link_text(title: str) -> str:

@@ -1,14 +1,13 @@
 """All that is carried from one record of a transcript to the next.
 
 Its text is already redacted. It is stored in the cache, so reading can stop after any line and go on later with the
-same result.
+same result. A change to its fields needs a new `cache.FILE`.
 """
 
 from typing import Literal, NamedTuple
 
 from memkit.text import jsontext
 
-FORMAT = 2  # of what `dumps` writes. Raise it when that changes, or what a reader carries does.
 _ODD_RUN_AT_START = 4
 _ODD_RUN_LATER = 30
 
@@ -121,14 +120,14 @@ class Progress:
         self.reader_words = ""
 
     def dumps(self) -> str:
-        return jsontext.dumps({"format": FORMAT, **vars(self)})
+        return jsontext.dumps(vars(self))
 
 
 def load_progress(text: str) -> Progress:
-    """The reverse of `dumps`. What was stored in another format gives a fresh start."""
+    """The reverse of `dumps`."""
     stored = jsontext.loads(text)
     progress = Progress()
-    if stored.pop("format", None) != FORMAT:
+    if not stored:
         return progress
     vars(progress).update(stored)
     # JSON has made a list of each record.

@@ -37,7 +37,3 @@ def test_dropping_words_leaves_none_to_store():
     assert "WORD" in recorder.progress.dumps()
     recorder.progress.drop_words()
     assert "WORD" not in recorder.progress.dumps()
-
-
-def test_progress_in_another_format_is_a_fresh_start():
-    assert load_progress('{"offset": 9, "calls": {"1": ["edit", "a", "k"]}}').dumps() == Progress().dumps()

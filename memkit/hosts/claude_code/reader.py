@@ -4,8 +4,9 @@ import os
 
 from memkit.folder import files
 from memkit.hosts.claude_code import HOST, skimming
+from memkit.hosts.claude_code.records import Records
 from memkit.hosts.readers import Cache
-from memkit.transcripts.jsonlines import LineSource, RecordReader
+from memkit.transcripts.jsonlines import LineSource
 from memkit.transcripts.recorder import Recorder
 from memkit.transcripts.source import Source
 
@@ -14,9 +15,7 @@ class Transcript(LineSource):
     host = HOST.name
     envelope = 600
 
-    def begin(self, recorder: Recorder) -> RecordReader:
-        from memkit.hosts.claude_code.records import Records  # most session starts find nothing new to read
-
+    def begin(self, recorder: Recorder) -> Records:
         return Records(self.session, recorder)
 
     def skim(self, line: bytes, recorder: Recorder) -> bool:
