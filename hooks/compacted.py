@@ -1,4 +1,7 @@
-"""The conversation has been compacted, on a host that keeps the brief through that."""
+"""The conversation has been compacted, on a host that keeps the session start's words through that.
+
+The rest of the brief, and every reminder, came with a prompt and may now be brought again.
+"""
 
 from memkit.access.view import View
 from memkit.store.session_state import SessionState

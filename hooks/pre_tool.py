@@ -2,7 +2,8 @@
 
 from memkit.access.view import View
 from memkit.guards import enforce
-from memkit.recall import actions, reminders
+from memkit.recall import actions, match, reminders
+from memkit.recall.context import Context, topics_about
 from memkit.store.session_state import SessionState
 from memkit.text import shell
 
@@ -10,7 +11,7 @@ from .event import Event, Reply
 
 
 def run(event: Event, view: View) -> Reply:
-    """Let a guard stop it, or else bring the notes about it."""
+    """Let a guard stop it, or else bring the notes and topics about it."""
     state = SessionState(view.memory, event.context_key)
     commands = shell.commands(event.action.command)
     can_ask = event.host.hook_can_ask
@@ -20,7 +21,14 @@ def run(event: Event, view: View) -> Reply:
     if verdict.stop:
         return Reply(stop=verdict.stop, reason=verdict.reason)
     notes = [*verdict.notes, *actions.notes_about(view, event.action, commands)]
+    topics = topics_about(view, state, actions.subject(view, event.action, commands), match.ACTION)
     if not event.host.tools_carry_context:
         reminders.defer(state, notes)
+        state.defer_topics(topics)
         return Reply()
-    return Reply(context=reminders.deliver(view, state, notes))
+
+    context = Context(view, state, event.host.context_limit)
+    context.add_rest_of_brief()  # after a compaction in the middle of a turn, no prompt comes first
+    context.add_reminders(notes)
+    context.add_topics(topics)
+    return Reply(context=context.text)

@@ -2,21 +2,28 @@
 
 from memkit.access.view import View
 from memkit.recall import match, news, nudges, reminders
+from memkit.recall.context import Context, topics_about
 from memkit.store.session_state import SessionState
 
 from .event import Event, Reply
 
 
 def run(event: Event, view: View) -> Reply:
-    """Bring the notes that the message is about, and whatever other sessions have saved meanwhile."""
+    """Bring the notes and topics that the message is about, and whatever other sessions have saved meanwhile."""
     state = SessionState(view.memory, event.context_key)
     state.record_person_spoke()
     new_notes, facts = news.take(view, state)
-    notes = match.about(view, event.prompt, match.PROMPT)
-    notes += match.reopened(view, event.prompt)
+    prompt = match.without_links_and_name(event.prompt, view.project.id)
+    notes = match.about(view, prompt, match.PROMPT)
+    notes += match.reopened(view, prompt)
     notes += reminders.take_deferred(view, state)
     notes += new_notes
     if event.attended:
         facts += nudges.to_save(view, event.prompt)
         facts += nudges.offer_learning(view, state)
-    return Reply(context=reminders.deliver(view, state, notes, facts))
+
+    context = Context(view, state, event.host.context_limit)
+    context.add_rest_of_brief()
+    context.add_reminders(notes, facts)
+    context.add_topics([*topics_about(view, state, prompt, match.PROMPT), *state.take_deferred_topics()])
+    return Reply(context=context.text)

@@ -7,6 +7,7 @@ from memkit.capture import catch_up, schedule
 from memkit.errors import BusyError, MemkitError
 from memkit.knowledge import index, team
 from memkit.recall import brief, brief_footer, troubles
+from memkit.recall.brief import Brief
 from memkit.store import problems, session_log, usage
 from memkit.store.session_state import SessionState
 from memkit.upkeep import dreams, routine
@@ -31,16 +32,25 @@ def run(event: Event, view: View) -> Reply:
     footer = _try_to_catch_up(event, view, state)
     lines = [*footer.standing, *footer.announcements]
     lines += [*brief_footer.untrusted_notes(view), *brief_footer.last_session(view)]
-    whole = brief.compose(view, lines, event.host.measure)
-    if event.source == "resume" and state.told_until():
-        text = brief.changes(view, whole, state.known_notes(), footer.announcements, event.host.measure)
-    else:
-        text = whole.text
+    told = brief.compose(view, lines, event.host.context_limit)
+    text = _changes_if_resumed(event, view, state, told, footer)
+    if text is None:
+        text = told.first
         state.start_new_context()
-    state.record_brief({note.id: note.title for note in whole.shown})
+    titles = {note.id: note.title for note in told.shown}
+    state.record_brief(titles, told.rest, has_map=told.has_map)
     usage.record_context(view.memory, view.session, text, [])
-    notices = [trouble.text for trouble in troubles.find(view, earlier_failure)]
+    notices = [trouble.text for trouble in troubles.find(view, told, earlier_failure)]
     return Reply(context=text, notice="\n".join(notices[:_MOST_TROUBLES]))
+
+
+def _changes_if_resumed(event: Event, view: View, state: SessionState, told: Brief, footer: _Footer) -> str | None:
+    """None where the session needs the whole brief: also one that now has a map, which it has never been sent."""
+    if event.source != "resume" or not state.told_until():
+        return None
+    if told.has_map and not state.brief_has_map():
+        return None
+    return brief.changes(view, told, state.known_notes(), footer.announcements, event.host.context_limit)
 
 
 def _try_to_catch_up(event: Event, view: View, state: SessionState) -> _Footer:

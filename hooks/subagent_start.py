@@ -8,6 +8,6 @@ from .event import Event, Reply
 
 
 def run(event: Event, view: View) -> Reply:
-    rules = brief.for_subagent(view)
+    rules = brief.for_subagent(view, event.host.context_limit)
     usage.record_context(view.memory, view.session, rules, [])
     return Reply(context=rules)

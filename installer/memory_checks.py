@@ -11,7 +11,7 @@ from memkit.errors import MemkitError
 from memkit.folder.files import display_path
 from memkit.guards import backtest
 from memkit.knowledge import index, notekeys
-from memkit.recall import troubles
+from memkit.recall import delivery, troubles
 from memkit.store import journal, problems
 from memkit.store.memory import Memory
 from memkit.text import clock
@@ -46,7 +46,7 @@ def run(memory: Memory) -> Iterator[Check]:
 
 
 def _troubles(view: View) -> Iterator[Check]:
-    for trouble in troubles.find(view):
+    for trouble in troubles.find(view, delivery.brief_here(view)):
         fix = ""
         if trouble.kind == "capture":
             fix = f"The log is {display_path(problems.log_path(view.memory))}."

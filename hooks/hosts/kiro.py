@@ -4,7 +4,7 @@ import os
 import time
 
 from memkit.errors import BLOCK_STATUS
-from memkit.hosts.kiro import HOST
+from memkit.hosts.kiro import HOST, NOTICE_BYTES
 from memkit.store.session_state import SessionState
 from memkit.text import jsontext
 
@@ -14,7 +14,6 @@ from . import Adapter, Call, Output
 
 _V3_SESSION_PREFIX = "sess_"
 _SAME_START_SECONDS = 30
-_NOTICE_BYTES = 330  # what the largest brief leaves of Kiro's limit
 
 
 def _record_start(state: SessionState, session: str) -> int:
@@ -32,7 +31,7 @@ def _record_start(state: SessionState, session: str) -> int:
 
 def _notice_for_model(notice: str) -> str:
     text = f"[memkit] A problem that the user has not seen (`memkit doctor` names the fix): {notice}"
-    return text.encode("utf-8", "replace")[:_NOTICE_BYTES].decode("utf-8", "ignore")
+    return text.encode("utf-8", "replace")[:NOTICE_BYTES].decode("utf-8", "ignore")
 
 
 class Kiro:

@@ -9,7 +9,7 @@ from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.hosts.host import EventName
-from memkit.hosts.kiro import HOST, usual_folder
+from memkit.hosts.kiro import HOST, OUTPUT_BYTES, usual_folder
 from memkit.store.memory import Memory
 from memkit.text.jsontext import JsonObject
 
@@ -80,7 +80,7 @@ def _agent_file(memory: Memory, folder: str) -> JsonObject:
     for event, triggers in EVENTS.items():
         if triggers.v2:
             line = command(memory, event, agent=True)
-            hooks[triggers.v2] = [{"command": line, "timeout_ms": _TIMEOUT_MS, "max_output_size": HOST.context_limit}]
+            hooks[triggers.v2] = [{"command": line, "timeout_ms": _TIMEOUT_MS, "max_output_size": OUTPUT_BYTES}]
     safe_command = f"memkit ({'|'.join(SAFE)}){_PLAIN_ARGUMENTS}"
     drafts = {"allowedPaths": [_in_memory(memory, "drafts/**")]}
     return {

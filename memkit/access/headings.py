@@ -1,11 +1,16 @@
 """The headings of the notes that may be seen from one folder."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from memkit.access.walls import Walls
 from memkit.store import headings
 from memkit.store.headings import Heading, Phrases, TriggerKind
 from memkit.store.memory import Memory
+
+if TYPE_CHECKING:
+    from memkit.store.conflicts import Conflict
 
 __all__ = ["Heading", "Phrases", "VisibleHeadings"]
 
@@ -15,12 +20,40 @@ class VisibleHeadings:
         self._memory = memory
         self._walls = walls
 
+    @cached_property
+    def excepted_ids(self) -> set[str]:
+        """The notes that do not hold here, because a narrower one makes an exception to them."""
+        return headings.excepted_in(self._memory, self._walls.scopes)
+
+    def applies(self, heading: Heading) -> bool:
+        return (
+            heading.status == "active" and heading.scope in self._walls.scopes and heading.id not in self.excepted_ids
+        )
+
     def _visible(self, found: list[Heading]) -> list[Heading]:
         return [heading for heading in found if self._walls.sees_scope(heading.scope)]
 
     def applicable(self) -> list[Heading]:
-        """The active notes that apply here."""
-        return headings.active_in(self._memory, self._walls.scopes)
+        """The active notes that apply here, in the order in which they earn room in the brief."""
+        excepted = self.excepted_ids
+        return [
+            heading for heading in headings.active_in(self._memory, self._walls.scopes) if heading.id not in excepted
+        ]
+
+    def every_active(self) -> list[Heading]:
+        return self._visible(headings.every_active(self._memory))
+
+    def in_topic(self, name: str) -> list[Heading]:
+        return [heading for heading, _ in self.triggered("topic", [name])]
+
+    def conflicts(self, scopes: Sequence[str] = ()) -> "list[Conflict]":
+        """Those between notes that both apply here, or that are both of these scopes."""
+        from memkit.store import conflicts  # only a hook that has something to say needs them
+
+        if not scopes:
+            found = conflicts.within(self._memory, self._walls.scopes)
+            return [conflict for conflict in found if conflict.other_id not in self.excepted_ids]
+        return conflicts.within(self._memory, [scope for scope in scopes if self._walls.sees_scope(scope)])
 
     def with_ids(self, ids: Sequence[str]) -> list[Heading]:
         return self._visible(headings.with_ids(self._memory, ids))
@@ -33,7 +66,8 @@ class VisibleHeadings:
 
     def triggered(self, kind: TriggerKind, keys: Sequence[str]) -> list[tuple[Heading, str]]:
         """The notes that apply here and have a trigger under one of these keys, each with the trigger's value."""
-        return headings.triggered(self._memory, kind, keys, self._walls.scopes)
+        found = headings.triggered(self._memory, kind, keys, self._walls.scopes)
+        return [(heading, value) for heading, value in found if heading.id not in self.excepted_ids]
 
     def proposed_changes(self) -> dict[str, str]:
         return headings.proposed_changes(self._memory, self._walls.scopes)
@@ -43,7 +77,8 @@ class VisibleHeadings:
     ) -> list[tuple[Heading, Phrases]]:
         """`scopes` are those that apply where the text was written."""
         found = headings.best_by_terms(self._memory, worth, scopes, limit)
-        return [(heading, phrases) for heading, phrases in found if self._walls.sees_scope(heading.scope)]
+        visible = [(heading, phrases) for heading, phrases in found if self._walls.sees_scope(heading.scope)]
+        return [(heading, phrases) for heading, phrases in visible if heading.id not in self.excepted_ids]
 
     def body(self, heading: Heading) -> str:
         return headings.body(self._memory, heading)

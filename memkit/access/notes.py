@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from memkit.access.walls import Walls
 from memkit.folder.kinds import GLOBAL, NoteClass
 from memkit.folder.note import Note
-from memkit.store import notes
+from memkit.store import headings, notes
 from memkit.store.memory import Memory
 from memkit.store.notes import ACTIVE, EVERY, OWN, NoteFilter, Unreadable
 
@@ -29,7 +29,8 @@ class VisibleNotes:
 
     def applicable(self, wanted: NoteFilter = ACTIVE) -> list[Note]:
         """Like `find`, for the notes that apply in this project."""
-        return [note for note in self.find(wanted) if note.scope in self._walls.scopes]
+        excepted = headings.excepted_in(self._memory, self._walls.scopes)
+        return [note for note in self.find(wanted) if note.scope in self._walls.scopes and note.id not in excepted]
 
     def with_terms(self, terms: Sequence[str], limit: int) -> list[Note]:
         return self.find(NoteFilter(paths=notes.paths_with_terms(self._memory, terms, limit)))
@@ -49,6 +50,10 @@ class VisibleNotes:
     def total(self) -> int:
         """The number of all readable notes, hidden ones too."""
         return notes.count_readable(self._memory)
+
+    def total_in_topic(self, name: str) -> int:
+        """The number of all notes that name this topic, hidden and retired ones too."""
+        return notes.count_in_topic(self._memory, name)
 
     def history(self, note: Note) -> "list[ChangeRecord]":
         """The changes to one note, oldest first."""

@@ -22,6 +22,7 @@ _MODULES = {
     "writing": ("add", "update"),
     "reading": ("list", "show", "brief"),
     "searching": ("search",),
+    "topics": ("topics",),
     "skills": ("map", "decisions", "changelog", "routines"),
     "status": ("status",),
     "upkeep": ("dream", "log", "undo", "run"),

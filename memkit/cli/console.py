@@ -61,6 +61,7 @@ def details(shown: Shown) -> list[str]:
     keys = {
         "cues": ", ".join(note.cues),
         "paths": ", ".join(note.paths),
+        "topics": ", ".join(note.topics),
         "supersedes": ", ".join(note.supersedes),
         "guard": json.dumps(note.guard.to_json(), ensure_ascii=False) if note.guard else "",
         "superseded_by": note.superseded_by,

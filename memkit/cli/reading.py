@@ -10,19 +10,24 @@ from memkit.capture import catch_up
 from memkit.cli import console, options
 from memkit.cli.invocation import open_notes
 from memkit.knowledge import lookup, showing
-from memkit.recall import brief, brief_footer, troubles
+from memkit.recall import brief, brief_footer, delivery, troubles
 from memkit.report import left_out
-from memkit.text import words
 from memkit.text.clip import count, units
 
 _CAPTURE_SECONDS = 1
+_ORDER = (
+    "Order: principles; the topic `always`; what you said in the last two weeks; other corrections and preferences; "
+    "decisions and facts; imported and unconfirmed notes. Each of these is sure of a share."
+)
 
 
 def list_command(
     ctx: Context,
     everything: options.EveryStatus = False,
     here: Annotated[bool, Option("--here", help="Only the notes that apply in this project.")] = False,
-    topic: Annotated[str | None, Option(help="Only this project's notes on a topic of the brief's map.")] = None,
+    topic: Annotated[
+        str | None, Option(help="Only this project's notes under this topic, or failing that, with this word.")
+    ] = None,
     note_type: Annotated[str | None, Option("--type", help="Only this type.")] = None,
     project: options.ProjectFilter = None,
     full: Annotated[bool, Option("--full", help="With their bodies.")] = False,
@@ -37,7 +42,7 @@ def list_command(
     filters = Filters(lookup.type_named(view, note_type), project)
     wanted = EVERY if everything else ACTIVE
     if topic:
-        wanted = wanted._replace(topic=words.normal(topic))
+        wanted = lookup.on_topic(view, wanted, topic)
     notes = view.notes.applicable(wanted) if here or topic else view.notes.find(wanted)
     found = showing.show_all(view, [note for note in notes if filters.allows_note(view.walls, note)])
     lines = []
@@ -81,14 +86,14 @@ def brief_command(
     """
     view = open_notes(ctx)
     catch_up.if_writable(view, _CAPTURE_SECONDS)
-    told = brief.compose(view, brief_footer.without_offers(view))
+    told = delivery.brief_here(view, brief_footer.without_offers(view))
     data: dict[str, object] = {"text": told.text, "shown": [note.id for note in told.shown]}
     lines = [told.text or "[memkit] No notes apply here yet."]
     if explain:
         omitted = left_out.gather(view, told)
         data["left_out"] = [note._asdict() for note in omitted]
-        lines += ["", f"{count(len(told.shown), 'note')} in {units(told.text):,} of {brief.budget(view):,} characters."]
-        lines.append("Order: principles, then by confidence, repeats and use, with unconfirmed notes last.")
+        budget = brief.budget(view, delivery.tightest_limit(view))
+        lines += ["", f"{count(len(told.shown), 'note')} in {units(told.text):,} of {budget:,} characters.", _ORDER]
         lines += [f"Left out: {note.title} ({note.why})" for note in omitted]
-    console.warn(trouble.text for trouble in troubles.find(view))
+    console.warn(trouble.text for trouble in troubles.find(view, told))
     console.report(as_json, data, lines)

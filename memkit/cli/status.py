@@ -34,6 +34,11 @@ def _lines(facts: Status) -> list[str]:
         f"Adds:      {added.brief:,} characters in this folder's brief; hooks added "
         f"{added.per_session:,} per session over {count(added.sessions, 'session')} in {status.RECENT_DAYS} days"
     )
+    reach = facts.delivery
+    lines.append(
+        f"Here:      {count(reach.in_brief, 'note')} in the brief, {reach.on_map:,} through its map, "
+        f"{reach.unreachable:,} not delivered"
+    )
     if facts.client:
         lines.append(f"Client:    {facts.client}")
     if facts.last_sync:

@@ -23,6 +23,7 @@ _FINDINGS_PER_KIND = 8
 _NOTES_PER_CHANGE = 4
 _TITLE_CHARS = 160
 _DETAIL_CHARS = 200
+_TOPICS_CHARS = 3000
 _CAPTURE_SECONDS = 5
 _TARGET_HELP = f"{' or '.join(hosts.NAMES)}. By default, the first that is installed."
 
@@ -34,7 +35,7 @@ def _note_line(note: Note) -> str:
 
 def _finding_text(finding: Finding) -> str:
     lines = [_note_line(note) for note in finding.notes]
-    if detail := line(finding.detail, _DETAIL_CHARS):
+    if detail := line(finding.detail, _DETAIL_CHARS if finding.notes else _TOPICS_CHARS):
         lines.append(detail)
     return "- " + "\n  ".join(lines)
 
@@ -72,7 +73,7 @@ def dream_command(
     finish: Annotated[str | None, Option(help="End the dream with this report, which the next brief mentions.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Print the upkeep work list: duplicates, contradictions, drift, vague and stale notes.
+    """Print the upkeep work list: notes to file, duplicates, contradictions, drift, vague and stale notes.
 
     Example: memkit dream --apply
     """

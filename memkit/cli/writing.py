@@ -13,6 +13,7 @@ from memkit.knowledge import drafts, saving, showing
 from memkit.knowledge.drafts import Draft
 from memkit.knowledge.proposals import Saved
 from memkit.knowledge.request import Request, guard_from_options
+from memkit.recall import delivery
 from memkit.text.clip import line
 from memkit.upkeep import dreams
 
@@ -25,8 +26,11 @@ Quotes = Annotated[list[str] | None, Option("--quote", help="The user's exact wo
 Refs = Annotated[list[str] | None, Option("--ref", help="A pending plan, fix or routine that shows it.")]
 Cues = Annotated[list[str] | None, Option("--cue", help="A situation, command or identifier that it applies to.")]
 Paths = Annotated[list[str] | None, Option("--path", help="A glob of the files that it applies to.")]
+Topics = Annotated[list[str] | None, Option("--topic", help="A topic to file it under. See `memkit topics`.")]
 Scope = Annotated[str | None, Option(help="global, project, project:ID, client or client:NAME.")]
-Supersedes = Annotated[list[str] | None, Option(help="The id of a note that it replaces.")]
+Supersedes = Annotated[
+    list[str] | None, Option(help="The id of a note that it replaces. From a narrower scope, only there.")
+]
 ReviewAfter = Annotated[str | None, Option(help="The date after which it may no longer hold.")]
 Guard = Annotated[
     list[str] | None, Option(help="KEY=VALUE of a guard: command, path, content, branch, requires or mode.")
@@ -82,7 +86,8 @@ def _run(
     if draft:
         request = drafts.filled_in(view.memory, request, draft)
     saved = save(view, request._replace(batch=dreams.batch(view)))
-    _print_saved(view, saved, as_json)
+    warnings = delivery.warnings_for(view, saved.note)
+    _print_saved(view, saved._replace(messages=[*saved.messages, *warnings]), as_json)
     if draft:
         drafts.use_up(view.memory, draft)
 
@@ -98,6 +103,7 @@ def add_command(
     refs: Refs = None,
     cues: Cues = None,
     paths: Paths = None,
+    topics: Topics = None,
     scope: Scope = None,
     supersedes: Supersedes = None,
     review_after: ReviewAfter = None,
@@ -118,6 +124,7 @@ def add_command(
         refs=refs or [],
         cues=cues or [],
         paths=paths or [],
+        topics=topics or [],
         scope=scope,
         supersedes=supersedes or [],
         review_after=review_after,
@@ -139,12 +146,16 @@ def update_command(
     refs: Refs = None,
     cues: Cues = None,
     paths: Paths = None,
+    topics: Topics = None,
     scope: Scope = None,
     no_guard: Annotated[bool, Option("--no-guard", help="Take its guard away.")] = False,
     status: Annotated[str | None, Option(help="archived to retire it, or active to bring it back.")] = None,
     merges: Annotated[
         list[str] | None,
         Option("--merge", help="The id of a duplicate. It is superseded, and its evidence and cues are kept."),
+    ] = None,
+    compatible: Annotated[
+        list[str] | None, Option(help="The id of a note that only looks as if it contradicts this one.")
     ] = None,
     supersedes: Supersedes = None,
     review_after: ReviewAfter = None,
@@ -167,10 +178,12 @@ def update_command(
         refs=refs or [],
         cues=cues or [],
         paths=paths or [],
+        topics=topics or [],
         scope=scope,
         no_guard=no_guard,
         status=status,
         merges=merges or [],
+        compatible=compatible or [],
         supersedes=supersedes or [],
         review_after=review_after,
         guard=guard_from_options(_values_by_name(guard, "--guard")),

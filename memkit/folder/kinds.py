@@ -1,5 +1,6 @@
 """The fixed choices by which notes are sorted, and the forms of a scope."""
 
+from enum import IntEnum
 from typing import Literal, get_args
 
 Status = Literal["active", "proposed", "superseded", "archived"]
@@ -18,3 +19,24 @@ GLOBAL = "global"
 PROJECT = "project:"  # and the project's id
 CLIENT = "client:"  # and the client's name
 TEAM = "team:"  # and a checkout's path: the scope under which its `.memkit/` notes are indexed
+
+ALWAYS = "always"  # the topic of the rules that bear on every task or reply
+TEAM_TOPIC = "team-notes"  # a repository's shared notes cannot be filed, so the map has them here
+
+
+class Tier(IntEnum):
+    """The order in which notes earn room in the brief, by what a miss costs."""
+
+    PRINCIPLE = 0
+    ALWAYS = 1
+    RECENT = 2  # said in the last two weeks
+    RULE = 3  # other corrections and preferences
+    FACT = 4  # other decisions, facts and patterns
+    UNVOUCHED = 5  # imported or unconfirmed
+
+
+def scope_width(scope: str) -> int:
+    """Global is wider than a client, and a client wider than a project."""
+    if scope == GLOBAL:
+        return 2
+    return 1 if scope.startswith(CLIENT) else 0

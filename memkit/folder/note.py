@@ -12,8 +12,8 @@ _NO_KEYS: Mapping[str, object] = MappingProxyType({})
 _EVIDENCE_KEYS = {"quote": str, "session": str, "date": str, "ref": str, "repeat": bool}
 _NOTE_KEYS = {
     **dict.fromkeys(("type", "title", "scope", "status", "maturity", "created", "review_after"), str),
-    **dict.fromkeys(("cues", "paths", "supersedes"), list),
-    **dict.fromkeys(("superseded_by", "proposed_status", "conflict", "source"), str),
+    **dict.fromkeys(("cues", "paths", "topics", "supersedes", "compatible"), list),
+    **dict.fromkeys(("superseded_by", "revises", "proposed_status", "conflict", "source"), str),
     **dict.fromkeys(("confirmed", "imported", "rejected", "withdrawn", "checked"), str),
     "user_backed": bool,
 }
@@ -49,13 +49,16 @@ class Note(NamedTuple):
     maturity: Maturity = "confirmed"  # a file that a person wrote need not say so
     cues: Sequence[str] = ()
     paths: Sequence[str] = ()
+    topics: Sequence[str] = ()
     evidence: Sequence[Evidence] = ()
     guard: Guard | None = None
     supersedes: Sequence[str] = ()
     superseded_by: str = ""
+    compatible: Sequence[str] = ()  # ids of the notes that only look as if they contradict it
     source: str = ""  # the file that it was imported from
 
     # Of a proposal
+    revises: str = ""  # the id of the note that it is a new version of
     proposed_status: str = ""  # `archived`, where it proposes to retire what it supersedes
     user_backed: bool = False  # the person has said it since they confirmed the old note
     conflict: str = ""
@@ -105,9 +108,15 @@ class Note(NamedTuple):
         return keys
 
 
+def _is_of_kind(value: object, kind: type) -> bool:
+    if isinstance(value, list):
+        return kind is list and all(isinstance(item, str) for item in value)
+    return isinstance(value, kind)
+
+
 def _take_fields(keys: JsonObject, kinds: Mapping[str, type]) -> JsonObject:
     """Take out the keys that hold a value of their field's kind. People use a name like `source` in their own way."""
-    names = [key for key, value in keys.items() if value and key in kinds and isinstance(value, kinds[key])]
+    names = [key for key, value in keys.items() if value and key in kinds and _is_of_kind(value, kinds[key])]
     return {key: keys.pop(key) for key in names}
 
 

@@ -12,7 +12,7 @@ class Settings(NamedTuple):
     clients: Mapping[str, Sequence[str]] = MappingProxyType({})
     sync_clients: Sequence[str] = ()
     learn_from_headless: bool = False
-    brief_chars: int = 9000
+    brief_chars: int = 18_000
     subagent_chars: int = 1500
     remind_to_save: bool = True
     auto_learn: bool = True

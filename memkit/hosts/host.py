@@ -11,6 +11,11 @@ EventName = Literal[
 ]
 
 
+class Limit(NamedTuple):
+    size: int
+    measure: Callable[[str], int]  # the size of a text, in the host's units
+
+
 class Host(NamedTuple):
     name: str  # in --target, in the `hosts` setting and in --json
     title: str  # for people
@@ -26,8 +31,7 @@ class Host(NamedTuple):
     read_action: Callable[[str, object], Action]  # from a tool's name and its input
 
     # Limits
-    context_limit: int  # the most that one hook may add to the model's context
-    measure: Callable[[str], int]  # the size of a text, in the units of that limit
+    context_limit: Limit  # the most that one hook may add to the model's context
 
     # Capabilities
     tools_carry_context: bool  # what a tool hook prints reaches the model

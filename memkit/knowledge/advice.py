@@ -3,6 +3,7 @@
 from memkit.folder.kinds import PROJECT, RULE_TYPES
 from memkit.folder.note import Note
 from memkit.knowledge.request import Request
+from memkit.store.conflicts import Conflict
 
 _REPEATS_WORTH_A_WORD = (2, 5, 10)
 
@@ -25,6 +26,14 @@ def _on_guard(note: Note) -> str:
     return f"Its guard reminds. `memkit backtest {note.id}` shows what it would have caught."
 
 
+def on_conflict(note: Note, conflict: Conflict) -> str:
+    return (
+        f'It may contradict {conflict.other_id}: "{conflict.other_title}" ({conflict.other_date}). Both are marked '
+        f"until that is settled. If it replaces that one: memkit update {note.id} --supersedes {conflict.other_id}. "
+        f"If both hold: memkit update {note.id} --compatible {conflict.other_id}."
+    )
+
+
 def after_saving(note: Note, request: Request, repeats_before: int, *, added: bool) -> list[str]:
     tips = []
     is_rule = note.type in RULE_TYPES
@@ -33,6 +42,6 @@ def after_saving(note: Note, request: Request, repeats_before: int, *, added: bo
         tips.append(on_repeats(note))
     if request.guard:
         tips.append(_on_guard(note))
-    if is_rule and added and note.scope.startswith(PROJECT):
+    if is_rule and added and note.scope.startswith(PROJECT) and not note.supersedes:
         tips.append(f"It applies in that project alone. If it is a habit: memkit update {note.id} --scope global")
     return tips

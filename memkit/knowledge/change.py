@@ -8,7 +8,7 @@ from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.folder.note import Note
-from memkit.knowledge import index, indexing, notefile, schemas
+from memkit.knowledge import exceptions, index, indexing, notefile, schemas
 from memkit.store import changes, notes
 from memkit.store.changes import Author, ChangeRecord, FileChange, Version
 from memkit.store.memory import Memory
@@ -56,6 +56,7 @@ class Change:
         self.memory = memory
         self._contents: dict[str, bytes | None] = {}
         self._new_ids: set[str] = set()
+        self._scopes: set[str] = set()
 
     def content_of(self, path: str) -> bytes | None:
         """What a file will hold after this change."""
@@ -64,6 +65,10 @@ class Change:
     def put(self, path: str, content: bytes | None) -> None:
         """Have a file hold exactly this, or with None, go."""
         self._contents[path] = content
+
+    def show_only_in(self, scopes: Sequence[str]) -> None:
+        """Hide this change in the log from wherever these scopes are hidden, whatever its notes' own scopes."""
+        self._scopes.update(scopes)
 
     def _free_path(self, note: Note) -> str:
         declared = schemas.load(self.memory).types.get(note.type)
@@ -98,8 +103,10 @@ class Change:
             self.put(old.path, notefile.rewrite(text, name, keys, body).encode())
 
     def supersede(self, replaced: Sequence[Note], successor: Note) -> None:
+        """A note that the successor is only an exception to stays active."""
         for old in replaced:
-            self.edit(old, old._replace(status="superseded", superseded_by=successor.id))
+            if not exceptions.is_exception(successor, old):
+                self.edit(old, old._replace(status="superseded", superseded_by=successor.id))
 
     def commit(self, author: Author, action: str, reason: str = "", batch: str = "", undoes: Sequence[str] = ()) -> str:
         """Journal first, then write: a crash between the two leaves a record of a change that did no harm.
@@ -115,8 +122,9 @@ class Change:
         if not changed:
             return ""
         versions = [version for file in changed.values() for version in (file.before, file.after) if version.content]
-        scopes = sorted({notefile.scope_in(version.text) for version in versions})
-        ids = [notefile.id_of(path) for path in changed]
+        scopes = sorted({*self._scopes, *(notefile.scope_in(version.text) for version in versions)})
+        note_paths = [path for path in changed if path.lower().endswith(index.ENDINGS)]
+        ids = [notefile.id_of(path) if path in note_paths else file.path for path, file in changed.items()]
         record = ChangeRecord(new_change_id(), author, action, reason, ids, batch, scopes, undoes)
         with memory.folder_lock():
             changes.record(memory, record, list(changed.values()))
@@ -125,7 +133,7 @@ class Change:
                     files.remove(path)
                 else:
                     files.write(path, file.after.content)
-            indexing.update(memory, list(changed))
+            indexing.update(memory, note_paths)
             index.write_listing(memory)
         return record.id
 

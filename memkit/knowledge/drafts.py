@@ -14,7 +14,7 @@ from memkit.store.memory import Memory
 from memkit.text import yamltext
 from memkit.text.jsontext import JsonObject
 
-_REQUEST_KEYS = ("title", "scope", "review_after", "guard", "cues", "paths", "supersedes", "refs")
+_REQUEST_KEYS = ("title", "scope", "review_after", "guard", "cues", "paths", "topics", "supersedes", "refs")
 _QUOTE_KEYS = ("quotes", "quote", "evidence")
 _MEMKITS_KEYS = ("type", "status", "maturity", "created", "confirmed")  # a draft cannot vouch for itself
 
@@ -78,5 +78,6 @@ def filled_in(memory: Memory, request: Request, draft: Draft) -> Request:
         refs=[*request.refs, *_listed(keys, "refs", draft)],
         cues=[*request.cues, *_listed(keys, "cues", draft)],
         paths=[*request.paths, *_listed(keys, "paths", draft)],
+        topics=[*request.topics, *_listed(keys, "topics", draft)],
         supersedes=[*request.supersedes, *_listed(keys, "supersedes", draft)],
     )

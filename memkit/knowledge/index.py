@@ -64,11 +64,15 @@ def refresh(memory: Memory, deadline: clock.Deadline | None = None) -> bool:
     if not known:
         memory.set_mark("weighed", clock.today())
     if len(changed) > _BATCH or memory.mark("weighed") != clock.today():
-        from memkit.knowledge import weighing
+        from memkit.knowledge import standing
 
-        weighing.reweigh(memory)
+        standing.reweigh(memory)
     if changed and not memory.unwritable:
         write_listing(memory)
+    if notes.any_not_compared(memory):
+        from memkit.knowledge import contradictions
+
+        contradictions.refresh(memory, deadline)
     note_index.tell_launcher(memory)
     return True
 

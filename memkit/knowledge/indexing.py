@@ -9,11 +9,12 @@ from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.folder.kinds import GLOBAL
 from memkit.folder.note import Note, note_from_json
-from memkit.knowledge import confidence, notefile, schemas, triggers
+from memkit.knowledge import notefile, schemas, standing, triggers
 from memkit.store import facts, note_index, usage
 from memkit.store.memory import Memory
-from memkit.store.note_index import IndexEntry, Standing
+from memkit.store.note_index import IndexEntry
 from memkit.store.notes import Unreadable
+from memkit.text import clock
 from memkit.text.redact import clean, printable, redact
 
 _PROBLEM_CHARS = 500
@@ -47,8 +48,9 @@ def insert(memory: Memory, note: Note, signature: str, missing: Sequence[str] = 
     entry = IndexEntry(
         note=note,
         signature=signature,
+        dated=note.last_supported or clock.date_of(clock.stamp(os.path.getmtime(note.path))),
         note_class=schemas.load(memory).class_of(note.type),
-        standing=Standing(confidence.weight(note, missing, uses), confidence.label(note, missing)),
+        standing=standing.of(note, missing, uses),
         phrases=triggers.phrases_of(note),
         triggers=triggers.of(note),
     )
@@ -75,9 +77,9 @@ def update(memory: Memory, paths: Sequence[str]) -> None:
     missing = facts.missing_paths(memory)
     uses = usage.recalls_by_note(memory)
     for path in paths:
-        note_index.drop(memory, path)
         signature = files.signature(path)
         if not signature or not files.inside(path, root):  # a copied cache names the original's files
+            note_index.drop(memory, path)
             continue
         try:
             note = read_note(memory, path, root)
@@ -85,4 +87,3 @@ def update(memory: Memory, paths: Sequence[str]) -> None:
             insert_unreadable(memory, path, signature, error)
         else:
             insert(memory, note, signature, missing.get(note.id, []), uses.get(note.id, 0))
-    note_index.assign_topics(memory, paths)

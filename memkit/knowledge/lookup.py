@@ -6,7 +6,7 @@ from memkit.access.notes import NoteFilter
 from memkit.access.view import View
 from memkit.errors import MemkitError
 from memkit.folder.note import Note
-from memkit.knowledge import schemas
+from memkit.knowledge import schemas, topics
 from memkit.text import words
 from memkit.text.clip import line
 
@@ -86,6 +86,14 @@ def type_named(view: View, written: str | None) -> str | None:
     singular = name.removesuffix("s")
     declared.of_type(singular)  # refuses a name that is no type
     return singular
+
+
+def on_topic(view: View, wanted: NoteFilter, written: str) -> NoteFilter:
+    """The filter narrowed to a topic, or where no note here is under it, to the notes with that word."""
+    name = topics.name_of(written)
+    if view.headings.in_topic(name):
+        return wanted._replace(topic=name)
+    return wanted._replace(term=words.stem(words.normal(written)))
 
 
 def _mass(terms: set[str]) -> float:

@@ -25,7 +25,7 @@ _BARE_TITLE = re.compile(
 _BARE_GLOB = re.compile(r"^(paths[ \t]*:[ \t]+|[ \t]+path[ \t]*:[ \t]+|[ \t]*-[ \t]+)(\*[*./]\S*)[ \t]*$", re.I | re.M)
 _SCOPE_LINE = r"(?im)^scope *: *[\"']?((?:client|project) *:[^\n\"']*[^\s\"'])"
 _FIRST_KEY_LINE = 2
-_ORDER = ("type", "title", "scope", "status", "maturity", "cues", "paths", "created", "evidence", "guard")
+_ORDER = ("type", "title", "scope", "status", "maturity", "cues", "paths", "topics", "created", "evidence", "guard")
 _EMPTY: tuple[object, ...] = (None, [], {})
 
 

@@ -73,6 +73,14 @@ def _cues(value: object) -> list[str]:
     return yamltext.texts(value.split(",") if isinstance(value, str) else value)
 
 
+def _topics(value: object) -> object:
+    """Before memkit had topics, people could put anything under this key. Such a note must still open."""
+    try:
+        return _cues(value)
+    except ValueError:
+        return value
+
+
 READERS: dict[str, Callable[[object], object]] = {
     "type": lambda value: _one_line(value).lower(),
     "title": _one_line,
@@ -81,6 +89,7 @@ READERS: dict[str, Callable[[object], object]] = {
     "maturity": lambda value: _choice(value, MATURITIES),
     "cues": _cues,
     "paths": yamltext.texts,
+    "topics": _topics,
     "supersedes": yamltext.texts,
     "superseded_by": _one_line,
     "created": dates.parse,

@@ -6,10 +6,11 @@ from typing import Literal, NamedTuple
 from memkit.access.notes import NoteFilter
 from memkit.access.view import View
 from memkit.errors import MemkitError
+from memkit.folder.kinds import ALWAYS
 from memkit.folder.note import Note
-from memkit.knowledge import confidence, notefile, principles, rules
+from memkit.knowledge import confidence, exceptions, filing, notefile, principles, rules
 from memkit.knowledge.change import Change
-from memkit.store import journal
+from memkit.store import journal, notes
 from memkit.text import clock
 
 Outcome = Literal["added", "updated", "unchanged", "proposed"]
@@ -31,6 +32,14 @@ def _person_said_it_since(note: Note, replaced: Sequence[Note]) -> bool:
     )
 
 
+def _links(change: Change, note: Note, replaced: Sequence[Note]) -> list[str]:
+    """The ids of the notes that it replaces, and of the wider ones that those were exceptions to."""
+    earlier = [id for old in replaced if old.scope == note.scope for id in old.supersedes]
+    still_active = notes.find(change.memory, NoteFilter(ids=earlier, statuses=["active"], own=True))
+    wider = [old for old in still_active if exceptions.is_exception(note, old)]
+    return list(dict.fromkeys(old.id for old in [*replaced, *wider]))
+
+
 def create(change: Change, note: Note, replaced: Sequence[Note]) -> Saved:
     if set(rules.rejection_keys(note, replaced)) <= journal.keys(change.memory, "rejected"):
         raise MemkitError("The user rejected a note made from this same evidence. Nothing was saved; leave it out.")
@@ -39,15 +48,19 @@ def create(change: Change, note: Note, replaced: Sequence[Note]) -> Saved:
     note = note._replace(
         maturity=confidence.earned_maturity(note.type, note.evidence),
         created=clock.today(),
-        supersedes=[old.id for old in replaced],
+        supersedes=_links(change, note, replaced),
     )
+    if not note.topics:
+        note = note._replace(topics=list(dict.fromkeys(name for old in replaced for name in filing.names_in(old))))
+    elif any(ALWAYS in filing.names_in(old) for old in replaced):
+        note = note._replace(topics=list(dict.fromkeys([ALWAYS, *note.topics])))
     obstacle = rules.why_it_waits(note, replaced)
     if obstacle:
         note = change.create(note._replace(status="proposed", user_backed=_person_said_it_since(note, replaced)))
         return Saved(note, "proposed", [f"It waits for the user, because {obstacle}: `memkit confirm {note.id}`."])
     note = change.create(note._replace(status="active", user_backed=False))
     change.supersede(replaced, note)
-    return Saved(note, "added", [f"It supersedes {old.id}." for old in replaced])
+    return Saved(note, "added", [exceptions.effect_on(note, old) for old in replaced])
 
 
 def _same_proposal(view: View, successor: Note, old: Note) -> Note | None:
@@ -64,6 +77,7 @@ def create_successor(view: View, change: Change, old: Note, wanted: Note, replac
         return Saved(old, "unchanged")
     retires = wanted.status == "archived" and old.status != "archived"
     successor = wanted._replace(
+        revises=old.id,
         confirmed="",
         superseded_by="",
         withdrawn="",

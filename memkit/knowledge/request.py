@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memkit.errors import MemkitError
 from memkit.folder.guard import PATTERN_KEYS, Guard, guard_from_json
-from memkit.knowledge import notekeys
+from memkit.knowledge import filing, notekeys
 from memkit.text import dates
 from memkit.text.redact import printable, redact
 
@@ -28,6 +28,8 @@ class Request(NamedTuple):
     refs: Sequence[str] = ()
     cues: Sequence[str] = ()
     paths: Sequence[str] = ()
+    topics: Sequence[str] = ()
+    compatible: Sequence[str] = ()
     supersedes: Sequence[str] = ()
     merges: Sequence[str] = ()  # like `supersedes`, but their evidence and cues come along
     scope: str | None = None
@@ -120,5 +122,6 @@ def checked(request: Request) -> Request:
         quotes=_texts(request.quotes, "quote", MAX_QUOTE_CHARS),
         cues=_texts(request.cues, "cue", MAX_CUE_CHARS),
         paths=_texts(request.paths, "path", MAX_PATH_CHARS),
+        topics=[filing.checked_name(name) for name in _texts(request.topics, "topic", MAX_CUE_CHARS)],
         review_after=_review_date(request.review_after),
     )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from memkit.access.view import View
 from memkit.errors import MemkitError
-from memkit.folder.kinds import CLIENT, PROJECT
+from memkit.folder.kinds import CLIENT, PROJECT, scope_width
 from memkit.folder.note import Evidence, Note
 from memkit.knowledge import notekeys, schemas
 from memkit.knowledge.confidence import is_quoted
@@ -92,12 +92,11 @@ def check_merge(note: Note, new_evidence: Sequence[Evidence], merged: Sequence[N
 
 
 def check_reach(view: View, scope: str, replaced: Sequence[Note]) -> None:
+    """A client's note may make an exception to a wider note, but may not retire one for everyone."""
     for old in replaced:
-        if not set(view.walls.owners(scope)) <= set(view.walls.owners(old.scope)):
-            raise MemkitError(
-                f"A client's note is an exception to `{old.id}`, and cannot retire it elsewhere. "
-                "Save it without --supersedes."
-            )
+        reaches_out = not set(view.walls.owners(scope)) <= set(view.walls.owners(old.scope))
+        if reaches_out and scope_width(scope) >= scope_width(old.scope):
+            raise MemkitError(f"A client's note cannot retire `{old.id}` elsewhere. Save it without --supersedes.")
 
 
 def check_status(note: Note, wanted: str | None) -> None:

@@ -7,7 +7,21 @@ from memkit.access.view import View
 from memkit.errors import MemkitError
 from memkit.folder.kinds import PROJECT
 from memkit.folder.note import Note
-from memkit.knowledge import advice, bodies, confidence, evidence, index, lookup, notefile, proposals, rules, schemas
+from memkit.knowledge import (
+    advice,
+    bodies,
+    confidence,
+    contradictions,
+    evidence,
+    exceptions,
+    filing,
+    index,
+    lookup,
+    notefile,
+    proposals,
+    rules,
+    schemas,
+)
 from memkit.knowledge.change import Change, require_own
 from memkit.knowledge.evidence import Gathered
 from memkit.knowledge.proposals import Saved
@@ -30,6 +44,15 @@ def _own_notes(view: View, ids: Sequence[str]) -> list[Note]:
     return list(by_path.values())
 
 
+def _conflict_warnings(view: View, note: Note) -> list[str]:
+    contradictions.refresh(view.memory)
+    scopes = view.scopes
+    if note.scope not in scopes:
+        scopes = [note.scope, *view.walls.scopes_of(note.scope.removeprefix(PROJECT))]
+    rows = {heading.row for heading in view.headings.with_ids([note.id])}
+    return [advice.on_conflict(note, conflict) for conflict in view.headings.conflicts(scopes) if conflict.row in rows]
+
+
 def _commit(view: View, change: Change, planned: Saved, found: Gathered, request: Request) -> Saved:
     """Write the change, and add what the agent should know of the result."""
     verified = [entry for entry in found.entries if entry.verified]
@@ -49,6 +72,7 @@ def _commit(view: View, change: Change, planned: Saved, found: Gathered, request
         SessionState(view.memory, view.session).record_known({note.id: note.title})
     repeats_before = 0 if outcome == "added" else planned.note.repeats
     tips = advice.after_saving(note, request, repeats_before, added=outcome == "added")
+    tips += _conflict_warnings(view, note)
     if not view.walls.sees_scope(note.scope):
         tips.append("It shows only in that client's projects, which the user assigns with `memkit client`.")
     return Saved(note, outcome, [*found.warnings, *planned.messages, *tips])
@@ -85,7 +109,8 @@ def _add_to_twin(view: View, twin: Note, request: Request, body: str) -> Saved:
         new_body = None
     elif request.skill or _update_policy(view, twin.type) == "append":
         new_body = body
-    saved = _update(view, twin, request._replace(title=None, scope=None), new_body)
+    topics = [*filing.names_in(twin), *request.topics]
+    saved = _update(view, twin, request._replace(title=None, scope=None, topics=topics), new_body)
     return saved._replace(messages=["A note with this title already existed.", *saved.messages])
 
 
@@ -111,6 +136,7 @@ def add(view: View, type_name: str, request: Request) -> Saved:
             scope=rules.resolve_scope(view, request.scope or declared.scope, found.place),
             cues=request.cues,
             paths=request.paths,
+            topics=request.topics,
             evidence=found.entries,
             guard=request.guard and request.guard.downgrade_to_remind(),
             review_after=request.review_after or "",
@@ -177,6 +203,14 @@ def _as_requested(view: View, note: Note, request: Request, found: Gathered, mer
     return wanted
 
 
+def _as_filed(view: View, note: Note, request: Request, merged: list[Note]) -> Note:
+    """The note with the topics and links that the request gives it. They change nothing that it says."""
+    own_topics = request.topics or filing.names_in(note)
+    note = filing.with_topics(note, [*own_topics, *(name for old in merged for name in filing.names_in(old))])
+    compatible = [lookup.by_id(view, id).id for id in request.compatible]
+    return note._replace(compatible=list(dict.fromkeys([*note.compatible, *compatible])))
+
+
 def _is_protected(note: Note) -> bool:
     """Whether only the person may change it."""
     return note.maturity == "confirmed" or (note.type == "principle" and note.status != "proposed")
@@ -185,9 +219,9 @@ def _is_protected(note: Note) -> bool:
 def _edit_in_place(change: Change, note: Note, wanted: Note, replaced: list[Note]) -> Saved:
     wanted = wanted._replace(supersedes=list(dict.fromkeys([*note.supersedes, *(old.id for old in replaced)])))
     if note.status == "active":
-        change.supersede(replaced, note)
+        change.supersede(replaced, wanted)
     change.edit(note, wanted)
-    return Saved(note, "updated", [f"It supersedes {old.id}." for old in replaced])
+    return Saved(note, "updated", [exceptions.effect_on(wanted, old) for old in replaced])
 
 
 def _update(view: View, note: Note, request: Request, body: str | None) -> Saved:
@@ -204,11 +238,14 @@ def _update(view: View, note: Note, request: Request, body: str | None) -> Saved
 
     reworded = wanted.body != note.body or wanted.title != note.title
     edited = reworded or bool(notefile.changed_keys(note, wanted))
+    wanted = _as_filed(view, wanted, request, merged)
     merged_evidence = [entry for old in merged for entry in old.evidence]
     wanted = wanted._replace(evidence=evidence.joined(note.evidence, [*merged_evidence, *found.entries]))
     if note.maturity == "tentative":
         wanted = wanted._replace(maturity=confidence.earned_maturity(note.type, wanted.evidence))
-    needs_the_person = _is_protected(note) and (edited or note.type == "principle")
+    needs_the_person = _is_protected(note) and edited
+    if _is_protected(note) and note.type == "principle" and (replaced or wanted.evidence != list(note.evidence)):
+        needs_the_person = True
     if note.status == "active" and rules.why_it_cannot_replace(wanted, replaced):
         needs_the_person = True
 

@@ -82,7 +82,6 @@ def _take_in(view: View, path: str, signature: str) -> None:
         indexing.insert(memory, _restricted(view, indexing.read_note(memory, path, folder(view))), signature)
     except (MemkitError, OSError) as error:
         indexing.insert_unreadable(memory, path, signature, error, _scope(view))
-    note_index.assign_topics(memory, [path])
 
 
 def refresh(view: View) -> None:

@@ -1,9 +1,11 @@
-"""What in a note makes a hook look at it: its terms, paths, guard and rejected options, or being a proposal."""
+"""What in a note makes a hook look at it: its terms, paths, topics, guard, rejected options and links."""
 
 import re
 
 from memkit.folder.guard import Guard
+from memkit.folder.kinds import GLOBAL, TEAM_TOPIC
 from memkit.folder.note import Note
+from memkit.knowledge import topics
 from memkit.store.headings import Phrases
 from memkit.store.note_index import Trigger
 from memkit.text import globs, jsontext, markdown, shell, words
@@ -11,16 +13,9 @@ from memkit.text import globs, jsontext, markdown, shell, words
 _BODY_CHARS = 20_000
 _BODY_TERMS = 200
 _NAME_TERMS = 4  # the most in the name of an option
-_SHORTEST_TOPIC = 3
 _LIST_ENTRY = r"(?m)^(?:[-*]|#{3,}|\d+\.) +(.+)"
 _END_OF_NAME = r":|\.\*\*|, | \(| [-–—] | (?:was|were|is|because)\b"
 _END_OF_CHOICE = r"(?i), | (?:not|never|over|instead|rather) "
-
-
-def _could_be_topic(word: str) -> bool:
-    if len(word) < _SHORTEST_TOPIC or word.isdigit():
-        return False
-    return word not in words.STOP_WORDS and words.stem(word) not in words.GENERIC
 
 
 def phrases_of(note: Note) -> Phrases:
@@ -30,9 +25,7 @@ def phrases_of(note: Note) -> Phrases:
     parts = [set(part) for part in (title, *cues, body)]
     named = set(title).union(*cues)
     central = sorted(term for term in named if sum(term in part for part in parts) > 1)
-    headline = words.words(" ".join([note.title, *note.cues]))
-    topics = {words.stem(word): word for word in reversed(headline) if _could_be_topic(word)}
-    return Phrases(title, cues, body, central, topics)
+    return Phrases(title, cues, body, central)
 
 
 def _option_names(section: str) -> list[str]:
@@ -74,6 +67,10 @@ def _of_guard(guard: Guard) -> list[Trigger]:
 
 def of(note: Note) -> list[Trigger]:
     found = [Trigger("path", globs.key_of_pattern(pattern), pattern) for pattern in note.paths]
+    names = [TEAM_TOPIC] if note.is_teams else map(topics.name_of, note.topics)
+    found += [Trigger("topic", name, "") for name in dict.fromkeys(names) if name]
+    if note.scope != GLOBAL:
+        found += [Trigger("exception", id, "") for id in note.supersedes]
     if note.status == "proposed" and note.user_backed:
         said = "that it no longer holds" if note.proposed_status else f'"{note.title}"'
         found += [Trigger("proposal", id, said) for id in note.supersedes]

@@ -8,7 +8,7 @@ from memkit.errors import MemkitError
 from memkit.folder.guard import Guard
 from memkit.folder.kinds import GUARD_MODES, GuardMode
 from memkit.folder.note import Note
-from memkit.knowledge import confidence, lookup, notefile, principles, rules, team
+from memkit.knowledge import confidence, exceptions, lookup, notefile, principles, rules, team
 from memkit.knowledge.change import Change
 from memkit.store import journal
 from memkit.text import clock
@@ -77,6 +77,8 @@ def _confirmed_guard(note: Note, mode: GuardMode | None, replaced: list[Note]) -
     if mode:
         return require_guard(note).with_mode(mode)
     for old in replaced:  # accepting a change to a note does not switch its guard off
+        if exceptions.is_exception(note, old):
+            continue
         if note.guard and old.maturity == "confirmed" and old.guard and old.guard.stops_calls:
             return note.guard.with_mode(old.guard.mode)
     return note.guard

@@ -19,12 +19,12 @@ def _about_plan(view: View, plan: str) -> list[Heading]:
     return match.reopened(view, plan) + match.about(view, plan, match.PROMPT)
 
 
-def _about_command(view: View, command_line: str, commands: list[list[str]]) -> list[Heading]:
+def _words_of_command(command_line: str, commands: list[list[str]]) -> str:
     writes_a_here_document = "<<" in command_line and ">" in command_line.replace("2>", "")
     if writes_a_here_document:
-        return match.about(view, command_line, match.ACTION)
+        return command_line
     doing = [command for command in commands if not shell.only_looks(command)]
-    return match.about(view, " ".join(_tail(word) for command in doing for word in command), match.ACTION)
+    return " ".join(_tail(word) for command in doing for word in command)
 
 
 def _about_write(view: View, write: Write, cwd: str) -> list[Heading]:
@@ -44,5 +44,13 @@ def notes_about(view: View, action: Action, commands: list[list[str]]) -> list[H
     if action.plan:
         return _about_plan(view, action.plan)
     if action.command:
-        return _about_command(view, action.command, commands)
+        return match.about(view, _words_of_command(action.command, commands), match.ACTION)
     return [note for write in action.writes[:_MOST_WRITES] for note in _about_write(view, write, action.cwd)]
+
+
+def subject(view: View, action: Action, commands: list[list[str]]) -> str:
+    """The words that say what kind of work a call is. Of a write, that is its path: its text touches on anything."""
+    if action.command:
+        return _words_of_command(action.command, commands)
+    paths = [write.path for write in action.writes[:_MOST_WRITES] if not files.inside(write.path, view.memory.root)]
+    return action.plan or " ".join(view.relative(path, action.cwd) for path in paths)

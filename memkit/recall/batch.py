@@ -1,7 +1,6 @@
 """One batch of the pending queue, cut to what an agent can judge at a sitting."""
 
 import json
-import re
 from typing import NamedTuple
 
 from memkit.access.headings import Heading
@@ -72,16 +71,9 @@ def in_context(view: View, entry: Entry, *, whole: bool = False) -> Described:
     return Described(entry, details.via, details.after, context)
 
 
-def _without_links_and_name(text: str, project: str) -> str:
-    """Links and the project's own name split into words that match, though they state no rule."""
-    text = re.sub(r"://\S+", " ", text)
-    name = re.split(r"[/\\]", project)[-1]
-    return re.sub(rf"(?i)\b{re.escape(name)}\b", " ", text) if name else text
-
-
 def _likely_repeat(view: View, entry: Entry) -> Heading | None:
     scopes = view.walls.scopes_of(entry.project)
-    text = _without_links_and_name(signals.prose(entry.text), entry.project)
+    text = match.without_links_and_name(signals.prose(entry.text), entry.project)
     matches = []
     # Sentence by sentence, since a long message shares some words with almost any note.
     for sentence in signals.sentences(text)[:_MOST_SENTENCES]:

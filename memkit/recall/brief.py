@@ -1,52 +1,51 @@
-"""The brief: as many titles as the budget holds, the most important first. It states facts and gives no orders."""
+"""The brief: every title while they fit, and past that a map of the rest. It states facts and gives no orders.
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+It may be larger than one hook can send. Then the session start sends the first part, and the next hook the rest.
+"""
+
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from memkit.access.headings import Heading
 from memkit.access.view import View
-from memkit.folder.kinds import GLOBAL, RULE_TYPES
+from memkit.folder.kinds import GLOBAL, RULE_TYPES, Tier
 from memkit.folder.projects import project_label
-from memkit.recall import news
+from memkit.hosts.host import Limit
+from memkit.recall import news, rationing, topic_map
+from memkit.recall.entries import Entries
 from memkit.store.session_state import KnownNotes
-from memkit.text.clip import count, line, units
+from memkit.text.clip import count, line
 
-HOST_LIMIT = 9900  # hosts cut hook output at 10,000 UTF-16 units or 10,240 bytes
-TITLE_CHARS = 320
-MAP_CHARS = 800
+REMINDER_ROOM = 1500  # of the prompt hook's limit, which the rest of the brief leaves to reminders
+_MAP_SHARE = 0.5  # of the budget, at most
+_FOOTER_SHARE = 1 / 3
+_HEADINGS_SHARE = 0.03  # of the room, kept for the sections' headings when titles are chosen
 _PROJECT_CHARS = 100
-_PROJECT_WEIGHT = 0.1
 _OPENING = "[memkit] What this user has said and decided before. `memkit show WORDS OF A TITLE` gives the reasons."
+_CONTINUED = "[memkit] What this user has said and decided before, continued."
 _SECTIONS = {
     "principle": "Principles, by which the user judges work:",
     "project": "In this project ({project}):",
     "global": "In every project:",
     "tentative": "Unconfirmed (inferred, not stated by the user):",
 }
-Measure = Callable[[str], int]
 
 
 class Brief(NamedTuple):
-    text: str
-    shown: list[Heading]
-    left_out: list[Heading]
+    first: str = ""
+    rest: str = ""  # what exceeds the first hook's limit
+    shown: Sequence[Heading] = ()
+    left_out: Sequence[Heading] = ()
+    unreachable: Sequence[Heading] = ()  # left out, and under no topic on the map
+    map_is_cut: bool = False
 
+    @property
+    def has_map(self) -> bool:
+        return len(self.left_out) > len(self.unreachable)
 
-def _order(note: Heading) -> tuple[bool, bool, float, str]:
-    weight = note.weight + (0 if note.scope == GLOBAL else _PROJECT_WEIGHT)
-    return note.type != "principle", note.maturity == "tentative", -weight, note.id
-
-
-def _applicable(view: View) -> list[Heading]:
-    """The active notes of this place, in the order in which they earn room."""
-    proposed = view.headings.proposed_changes()
-    notes = []
-    for note in view.headings.applicable():
-        if note.id in proposed:
-            note = note._replace(label=f"the user has since said {proposed[note.id]}, which waits for them to confirm")
-        notes.append(note)
-    return sorted(notes, key=_order)
+    @property
+    def text(self) -> str:
+        return "\n".join(filter(None, [self.first, self.rest]))
 
 
 def _section(note: Heading) -> str:
@@ -57,95 +56,134 @@ def _section(note: Heading) -> str:
     return "global" if note.scope == GLOBAL else "project"
 
 
-def _entry(note: Heading) -> str:
-    label = f" ({note.label})" if note.label else ""
-    return f"- {line(note.title, TITLE_CHARS)}{label}"
+class _Part:
+    """Entries under their headings, as many as there is room for."""
 
+    def __init__(self, view: View, limit: Limit, room: int) -> None:
+        self.room = room
+        self._measure = limit.measure
+        self._project = line(project_label(view.project.id), _PROJECT_CHARS)
+        self._sections: dict[str, list[str]] = {name: [] for name in _SECTIONS}
 
-def _fit(view: View, notes: list[Heading], room: int, measure: Measure) -> Brief:
-    """As many whole entries as there is room for, under their headings."""
-    project = line(project_label(view.project.id), _PROJECT_CHARS)
-    sections: dict[str, list[str]] = {name: [] for name in _SECTIONS}
-    shown = []
-    for note in notes:
+    def add(self, note: Heading, entry: str) -> bool:
+        """Returns whether it fitted."""
         name = _section(note)
-        lines = [_entry(note)]
-        if not sections[name]:
-            lines.insert(0, _SECTIONS[name].format(project=project))
-        room -= sum(measure(text) + 1 for text in lines)
-        if room < 0:
-            break
-        sections[name] += lines
-        shown.append(note)
-    return Brief("\n".join(text for lines in sections.values() for text in lines), shown, notes[len(shown) :])
+        if not self._sections[name]:
+            entry = f"{_SECTIONS[name].format(project=self._project)}\n{entry}"
+        needed = self._measure(entry) + 1
+        if needed > self.room:
+            return False
+        self.room -= needed
+        self._sections[name].append(entry)
+        return True
+
+    def lines(self) -> list[str]:
+        return [entry for entries in self._sections.values() for entry in entries]
 
 
-def budget(view: View) -> int:
-    return min(view.settings.brief_chars, HOST_LIMIT)
+def budget(view: View, limit: Limit) -> int:
+    """The setting, as far as two hooks can carry it."""
+    return min(view.settings.brief_chars, 2 * limit.size - REMINDER_ROOM)
 
 
-def _map(notes: list[Heading], room: int, measure: Measure) -> str:
-    """One line that says what the rest is about, the largest topics first."""
-    topics = Counter(note.topic for note in notes)
-    opening = f"{count(len(notes), 'more note')}, by topic (`memkit list --topic TOPIC` opens one): "
-    closing = "and the others in `memkit list --here`."
-    named: list[str] = []
-    for topic in sorted(filter(None, topics), key=lambda topic: (-topics[topic], topic)):
-        entry = f"{topic} {topics[topic]}"
-        if measure(opening + ", ".join([*named, entry, closing])) > room:
-            break
-        named.append(entry)
-    if not named:
-        text = f"{count(len(notes), 'more note')}: `memkit list --here`."
-    elif len(named) < len(topics):
-        text = opening + ", ".join([*named, closing])
-    else:
-        text = f"{opening}{', '.join(named)}."
-    return text if measure(text) <= room else ""
+def _fill(parts: list[_Part], notes: list[Heading], entries: Entries) -> list[Heading]:
+    """Returns the notes that went in, which are all up to the first that fits no part."""
+    for number, note in enumerate(notes):
+        entry = entries.text(note)
+        if not any(part.add(note, entry) for part in parts):
+            return notes[:number]
+    return notes
 
 
-def compose(view: View, footer: Sequence[str], measure: Measure = units) -> Brief:
-    """The footer's lines take at most a third of the budget. `measure` counts as the host does."""
-    notes = _applicable(view)
-    closing: list[str] = []
+def _unfiled_line(number: int) -> str:
+    return f"{count(number, 'more note')} under no topic here: `memkit list --here`."
+
+
+def _joined(opening: str, lines: list[str]) -> str:
+    return "\n".join([opening, *lines]) if lines else ""
+
+
+def _with_map(
+    view: View, limit: Limit, notes: list[Heading], entries: Entries, rooms: list[int], footer: list[str]
+) -> Brief:
+    """The map goes at the end of the second part, next to the first prompt, unless the budget leaves that too small."""
+    most = int(budget(view, limit) * _MAP_SHARE)
+    in_second = rooms[1] >= min(most, rooms[0]) / 2
+    holder = 1 if in_second else 0
+    unfiled_room = limit.measure(_unfiled_line(len(notes))) + 1
+    the_map = topic_map.compose(
+        topic_map.topics_of(view, notes), min(most, rooms[holder]) - unfiled_room - 1, limit.measure
+    )
+    parts = [_Part(view, limit, room) for room in rooms]
+    parts[holder].room -= limit.measure(the_map.text) + 1 + unfiled_room
+    room = int(sum(max(part.room, 0) for part in parts) * (1 - _HEADINGS_SHARE))
+    chosen = rationing.choose(notes, room, lambda note: limit.measure(entries.text(note)) + 1)
+    shown = _fill(parts, chosen, entries)
+
+    rows = {note.row for note in shown}
+    left_out = [note for note in notes if note.row not in rows]
+    unreachable = [note for note in left_out if the_map.named.isdisjoint(note.topics.split())]
+    lines = [part.lines() for part in parts]
+    if the_map.text:
+        lines[holder].append(the_map.text)
+    if unreachable and rooms[holder] >= unfiled_room:
+        lines[holder].append(_unfiled_line(len(unreachable)))
+    first = "\n".join([_OPENING, *lines[0], *footer])
+    return Brief(first, _joined(_CONTINUED, lines[1]), shown, left_out, unreachable, the_map.is_cut)
+
+
+def _fitting(footer: Sequence[str], room: float, limit: Limit) -> list[str]:
+    kept: list[str] = []
     for fact in footer:
-        if measure("\n".join([*closing, fact])) <= budget(view) // 3:
-            closing.append(fact)
-    room = budget(view) - measure("\n".join([_OPENING, *closing]))
-    if room < 0 or not (notes or closing):
-        return Brief("", [], notes)
-    fitted = _fit(view, notes, room, measure)
-    rest = ""
-    if fitted.left_out:
-        reserve = min(MAP_CHARS, room // 3)
-        fitted = _fit(view, notes, room - reserve, measure)
-        rest = _map(fitted.left_out, reserve - 1, measure)
-    return fitted._replace(text="\n".join(filter(None, [_OPENING, fitted.text, rest, *closing])))
+        if limit.measure("\n".join([*kept, fact])) <= room:
+            kept.append(fact)
+    return kept
 
 
-def changes(view: View, now: Brief, known: KnownNotes, footer: Sequence[str], measure: Measure) -> str:
-    """What a resumed session lacks of the brief that it would get now. All of it, if the changes do not fit."""
+def compose(view: View, footer: Sequence[str], limit: Limit) -> Brief:
+    """The footer's lines close the first part. `limit` is that of one hook in the host that it is for."""
+    notes = view.headings.applicable()
+    first_size = min(budget(view, limit), limit.size)
+    closing = _fitting(footer, first_size * _FOOTER_SHARE, limit)
+    rooms = [
+        first_size - limit.measure("\n".join([_OPENING, *closing])),
+        budget(view, limit) - first_size - limit.measure(_CONTINUED) - 1,
+    ]
+    if rooms[0] < 0:
+        return Brief(left_out=notes, unreachable=notes)
+    entries = Entries(view)
+    first, second = (_Part(view, limit, room) for room in rooms)
+    if len(_fill([first, second], notes, entries)) < len(notes):
+        return _with_map(view, limit, notes, entries, rooms, closing)
+    return Brief(_joined(_OPENING, [*first.lines(), *closing]), _joined(_CONTINUED, second.lines()), notes)
+
+
+def changes(view: View, now: Brief, known: KnownNotes, footer: Sequence[str], limit: Limit) -> str | None:
+    """What a resumed session lacks of the brief that it would get now, or None if that is more than one hook sends."""
+    part = _Part(view, limit, limit.size)
     fresh = [note for note in now.shown if not known.has(note.id, note.title)]
+    if len(_fill([part], fresh, Entries(view))) < len(fresh):
+        return None
     gone = known.ids - {note.id for note in (*now.shown, *now.left_out)}
-    lines = [_fit(view, fresh, 2 * HOST_LIMIT, measure).text] if fresh else []
-    lines += [news.withdrawn(note) for note in view.headings.with_ids(sorted(gone))]
-    lines += footer
-    if not lines:
-        return ""
-    text = "\n".join(["[memkit] Changed since this session's brief:", *lines])
-    return text if measure(text) <= budget(view) else now.text
+    withdrawn = [news.withdrawn(note) for note in view.headings.with_ids(sorted(gone))]
+    text = _joined("[memkit] Changed since this session's brief:", [*part.lines(), *withdrawn, *footer])
+    return text if limit.measure(text) <= min(budget(view, limit), limit.size) else None
 
 
-def for_subagent(view: View) -> str:
-    """The rules alone: a subagent has one task, and cannot ask the user."""
+def for_subagent(view: View, limit: Limit) -> str:
+    """The rules in the brief's order, and then what else fits. A subagent has one task, and cannot ask the user."""
     opening = "[memkit] This user's standing rules:"
-    notes = [note for note in _applicable(view) if note.maturity != "tentative"]
-    notes.sort(key=lambda note: note.type not in ("principle", *RULE_TYPES))
-    room = min(view.settings.subagent_chars, HOST_LIMIT) - units(opening)
+    notes = [note for note in view.headings.applicable() if note.maturity != "tentative"]
+    notes.sort(key=lambda note: note.tier > Tier.ALWAYS and note.type not in RULE_TYPES)
+    entries = Entries(view)
+    closing = "{} more: `memkit brief` gives them."
+    room = min(view.settings.subagent_chars, limit.size) - limit.measure(f"{opening}\n{closing.format(len(notes))}")
     lines = []
-    for entry in map(_entry, notes):
-        room -= units(entry) + 1
+    for entry in map(entries.text, notes):
+        room -= limit.measure(entry) + 1
         if room < 0:
             break
         lines.append(entry)
-    return "\n".join([opening, *lines]) if lines else ""
+    if lines and len(lines) < len(notes):
+        lines.append(closing.format(len(notes) - len(lines)))
+    return _joined(opening, lines)

@@ -5,6 +5,7 @@ and more for those that the note keeps coming back to, or that stand side by sid
 for a prompt.
 """
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from math import log
@@ -30,6 +31,7 @@ _NEAR_BEST = 0.75  # of the best score, for the notes that come with it
 # Shares of a term's worth
 _WEAK_SHARE = 0.65
 _BODY_SHARE = 0.7
+_USUAL_BODY_TERMS = 50  # a longer body shares words with any text, so each counts for less
 _ADJACENT_SHARE = 0.6
 _CENTRAL_SHARE = 0.45
 _ASSUMED_NOTES = 60  # are added to the count, as a handful of notes says little about which words are rare
@@ -59,7 +61,8 @@ def _score(phrases: Phrases, worth: dict[str, float], pairs: set[tuple[str, str]
         return 0
     adjacent = {pair for phrase in headline for pair in pairwise(phrase) if pair in pairs}
     score = sum(worth[term] for term in named)
-    score += _BODY_SHARE * sum(worth[term] for term in phrases.body if term in worth and term not in named)
+    body_share = _BODY_SHARE * min(_USUAL_BODY_TERMS / max(len(phrases.body), 1), 1)
+    score += body_share * sum(worth[term] for term in phrases.body if term in worth and term not in named)
     score += _ADJACENT_SHARE * sum((worth[first] + worth[second]) / 2 for first, second in adjacent)
     score += _CENTRAL_SHARE * sum(worth[term] for term in phrases.central if term in worth)
     return score
@@ -75,6 +78,16 @@ def _rarest(counts: dict[str, int]) -> list[str]:
             break
         chosen.append(term)
     return chosen
+
+
+def without_links_and_name(text: str, project: str) -> str:
+    """Links and the project's own name split into words that match, though they say nothing of the work."""
+    if "://" in text:
+        text = re.sub(r"(?:https?)?://\S+", " ", text)
+    name = project.replace("\\", "/").rpartition("/")[2]
+    if name and name.lower() in text.lower():
+        text = re.sub(rf"(?i)\b{re.escape(name)}\b", " ", text)
+    return text
 
 
 def _both_ends(text: str) -> str:

@@ -35,7 +35,7 @@ def take(view: View, state: SessionState) -> News:
     known = state.known_notes()
     fresh, gone = [], []
     for note in view.headings.changed_since(told_until):
-        applies = note.status == "active" and note.scope in view.scopes
+        applies = view.headings.applies(note)
         if applies and not known.has(note.id, note.title):
             fresh.append(note)
         elif not applies and note.id in known.ids:

@@ -4,13 +4,14 @@ from typing import Literal, NamedTuple
 
 from memkit.access.view import View
 from memkit.capture import catch_up, signals
-from memkit.knowledge import principles, schemas
+from memkit.knowledge import principles, schemas, topics
+from memkit.recall.brief import Brief
 from memkit.store import problems
 from memkit.text.clip import count
 
 
 class Trouble(NamedTuple):
-    kind: Literal["settings", "folder", "capture", "transcripts", "notes"]
+    kind: Literal["settings", "folder", "capture", "transcripts", "notes", "delivery"]
     text: str
 
 
@@ -34,8 +35,26 @@ def _of_notes(view: View) -> list[Trouble]:
     return found
 
 
-def find(view: View, earlier_failure: str = "") -> list[Trouble]:
-    """The gravest first. `earlier_failure` is why capture was failing before this process tried it."""
+def _shortfalls(told: Brief) -> list[str]:
+    found = []
+    if told.unreachable:
+        found.append(
+            f"The brief here has no room for {count(len(told.unreachable), 'note')} that no topic on its map leads to. "
+            "Ask the agent for /memkit-dream, which files them."
+        )
+    if told.map_is_cut:
+        found.append(
+            "The map of topics is too large for the brief here, and is cut short. Ask the agent for /memkit-dream, "
+            "to merge topics, or move notes that concern one project into its scope."
+        )
+    return found
+
+
+def find(view: View, told: Brief, earlier_failure: str = "") -> list[Trouble]:
+    """The gravest first. `told` is the brief here.
+
+    `earlier_failure` is why capture was failing before this process tried it.
+    """
     memory = view.memory
     found = []
     if view.settings.broken:
@@ -43,6 +62,8 @@ def find(view: View, earlier_failure: str = "") -> list[Trouble]:
     if memory.unwritable:
         found.append(Trouble("folder", f"Nothing is being saved: {memory.unwritable}."))
     found += _of_capture(view, earlier_failure)
+    found += [Trouble("delivery", text) for text in _shortfalls(told)]
     found += _of_notes(view)
-    of_tuning = [signals.load(memory).problem, *schemas.load(memory).problems, *view.settings.ignored]
+    of_tuning = [topics.load(memory).problem, signals.load(memory).problem]
+    of_tuning += [*schemas.load(memory).problems, *view.settings.ignored]
     return found + [Trouble("settings", text) for text in of_tuning if text]

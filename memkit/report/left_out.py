@@ -15,7 +15,7 @@ class LeftOut(NamedTuple):
 
 def gather(view: View, brief: Brief) -> list[LeftOut]:
     shown = {note.id for note in brief.shown}
-    topics = {note.id: note.topic for note in brief.left_out}
+    topics = {note.id: ", ".join(note.topics.split()) for note in brief.left_out}
     found = []
     for note in view.notes.find():
         if note.id in shown:
@@ -23,6 +23,8 @@ def gather(view: View, brief: Brief) -> list[LeftOut]:
         why: str = note.status
         if note.status == "active" and note.id in topics:
             why = f"no room in the budget; topic {topics[note.id] or 'none'}"
+        elif note.id in view.headings.excepted_ids:
+            why = "a narrower note makes an exception to it here"
         elif note.status == "active":
             why = f"for {scope_label(note.scope)}"
         found.append(LeftOut(note.id, note.title, why))

@@ -18,7 +18,7 @@ from memkit.folder.note import Note
 from memkit.folder.projects import project_label
 from memkit.knowledge import showing, verdicts
 from memkit.knowledge.showing import Shown
-from memkit.recall import brief, brief_footer
+from memkit.recall import brief_footer, delivery
 from memkit.text import clock
 
 _MARK = b'<meta name="generator" content="memkit report">'
@@ -108,7 +108,7 @@ def render(view: View) -> str:
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         data=_data(view),
-        brief=brief.compose(view, brief_footer.last_session(view)).text,
+        brief=delivery.brief_here(view, brief_footer.last_session(view)).text,
         project=project_label(view.project.id),
         today=clock.today(),
     )

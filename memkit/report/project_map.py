@@ -8,7 +8,7 @@ from memkit.access.notes import ACTIVE
 from memkit.access.view import View
 from memkit.folder import git
 from memkit.folder.note import Note
-from memkit.knowledge import showing
+from memkit.knowledge import filing, showing
 from memkit.knowledge.showing import Shown
 from memkit.text import clock, globs
 from memkit.upkeep import drift
@@ -33,7 +33,7 @@ class ProjectMap(NamedTuple):
 
 
 def _described_at(view: View, note: Note) -> str:
-    if history := view.notes.history(note):
+    if history := [change for change in view.notes.history(note) if change.action != filing.ACTION]:
         return history[-1].time
     if note.last_supported:
         return f"{note.last_supported}T23:59:59Z"

@@ -9,7 +9,7 @@ from memkit.capture import queue
 from memkit.folder.kinds import RULE_TYPES
 from memkit.folder.note import Note
 from memkit.knowledge import advice, verdicts
-from memkit.recall import brief, brief_footer, troubles
+from memkit.recall import brief_footer, delivery, troubles
 from memkit.store import journal, usage
 from memkit.text import clock
 
@@ -42,6 +42,14 @@ class Characters(NamedTuple):
     sessions: int
 
 
+class Delivery(NamedTuple):
+    """Of the notes that apply in this folder."""
+
+    in_brief: int
+    on_map: int
+    unreachable: int
+
+
 class Status(NamedTuple):
     notes: dict[str, int]  # by type
     to_review: int
@@ -49,6 +57,7 @@ class Status(NamedTuple):
     repeated: list[Repeated]
     guards: Guards
     characters: Characters
+    delivery: Delivery
     client: str
     last_sync: str | None
     problems: list[str]
@@ -59,6 +68,7 @@ class Status(NamedTuple):
             "sessions": self.sessions._asdict(),
             "repeated": [one._asdict() for one in self.repeated],
             "guards": self.guards._asdict(),
+            "delivery": self.delivery._asdict(),
             "characters": self.characters._asdict(),
         }
 
@@ -81,14 +91,15 @@ def _guards(view: View, active: list[Note]) -> Guards:
     return Guards(sum(note.guard is not None for note in active), dict(fired))
 
 
-def _characters(view: View) -> Characters:
+def _characters(view: View, brief_text: str) -> Characters:
     added = usage.characters_by_session(view.memory, clock.ago(RECENT_DAYS * clock.DAY))
     average = round(added.total() / len(added)) if added else 0
-    return Characters(len(brief.compose(view, brief_footer.last_session(view)).text), average, len(added))
+    return Characters(len(brief_text), average, len(added))
 
 
 def gather(view: View) -> Status:
     active = view.notes.find(ACTIVE)
+    told = delivery.brief_here(view, brief_footer.last_session(view))
     last_sync = journal.last(view.memory, "synced")
     return Status(
         notes=dict(Counter(note.type for note in active).most_common()),
@@ -96,8 +107,9 @@ def gather(view: View) -> Status:
         sessions=_sessions(view),
         repeated=[_repeated(note) for note in active if note.repeats and note.type in RULE_TYPES],
         guards=_guards(view, active),
-        characters=_characters(view),
+        characters=_characters(view, told.text),
+        delivery=Delivery(len(told.shown), len(told.left_out) - len(told.unreachable), len(told.unreachable)),
         client=", ".join(view.walls.clients),
         last_sync=last_sync.time if last_sync else None,
-        problems=[trouble.text for trouble in troubles.find(view)],
+        problems=[trouble.text for trouble in troubles.find(view, told)],
     )

@@ -6,7 +6,7 @@ import time
 
 from memkit.folder import files
 
-FILE = "index-2.db"  # another schema, or another way to derive its rows, takes another number
+FILE = "index-3.db"  # another schema, or another way to derive its rows, takes another number
 Error = sqlite3.DatabaseError
 _RETRY_SECONDS = 0.01
 
@@ -34,8 +34,10 @@ CREATE TABLE IF NOT EXISTS steps (item INTEGER PRIMARY KEY, steps TEXT);
 CREATE TABLE IF NOT EXISTS claims (ref TEXT PRIMARY KEY, session TEXT, time TEXT);
 
 CREATE TABLE IF NOT EXISTS notes (row INTEGER PRIMARY KEY, path TEXT UNIQUE, signature TEXT, id TEXT, type TEXT,
-    class TEXT, title TEXT, scope TEXT, status TEXT, maturity TEXT, origin TEXT, weight REAL, label TEXT, topic TEXT,
-    changed REAL, problem TEXT, unverified INTEGER);
+    class TEXT, title TEXT, scope TEXT, status TEXT, maturity TEXT, origin TEXT, weight REAL, label TEXT, tier INTEGER,
+    rank REAL, topics TEXT, dated TEXT, changed REAL, problem TEXT, unverified INTEGER, compared INTEGER);
+CREATE INDEX IF NOT EXISTS notes_to_compare ON notes (status) WHERE compared IS NULL;
+CREATE INDEX IF NOT EXISTS notes_unreadable ON notes (path) WHERE problem IS NOT NULL;
 CREATE INDEX IF NOT EXISTS notes_id ON notes (id COLLATE NOCASE);
 CREATE INDEX IF NOT EXISTS notes_changed ON notes (changed);
 CREATE INDEX IF NOT EXISTS notes_scope ON notes (scope);
@@ -43,6 +45,7 @@ CREATE TABLE IF NOT EXISTS contents (row INTEGER PRIMARY KEY, frontmatter TEXT, 
 CREATE TABLE IF NOT EXISTS triggers (row INTEGER, kind TEXT, key TEXT, value TEXT);
 CREATE INDEX IF NOT EXISTS triggers_key ON triggers (kind, key);
 CREATE INDEX IF NOT EXISTS triggers_row ON triggers (row);
+CREATE TABLE IF NOT EXISTS conflicts (row INTEGER, other INTEGER, PRIMARY KEY (row, other)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS terms (term TEXT, row INTEGER, weight REAL, PRIMARY KEY (term, row)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS vocabulary (term TEXT PRIMARY KEY, notes INTEGER) WITHOUT ROWID;
 PRAGMA user_version = 1;

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from memkit.folder.kinds import Maturity, NoteClass, Status
+from memkit.folder.kinds import Maturity, NoteClass, Status, Tier, scope_width
 from memkit.store.cache import LIST
 from memkit.store.memory import Memory
 from memkit.text import jsontext
 
-TriggerKind = Literal["path", "turned down", "proposal", "command", "write", "requires"]
+TriggerKind = Literal["path", "turned down", "proposal", "topic", "exception", "command", "write", "requires"]
 
-_COLUMNS = "row, id, type, class, title, scope, status, maturity, label, weight, topic"
+_COLUMNS = "row, id, type, class, title, scope, status, maturity, label, weight, tier, topics"
 _READABLE = "status NOT IN ('broken', 'copy')"
 _BEST_BY_TERMS = 300  # notes that are looked at, before those that do not apply are dropped
 
@@ -26,7 +26,8 @@ class Heading(NamedTuple):
     maturity: Maturity
     label: str  # the caveat that goes with the note wherever it is recalled
     weight: float
-    topic: str
+    tier: Tier
+    topics: str  # their names, between spaces
 
 
 class Phrases(NamedTuple):
@@ -36,18 +37,33 @@ class Phrases(NamedTuple):
     cues: list[list[str]]
     body: list[str]
     central: list[str]  # those of its title and cues that it keeps coming back to
-    topics: dict[str, str]  # the words that could name its topic, by their stems
 
 
 def active_in(memory: Memory, scopes: Sequence[str]) -> list[Heading]:
-    query = f"SELECT {_COLUMNS} FROM notes WHERE status = 'active' AND scope IN {LIST}"
-    return [Heading(*row) for row in memory.db.execute(query, (jsontext.dumps(scopes),))]
+    """In the order in which they earn room in the brief."""
+    query = f"""SELECT {_COLUMNS} FROM notes WHERE status = 'active' AND scope IN {LIST}
+        ORDER BY tier, rank DESC, CASE tier WHEN {Tier.RECENT} THEN changed END DESC, id"""
+    return list(map(Heading._make, memory.db.execute(query, (jsontext.dumps(scopes),))))
+
+
+def excepted_in(memory: Memory, scopes: Sequence[str]) -> set[str]:
+    """The ids of the notes that an active note of these scopes makes an exception to."""
+    query = f"""SELECT wider.id, wider.scope, exception.scope FROM triggers
+        CROSS JOIN notes exception USING (row) CROSS JOIN notes wider ON wider.id COLLATE NOCASE = key
+        WHERE kind = 'exception' AND exception.status = 'active' AND exception.scope IN {LIST}
+        AND wider.status = 'active'"""
+    rows = memory.db.execute(query, (jsontext.dumps(scopes),))
+    return {id for id, scope, exception_scope in rows if scope_width(exception_scope) < scope_width(scope)}
 
 
 def with_ids(memory: Memory, ids: Sequence[str]) -> list[Heading]:
     query = f"SELECT {_COLUMNS} FROM notes WHERE id COLLATE NOCASE IN {LIST} AND {_READABLE}"
     found = [Heading(*row) for row in memory.db.execute(query, (jsontext.dumps(ids),))]
     return [heading for id in ids for heading in found if heading.id == id]
+
+
+def every_active(memory: Memory) -> list[Heading]:
+    return [Heading(*row) for row in memory.db.execute(f"SELECT {_COLUMNS} FROM notes WHERE status = 'active'")]
 
 
 def changed_since(memory: Memory, time: float) -> list[Heading]:

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memkit.folder import files
-from memkit.folder.kinds import NoteClass
+from memkit.folder.kinds import NoteClass, Tier
 from memkit.folder.note import Note
-from memkit.store import headings
 from memkit.store.cache import LIST
 from memkit.store.headings import Phrases, TriggerKind
 from memkit.store.memory import NO_REQUIRES_GUARDS, Memory
@@ -29,11 +28,14 @@ class Standing(NamedTuple):
 
     weight: float
     label: str
+    tier: Tier
+    rank: float  # within its tier
 
 
 class IndexEntry(NamedTuple):
     note: Note
     signature: str
+    dated: str  # when it was last stated, or failing that, written
     note_class: NoteClass
     standing: Standing
     phrases: Phrases
@@ -47,8 +49,18 @@ def _term_weights(phrases: Phrases) -> dict[str, float]:
     return weights
 
 
+def _changed_at(memory: Memory, note: Note) -> float:
+    """Filing a note, or adding to its evidence, is no news to a running session."""
+    query = "SELECT changed FROM notes WHERE path = ? AND title = ? AND status = ? AND scope = ? AND maturity = ?"
+    same = memory.db.execute(query, (note.path, note.title, note.status, note.scope, note.maturity)).fetchone()
+    return same[0] if same else time.time()
+
+
 def insert(memory: Memory, entry: IndexEntry) -> None:
+    """It takes the place of whatever was indexed at its path."""
     db, note = memory.db, entry.note
+    changed = _changed_at(memory, note)
+    drop(memory, note.path)
     columns = {
         "path": note.path,
         "signature": entry.signature,
@@ -60,10 +72,10 @@ def insert(memory: Memory, entry: IndexEntry) -> None:
         "status": note.status,
         "maturity": note.maturity,
         "origin": note.scope if note.is_teams else "",
-        "weight": entry.standing.weight,
-        "label": entry.standing.label,
-        "topic": "",
-        "changed": time.time(),
+        **entry.standing._asdict(),
+        "topics": " ".join(trigger.key for trigger in entry.triggers if trigger.kind == "topic"),
+        "dated": entry.dated,
+        "changed": changed,
         "unverified": any(evidence.quote and not evidence.verified for evidence in note.evidence),
     }
     placeholders = ", ".join(f":{name}" for name in columns)
@@ -82,6 +94,7 @@ def insert(memory: Memory, entry: IndexEntry) -> None:
 
 
 def insert_unreadable(memory: Memory, path: str, signature: str, origin: str, unreadable: Unreadable) -> None:
+    drop(memory, path)
     memory.db.execute(
         "INSERT INTO notes (path, signature, origin, id, scope, problem, status) VALUES (?, ?, ?, ?, ?, ?, 'broken')",
         (path, signature, origin, *unreadable),
@@ -95,6 +108,7 @@ def drop(memory: Memory, path: str) -> None:
         terms = _term_weights(Phrases(*jsontext.loads(phrases))) if phrases else {}
         db.executemany("DELETE FROM terms WHERE term = ? AND row = ?", [(term, row) for term in terms])
         db.executemany("UPDATE vocabulary SET notes = notes - 1 WHERE term = ?", [(term,) for term in terms])
+        db.execute("DELETE FROM conflicts WHERE row = ? OR other = ?", (row, row))
         for table in ("notes", "contents", "triggers"):
             db.execute(f"DELETE FROM {table} WHERE row = ?", (row,))
 
@@ -105,19 +119,7 @@ def mark_all_stale(memory: Memory) -> None:
 
 def set_standings(memory: Memory, by_path: dict[str, Standing]) -> None:
     rows = [(*standing, path) for path, standing in by_path.items()]
-    memory.db.executemany("UPDATE notes SET weight = ?, label = ? WHERE path = ?", rows)
-
-
-def assign_topics(memory: Memory, paths: Sequence[str]) -> None:
-    """A note's topic is the word of its title and cues that it shares with the most other notes."""
-    query = f"SELECT row, phrases FROM notes JOIN contents USING (row) WHERE path IN {LIST}"
-    rows = memory.db.execute(query, (jsontext.dumps(paths),))
-    choices = {row: Phrases(*jsontext.loads(phrases)).topics for row, phrases in rows}
-    counts = headings.term_counts(memory, list({stem for topics in choices.values() for stem in topics}))
-    for row, topics in choices.items():
-        if topics:
-            commonest = max(topics, key=lambda stem: (counts.get(stem, 0), stem))
-            memory.db.execute("UPDATE notes SET topic = ? WHERE row = ?", (topics[commonest], row))
+    memory.db.executemany("UPDATE notes SET weight = ?, label = ?, tier = ?, rank = ? WHERE path = ?", rows)
 
 
 def mark_copies(memory: Memory, origin: str, scopes: Sequence[str]) -> None:

@@ -8,7 +8,7 @@ from memkit.folder.note import Note, note_from_json
 from memkit.store import headings
 from memkit.store.headings import TriggerKind
 from memkit.store.memory import Memory
-from memkit.text import jsontext, words
+from memkit.text import jsontext
 
 _RAREST_TERMS = 60
 
@@ -26,6 +26,7 @@ class NoteFilter(NamedTuple):
     tentative: bool | None = None
     trigger: TriggerKind | None = None
     topic: str | None = None
+    term: str | None = None  # in the title or a cue
     containing: str | None = None  # in the title or the body, in lower case
 
 
@@ -43,7 +44,8 @@ _CONDITIONS = {
     "own": "(origin = '') = :own",
     "tentative": "(maturity = 'tentative') = :tentative",
     "trigger": "row IN (SELECT row FROM triggers WHERE kind = :trigger)",
-    "topic": "(topic = :topic OR row IN (SELECT row FROM terms WHERE term = :stem AND terms.weight = 1))",
+    "topic": "row IN (SELECT row FROM triggers WHERE kind = 'topic' AND key = :topic)",
+    "term": "row IN (SELECT row FROM terms WHERE term = :term AND terms.weight = 1)",
     "containing": "instr(lower(title || ' ' || body), :containing)",
 }
 
@@ -68,7 +70,6 @@ def find(memory: Memory, wanted: NoteFilter = EVERY) -> list[Note]:
     for name, value in values.items():
         if isinstance(value, (list, tuple)):
             values[name] = jsontext.dumps(value)
-    values["stem"] = words.stem(wanted.topic or "")
     query = f"""SELECT id, path, body, frontmatter FROM notes JOIN contents USING (row)
         WHERE {" AND ".join(conditions)} ORDER BY weight DESC, id"""
     rows = memory.db.execute(query, values)
@@ -132,8 +133,18 @@ def any_tentative_with_unverified_quote(memory: Memory) -> bool:
     return _exists(memory, "unverified AND maturity = 'tentative'")
 
 
+def any_not_compared(memory: Memory) -> bool:
+    """Whether some active note has yet to be checked for contradictions."""
+    return _exists(memory, "compared IS NULL AND status = 'active'")
+
+
 def count_readable(memory: Memory) -> int:
     return int(memory.db.execute("SELECT count(*) FROM contents").fetchone()[0])
+
+
+def count_in_topic(memory: Memory, name: str) -> int:
+    query = "SELECT count(*) FROM triggers WHERE kind = 'topic' AND key = ?"
+    return int(memory.db.execute(query, (name,)).fetchone()[0])
 
 
 def count_active(memory: Memory, type_name: str) -> int:

@@ -62,6 +62,21 @@ class SessionLog:
         pairs = self._values.items()
         return {key.removeprefix(prefix): value for key, value in pairs if key.startswith(prefix) and value is not None}
 
+    def read_attachment(self) -> JsonObject:
+        """What is too large for every hook to parse is kept in a file of its own."""
+        try:
+            return dict(jsontext.loads((files.read(f"{self._path}.json") or b"{}").decode("utf-8", "replace")))
+        except (ValueError, TypeError):
+            return {}
+
+    def write_attachment(self, values: Mapping[str, object]) -> None:
+        if self._memory.unwritable:
+            return
+        try:
+            files.write(f"{self._path}.json", jsontext.dumps(values).encode("utf-8", "replace"), durable=False)
+        except OSError:
+            return
+
     def set(self, values: Mapping[str, object]) -> None:
         """Store these values; None removes one. On a full disk they last only for this process."""
         self._values.update(values)

@@ -42,14 +42,24 @@ class SessionState:
         """True for one of the hooks that fire for the same session start."""
         return self._log.claim(f"brief {occasion}")
 
-    def record_brief(self, titles: dict[str, str]) -> None:
-        """The session now has these titles, by note id, and no others."""
+    def record_brief(self, titles: dict[str, str], rest: str, *, has_map: bool) -> None:
+        """The session now has these titles, by note id, and no others, once it has been sent `rest`."""
         fingerprints = {id: _fingerprint(title) for id, title in titles.items()}
+        self._log.write_attachment({"titles": fingerprints, "rest": rest})
         since_last_brief = dict.fromkeys(f"known {id}" for id in self._log.under("known "))
-        self._log.set({"brief": fingerprints, "told": time.time(), **since_last_brief})
+        self._log.set({"told": time.time(), "has rest": bool(rest), "has map": has_map, **since_last_brief})
+
+    def take_rest_of_brief(self) -> str:
+        """What the session start had no room for, once in each context."""
+        if self._log.get("has rest") and self._log.claim(f"rest {self._context_number()}"):
+            return str(self._log.read_attachment().get("rest", ""))
+        return ""
+
+    def brief_has_map(self) -> bool:
+        return bool(self._log.get("has map"))
 
     def known_notes(self) -> KnownNotes:
-        fingerprints = {**(self._log.get("brief") or {}), **self._log.under("known ")}
+        fingerprints = {**self._log.read_attachment().get("titles", {}), **self._log.under("known ")}
         return KnownNotes({id: fingerprint for id, fingerprint in fingerprints.items() if fingerprint})
 
     def record_known(self, titles: dict[str, str]) -> None:
@@ -69,7 +79,8 @@ class SessionState:
 
     def start_new_context(self) -> None:
         """The agent's context is new or compacted, so every note may be brought again."""
-        self._log.set({"context": self._context_number() + 1})
+        since_brief = [f"known {id}" for id, fingerprint in self._log.under("known ").items() if fingerprint]
+        self._log.set({"context": self._context_number() + 1, **dict.fromkeys(since_brief)})
 
     def _context_number(self) -> int:
         return int(self._log.get("context") or 0)
@@ -77,6 +88,21 @@ class SessionState:
     def claim_reminder(self, id: str, title: str) -> bool:
         """True the first time that this note is to be brought in this context."""
         return self._log.claim(f"shown {self._context_number()} {id} {_fingerprint(title)}")
+
+    def claim_topic(self, name: str) -> bool:
+        """True the first time that this topic is to be brought in this context."""
+        return self._log.claim(f"topic {self._context_number()} {name}")
+
+    def defer_topics(self, names: list[str]) -> None:
+        """Keep these for the next prompt, on a host that drops what a tool hook prints."""
+        if names:
+            self._log.set({"deferred topics": names})
+
+    def take_deferred_topics(self) -> list[str]:
+        names = list(self._log.get("deferred topics") or [])
+        if names:
+            self._log.set({"deferred topics": None})
+        return names
 
     def deferred_notes(self) -> list[str]:
         return list(self._log.get("deferred") or [])

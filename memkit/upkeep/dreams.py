@@ -8,6 +8,7 @@ from memkit.store import dreams, installs, journal
 from memkit.store.dreams import Dream
 from memkit.text import clock
 from memkit.text.clip import line
+from memkit.upkeep import map_work
 
 DUE = "A dream is due."
 RUN_VARIABLE = "MEMKIT_RUN"
@@ -78,11 +79,16 @@ def last_report_time(view: View) -> str:
 
 
 def is_due(view: View) -> bool:
+    """After enough sessions, or sooner if notes must be filed before the brief overflows."""
     settings = view.settings
-    since = last_report_time(view) or installs.first_install_time(view.memory)
-    if since > clock.ago(settings.dream_after_hours * clock.HOUR) or _current(view):
+    rested_since = clock.ago(settings.dream_after_hours * clock.HOUR)
+    if last_report_time(view) > rested_since or _current(view):
         return False
-    return view.sessions.total_started_after(since) >= settings.dream_after_sessions and view.notes.total() > 0
+    if map_work.filing_is_due(view, view.headings.applicable()):
+        return True
+    since = last_report_time(view) or installs.first_install_time(view.memory)
+    enough_sessions = view.sessions.total_started_after(since) >= settings.dream_after_sessions
+    return since <= rested_since and enough_sessions and view.notes.total() > 0
 
 
 def take_announcements(view: View) -> list[str]:

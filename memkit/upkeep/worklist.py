@@ -1,23 +1,42 @@
 """What may need an agent's judgement, found without a model."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from memkit.access.notes import NoteFilter
 from memkit.access.view import View
-from memkit.folder.kinds import GLOBAL, PROJECT
+from memkit.folder.kinds import ALWAYS, GLOBAL, PROJECT, TEAM_TOPIC
 from memkit.folder.note import Note
 from memkit.folder.projects import project_label
-from memkit.knowledge import confidence
+from memkit.knowledge import confidence, pairs, topics
 from memkit.text import clock
-from memkit.upkeep import chores, drift, pairs
+from memkit.text.clip import count
+from memkit.upkeep import chores, drift, map_work
 
 Kind = Literal[
-    "contradiction", "duplicate", "drift", "vague", "global", "principle", "overdue", "old", "promote", "stale"
+    "unfiled",
+    "crowded",
+    "thin",
+    "unexplained",
+    "contradiction",
+    "duplicate",
+    "drift",
+    "vague",
+    "global",
+    "principle",
+    "overdue",
+    "old",
+    "promote",
+    "stale",
 ]
 
 HEADINGS: dict[Kind, str] = {
+    "unfiled": "Notes under no topic",
+    "crowded": "Topics to split",
+    "thin": "Topics to merge",
+    "unexplained": "Topics without a line that says when they apply",
     "contradiction": "Likely contradictions",
     "duplicate": "Near-duplicates",
     "drift": "Files that have gone",
@@ -31,6 +50,7 @@ HEADINGS: dict[Kind, str] = {
 }
 MECHANICAL: tuple[Kind, ...] = ("promote", "stale")
 
+_FEWEST_IN_TOPIC = 3
 _OLD_DAYS = 365
 _REPEATS_FOR_A_PRINCIPLE = 2
 _BODY_CHARS = 5000
@@ -90,9 +110,30 @@ def _of_note(note: Note, missing: list[str]) -> Iterator[Finding]:
         yield Finding("old", [note], note.last_supported)
 
 
+def _of_map(view: View) -> Iterator[Finding]:
+    active = view.headings.every_active()
+    if not map_work.needs_map(view, active):
+        return
+    if unfiled := sum(not note.topics for note in active):
+        yield Finding("unfiled", [], f"{count(unfiled, 'note')}; `memkit topics --unfiled` lists them")
+    everywhere = Counter(name for note in active for name in note.topics.split())
+    here = Counter(name for note in view.headings.applicable() for name in note.topics.split())
+    names = sorted(everywhere.keys() - {ALWAYS, TEAM_TOPIC})
+    lines = topics.lines_here(view)
+    found: dict[Kind, list[str]] = {
+        "crowded": [name for name in names if here[name] > topics.USUAL_MOST_NOTES],
+        "thin": [name for name in names if everywhere[name] < _FEWEST_IN_TOPIC],
+        "unexplained": [name for name in names if name not in lines],
+    }
+    for kind, listed in found.items():
+        if listed:
+            yield Finding(kind, [], ", ".join(f"{name} ({everywhere[name]})" for name in listed))
+
+
 def _findings(view: View) -> Iterator[Finding]:
     notes = view.notes.find(NoteFilter(statuses=["active"], own=True))
     missing = drift.find(view, notes, clock.Deadline(_DRIFT_SECONDS))
+    yield from _of_map(view)
     yield from _of_pairs(view, notes)
     for note in notes:
         yield from _of_note(note, missing.get(note.id, []))

@@ -102,8 +102,6 @@ def test_a_clients_note_takes_nothing_from_other_projects(assigned):
     assert (
         home.json("add", "decision", "Zebra ledger", *quoted, cwd=home.app)["scope"] == "project:example.com/acme/app"
     )
-    assert "an exception" in home.run(
-        "add", "requirement", "Long", *quoted, "--supersedes", rule["id"], cwd=home.app, fails=True
-    )
+    assert "an exception" in home.run("add", "requirement", "Long", *quoted, "--supersedes", rule["id"], cwd=home.app)
     home.run("update", rule["id"], "--scope", "client", "--title", "Never name the zebra", cwd=home.app)
     assert "zebra" not in home.context("UserPromptSubmit", prompt="go on").lower()

@@ -21,7 +21,7 @@ def test_budgets_hold_whole_entries_in_the_hosts_units(installed):
     for number, title in enumerate(titles):
         installed.note(f"preferences/{number}", f"# {title}")
     for config, event, limit in [
-        ("", "SessionStart", 9000),
+        ("", "SessionStart", 9900),
         ("", "SubagentStart", 1500),
         ("brief_chars: 50000", "SessionStart", 10_000),
     ]:

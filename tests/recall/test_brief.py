@@ -1,6 +1,3 @@
-import re
-
-
 def test_order_and_where_the_last_session_stopped(home):
     app = home.repository("app")
     home.note("preferences/a", "# A global rule")
@@ -21,14 +18,14 @@ def test_a_large_memory_keeps_the_most_important_and_maps_the_rest(home):
     for number in range(1000):
         topic = ["docker", "billing", "testing", "fonts"][number % 4]
         home.note(
-            f"domain/{number}", f"---\nmaturity: established\n---\n# On {topic}, thing x{number} is so and so and so"
+            f"domain/{number}",
+            f"---\nmaturity: established\ntopics: [{topic}]\n---\n# On {topic}, thing x{number} is so and so and so",
         )
     home.note("corrections/zz", "# The one that matters")
     told = home.json("brief", "--explain")
-    assert len(told["text"]) <= 9000
+    assert len(told["text"]) <= 18_000
     assert told["shown"][0] == "zz"
     assert len(told["shown"]) + len(told["left_out"]) == 1001
     assert "no room" in told["left_out"][0]["why"]
-    topics = dict(re.findall(r"(\w+) (\d+)[,.]", told["text"].splitlines()[-1]))
-    assert sum(map(int, topics.values())) == len(told["left_out"])
+    assert told["text"].splitlines()[-4:] == ["- billing", "- docker", "- fonts", "- testing"]
     assert len(home.titles("list", "--topic", "testing")) == 250

@@ -56,6 +56,8 @@ def test_every_documented_command_runs(shop, folder):
         arguments = [values.get(word, word) for word in shlex.split(line)[1:]]
         arguments = [ids.pop() if word.endswith("ID") else word for word in arguments]
         assert arguments[0] in COMMANDS
+        if arguments[0] == "topics":
+            shop.run("topics", "acme", "--when", "Working for the client")
         if arguments[0] == "sessions":
             arguments[1] = "a"
         if arguments[0] == "show":

@@ -3,7 +3,7 @@
 import os
 
 from memkit.folder import files
-from memkit.hosts.host import Host
+from memkit.hosts.host import Host, Limit
 from memkit.text.clip import units
 from memkit.transcripts.action import Action, Write, path_in, text_in
 
@@ -50,8 +50,7 @@ HOST = Host(
     shell_tools=SHELL_TOOLS,
     editing_tools=EDITING_TOOLS,
     read_action=_read_action,
-    context_limit=10_000,
-    measure=units,
+    context_limit=Limit(9900, units),  # a little under its 10,000
     tools_carry_context=True,
     hook_can_ask=True,
     hooks_always_run=True,

@@ -3,11 +3,13 @@
 import os
 
 from memkit.folder import files
-from memkit.hosts.host import Host
+from memkit.hosts.host import Host, Limit
 from memkit.transcripts.action import Action, Write, path_in, text_in
 
 SHELL_TOOLS = ("execute_bash", "execute_pwsh", "execute_cmd", "shell")
 EDITING_TOOLS = ("fs_write", "fs_append", "str_replace", "write", "delete_file")
+OUTPUT_BYTES = 10_240  # of one hook
+NOTICE_BYTES = 330  # of those, for a problem, as Kiro has no other channel for one
 _PATH_KEYS = ("file_path", "path", "targetFile", "filePath")
 _TEXT_KEYS = ("content", "new_string", "text", "newStr", "new_str", "file_text")
 
@@ -51,8 +53,7 @@ HOST = Host(
     shell_tools=SHELL_TOOLS,
     editing_tools=EDITING_TOOLS,
     read_action=_read_action,
-    context_limit=10_240,
-    measure=_size_in_bytes,
+    context_limit=Limit(OUTPUT_BYTES - NOTICE_BYTES - len("\n"), _size_in_bytes),
     tools_carry_context=False,
     hook_can_ask=False,
     hooks_always_run=False,

@@ -1,0 +1,103 @@
+"""`topics`."""
+
+from itertools import groupby
+from typing import Annotated
+
+from typer import Argument, Context, Option
+
+from memkit.access.view import View
+from memkit.cli import console, options
+from memkit.cli.invocation import open_notes
+from memkit.errors import MemkitError
+from memkit.folder.projects import scope_label
+from memkit.knowledge import filing, topics
+from memkit.recall.entries import Entries
+from memkit.recall.topic_map import Topic
+from memkit.report import topic_listing
+from memkit.text.clip import count, line
+from memkit.upkeep import dreams
+
+_UNFILED_CHARS = 24_000  # at a time, as hosts cut a command's output not far above
+_TITLE_CHARS = 140
+
+
+def _topic_line(topic: Topic) -> str:
+    return f"{topic.name} ({topic.notes}): {topic.when}".removesuffix(": ")
+
+
+def _print_map(view: View, as_json: bool) -> None:
+    found = topic_listing.overview(view)
+    lines = [_topic_line(topic) for topic in found.topics] or ["No topics yet."]
+    if found.unfiled:
+        lines.append(f"Under no topic: {count(found.unfiled, 'note')}. `memkit topics --unfiled` lists them.")
+    console.report(as_json, {"topics": [topic._asdict() for topic in found.topics], "unfiled": found.unfiled}, lines)
+
+
+def _print_opened(view: View, names: list[str], as_json: bool) -> None:
+    entries = Entries(view)
+    lines, results = [], []
+    for topic, notes in topic_listing.open_topics(view, names):
+        lines.append(_topic_line(topic))
+        lines += [entries.text(note, mark_unconfirmed=True) for note in notes]
+        results += [{"topic": topic.name, "id": note.id, "title": note.title} for note in notes]
+    console.report(as_json, {"results": results}, lines)
+
+
+def _print_unfiled(view: View, as_json: bool) -> None:
+    found = topic_listing.unfiled(view)
+    lines = ["Topics:", *map(_topic_line, topic_listing.every_visible(view)), ""]
+    room = _UNFILED_CHARS - len("\n".join(lines)) // 2
+    listed = 0
+    for scope, of_scope in groupby(found, key=lambda one: one.note.scope):
+        entries: list[str] = []
+        for handle, note in of_scope:
+            entry = f"{handle}: {line(note.title, _TITLE_CHARS)}"
+            room -= len(entry) + 1
+            if room >= 0 or not listed + len(entries):
+                entries.append(entry)
+        if entries:
+            lines += [f"Under no topic, {scope_label(scope)}:", *entries]
+        listed += len(entries)
+    if listed < len(found):
+        lines.append(f"{len(found) - listed:,} more follow when these are filed.")
+    results = [{"id": note.id, "title": note.title, "scope": note.scope} for _, note in found]
+    console.report(as_json, {"results": results}, lines if found else ["Every note is under a topic."])
+
+
+def _print_filed(view: View, filed: filing.Filed, as_json: bool) -> None:
+    holds = len(view.headings.in_topic(filed.name))
+    lines = [f"{filed.name}: {len(filed.added):,} filed, {len(filed.removed):,} taken out; {holds:,} apply here."]
+    if filed.name not in topics.lines_here(view):
+        lines.append(f'It has no line yet. Say when it applies: memkit topics {filed.name} --when "..."')
+    console.report(as_json, filed._asdict(), lines)
+
+
+def topics_command(
+    ctx: Context,
+    names: Annotated[list[str] | None, Argument(help="Topics to open, or the one to file under.")] = None,
+    when: Annotated[str | None, Option(help="Set the line that says when the topic applies.")] = None,
+    add: Annotated[
+        list[str] | None, Option(help="File a note under it: its id or the id's first words, or several with commas.")
+    ] = None,
+    remove: Annotated[list[str] | None, Option(help="Take a note out of it, named in the same way.")] = None,
+    merge: Annotated[list[str] | None, Option(help="Move all the notes of this other topic into it.")] = None,
+    unfiled: Annotated[bool, Option("--unfiled", help="List the notes that are under no topic.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Show the map of topics, give the titles under some of them, or file notes under one.
+
+    Example: memkit topics git-branches deploying
+    """
+    view = open_notes(ctx)
+    console.warn(filter(None, [topics.load(view.memory).problem]))
+    if when is not None or add or remove or merge:
+        if not names or len(names) > 1:
+            raise MemkitError("Name one topic to file under, as in `memkit topics git-branches --add ID`.")
+        wanted = filing.Filing(names[0], when, add or [], remove or [], merge or [], dreams.batch(view))
+        _print_filed(view, filing.file(view, wanted), as_json)
+    elif unfiled:
+        _print_unfiled(view, as_json)
+    elif names:
+        _print_opened(view, names, as_json)
+    else:
+        _print_map(view, as_json)

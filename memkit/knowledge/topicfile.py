@@ -1,0 +1,55 @@
+"""Reading and editing topics.yaml, which holds `name: when it applies` on a line for each topic."""
+
+import json
+import re
+from collections.abc import Mapping
+
+from memkit.errors import MemkitError
+from memkit.knowledge import topics
+from memkit.text import yamltext
+
+MAX_WHEN_CHARS = 200
+# What follows the name is a sentence, so unless it is quoted or goes on below, its colons and hashes are text.
+_BARE_SENTENCE = re.compile(
+    r"""^([^\s#:][^:\n]*:)[ \t]+(?![ \t]|[|>][+-]?[ \t]*$|(["']).*\2[ \t]*(?:#.*)?$)(.+)$(?!\n[ \t]+\S)""", re.MULTILINE
+)
+_START_OF_ENTRY = r"(?m)^(?=[^\s-])"
+
+
+def _usual_key(written: str) -> str:
+    client, name = topics.split_key(written.strip().strip("\"'"))
+    return topics.key_of(client.strip().lower(), topics.name_of(name))
+
+
+def parse(text: str, name: str) -> dict[str, str]:
+    """The line of each key. `name` is the file's, for errors."""
+    quoted = _BARE_SENTENCE.sub(lambda match: f"{match[1]} {json.dumps(match[3].strip(), ensure_ascii=False)}", text)
+    lines = {}
+    for written, value in yamltext.load(quoted, name).items():
+        try:
+            when = ", ".join(yamltext.texts(value))
+        except ValueError as error:
+            where = f"{name}, line {yamltext.line_of(text, written)}"
+            raise MemkitError(f"{where}: `{written}` needs one line that says when it applies. Fix it.") from error
+        lines[_usual_key(written)] = " ".join(when.split())
+    return lines
+
+
+def edited(text: str, name: str, changes: Mapping[str, str | None]) -> str:
+    """The text with these lines set, or with None removed. Other lines and comments stay as they are."""
+    before = parse(text, name)
+    to_do = {key: when for key, when in changes.items() if before.get(key) != when}
+    if not to_do:
+        return text
+    entries = []
+    for entry in re.split(_START_OF_ENTRY, text.removesuffix("\n") + "\n" if text else ""):
+        key = _usual_key(entry.partition(":")[0])
+        if entry.startswith("#") or key not in to_do:
+            entries.append(entry)
+        elif (when := to_do.pop(key)) is not None:
+            entries.append(yamltext.dump_key(key, when))
+    entries += [yamltext.dump_key(key, when) for key, when in to_do.items() if when is not None]
+    result = "".join(entries)
+    if parse(result, name) != {key: when for key, when in {**before, **changes}.items() if when is not None}:
+        raise MemkitError(f"{name} is laid out in a way that memkit cannot edit. Give each topic a line of its own.")
+    return result

@@ -1,0 +1,49 @@
+"""All that one prompt or tool hook adds to the agent's context, within the host's limit."""
+
+from collections.abc import Sequence
+
+from memkit.access.headings import Heading
+from memkit.access.view import View
+from memkit.hosts.host import Limit
+from memkit.recall import match, reminders
+from memkit.store import usage
+from memkit.store.session_state import SessionState
+
+
+class Context:
+    def __init__(self, view: View, state: SessionState, limit: Limit) -> None:
+        self._view = view
+        self._state = state
+        self._limit = limit
+        self._texts: list[str] = []
+
+    @property
+    def text(self) -> str:
+        return "\n".join(filter(None, self._texts))
+
+    def _left(self) -> Limit:
+        return self._limit._replace(size=self._limit.size - self._limit.measure(self.text) - 1)
+
+    def add_rest_of_brief(self) -> None:
+        """Once after each session start and each compaction, if the brief was more than one hook could send."""
+        rest = self._state.take_rest_of_brief()
+        usage.record_context(self._view.memory, self._view.session, rest, [])
+        self._texts.append(rest)
+
+    def add_reminders(self, notes: Sequence[Heading], facts: Sequence[str] = ()) -> None:
+        self._texts.append(reminders.deliver(self._view, self._state, notes, facts, self._left()))
+
+    def add_topics(self, names: list[str]) -> None:
+        if names:
+            from memkit.recall import topic_hints
+
+            self._texts.append(topic_hints.deliver(self._view, self._state, names, self._left()))
+
+
+def topics_about(view: View, state: SessionState, text: str, bar: match.Bar) -> list[str]:
+    """None, unless this session's brief left notes to the map."""
+    if not text or not state.brief_has_map():
+        return []
+    from memkit.recall import topic_hints
+
+    return topic_hints.matching(view, text, bar)

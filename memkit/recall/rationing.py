@@ -1,0 +1,38 @@
+"""Which titles get room when not all of them fit."""
+
+from collections.abc import Callable
+from itertools import groupby
+
+from memkit.access.headings import Heading
+from memkit.folder.kinds import Tier
+
+# The share of the room that each tier is sure of, so that none can crowd out another. What is left goes by tier.
+_SHARES = {
+    Tier.PRINCIPLE: 0.2,
+    Tier.ALWAYS: 0.25,
+    Tier.RECENT: 0.2,
+    Tier.RULE: 0.2,
+    Tier.FACT: 0.1,
+    Tier.UNVOUCHED: 0.05,
+}
+
+
+def _take(notes: list[Heading], room: float, size: Callable[[Heading], int]) -> dict[int, int]:
+    """By row, the sizes of as many of the first notes as fit."""
+    taken = {}
+    for note in notes:
+        needed = size(note)
+        if needed > room:
+            break
+        room -= needed
+        taken[note.row] = needed
+    return taken
+
+
+def choose(notes: list[Heading], room: int, size: Callable[[Heading], int]) -> list[Heading]:
+    """`notes` are in the order of what a miss costs, and so is the result."""
+    chosen: dict[int, int] = {}
+    for tier, of_tier in groupby(notes, key=lambda note: note.tier):
+        chosen |= _take(list(of_tier), room * _SHARES[tier], size)
+    chosen |= _take([note for note in notes if note.row not in chosen], room - sum(chosen.values()), size)
+    return [note for note in notes if note.row in chosen]
