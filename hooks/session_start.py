@@ -45,8 +45,8 @@ def run(event: Event, view: View) -> Reply:
 
 
 def _changes_if_resumed(event: Event, view: View, state: SessionState, told: Brief, footer: _Footer) -> str | None:
-    """None where the session needs the whole brief: also one that now has a map, which it has never been sent."""
-    if event.source != "resume" or not state.told_until():
+    """None where the session needs the whole brief: also one that has yet to be sent its second part, or a map."""
+    if event.source != "resume" or not state.told_until() or state.lacks_rest_of_brief():
         return None
     if told.has_map and not state.brief_has_map():
         return None

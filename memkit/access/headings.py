@@ -55,6 +55,12 @@ class VisibleHeadings:
             return [conflict for conflict in found if conflict.other_id not in self.excepted_ids]
         return conflicts.within(self._memory, [scope for scope in scopes if self._walls.sees_scope(scope)])
 
+    def excepted_by(self, found: Sequence[Heading]) -> list[Heading]:
+        """The active notes that those of these which are of this place make, or made, an exception to."""
+        rows = [heading.row for heading in found if heading.scope in self._walls.scopes]
+        wider = self.with_ids(headings.superseded_ids(self._memory, rows))
+        return [heading for heading in wider if heading.status == "active"]
+
     def with_ids(self, ids: Sequence[str]) -> list[Heading]:
         return self._visible(headings.with_ids(self._memory, ids))
 

@@ -65,7 +65,14 @@ def with_topics(note: Note, names: Sequence[str]) -> Note:
     """The note under these topics alone, and still in `always` if it was."""
     pinned = [ALWAYS] if ALWAYS in names_in(note) else []
     wanted = list(dict.fromkeys([*pinned, *names]))
-    return note if set(wanted) == set(names_in(note)) else note._replace(topics=wanted)
+    if set(wanted) == set(names_in(note)):
+        return note
+    if note.other_keys.get("topics"):
+        raise MemkitError(
+            f"{display_path(note.path)} keeps something other than names under `topics`. "
+            "Rename that key in the file, then file the note. Nothing was changed."
+        )
+    return note._replace(topics=wanted)
 
 
 def _shared_words(first: list[str], second: list[str]) -> int:
@@ -111,6 +118,13 @@ def _refuse_unpinning(notes: list[Note]) -> None:
         )
 
 
+def _require_topics(view: View, names: list[str], notes: list[Note]) -> None:
+    known = {*topics.lines_here(view), *(name for note in notes for name in names_in(note))}
+    for name in names:
+        if name not in known:
+            raise MemkitError(f"No topic here is named `{name}`. See `memkit topics`. Nothing was changed.")
+
+
 def _owner(view: View, notes: list[Note]) -> str:
     """The client whose line it is. In a client's project, a line is general only if all the topic's notes are."""
     if not view.walls.clients:
@@ -146,6 +160,7 @@ def file(view: View, filing: Filing) -> Filed:
         index.refresh(view.memory)
         own = view.notes.find(OWN)
         moved = [note for note in own if not set(merged).isdisjoint(names_in(note))]
+        _require_topics(view, merged, moved)
         if ALWAYS in merged:
             _refuse_unpinning([note for note in moved if ALWAYS in names_in(note)])
         added = {note.path: note for note in [*_named_notes(view, own, filing.add), *moved]}

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from memkit.folder.note import Note
-from memkit.knowledge import lookup
+from memkit.knowledge import exceptions, lookup
 from memkit.text import words
 
 Relation = Literal["duplicate", "contradiction"]
@@ -25,7 +25,9 @@ _DUPLICATE_AT = 0.6
 _WHOLE_DUPLICATE_AT = 0.5
 
 _DENIAL = re.compile(r"(?i)\b(?:never|not|no|don'?t|avoid|without|instead of|rather than|stop|ban)\b|不要|禁止")
-_CLAUSE = re.compile(r"[,;:.，。]\s|[，。]|\s(?:but|use|and)\s")
+_DENIAL_TERMS = set(words.terms("never always avoid without instead rather stop ban"))
+_CHOSEN = re.compile(r"(?i)\b(?:use|uses|prefer) (\S+)")
+_CLAUSE = re.compile(r"[,;:.，。]\s|[，。]|\s(?:but|and)\s|(?<![Nn]ever)(?<!not)(?<!n't)\suse\s")
 _NUMBER_WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _DIGITS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS, start=2)}
 # Choices of which one rules out the others.
@@ -53,6 +55,7 @@ class Pair(NamedTuple):
 class _Title(NamedTuple):
     terms: set[str]
     denied: set[str]  # the terms that follow a negation
+    choices: set[str]  # the terms that stand where a title names what was chosen: last, or after "use"
 
 
 class _Reading(NamedTuple):
@@ -72,7 +75,8 @@ def _read_title(title: str) -> _Title:
     for clause in _CLAUSE.split(title):
         if denial := _DENIAL.search(clause):
             denied.update(words.terms(clause[denial.end() :]))
-    return _Title(terms, denied)
+    choices = {*words.terms(title)[-1:], *words.terms(" ".join(_CHOSEN.findall(title)))}
+    return _Title(terms, denied, choices)
 
 
 def _are_rivals(first: set[str], second: set[str]) -> bool:
@@ -98,18 +102,34 @@ def _relation_by_difference(first: _Title, second: _Title) -> Relation | None:
 
 
 def titles_contradict(first_title: str, second_title: str) -> bool:
-    """Surely enough to say so in the brief. Two things that are both forbidden do not contradict each other."""
+    """Surely enough to say so in the brief: one forbids what the other asks for, or they choose differently."""
     first, second = _read_title(first_title), _read_title(second_title)
     if lookup.likeness(first.terms, second.terms) < _SAME_SUBJECT_AT:
         return False
-    if first.denied and second.denied and first.terms ^ second.terms <= first.denied | second.denied:
-        return bool((first.denied ^ second.denied) & first.terms & second.terms)
-    return _relation_by_difference(first, second) == "contradiction"
+    shared = first.terms & second.terms
+    only_first = first.terms - shared - words.GENERIC - _DENIAL_TERMS
+    only_second = second.terms - shared - words.GENERIC - _DENIAL_TERMS
+    if (first.denied ^ second.denied) & (shared - words.GENERIC):
+        forbids_something_else = only_first and only_second and (first.denied | second.denied) - shared - words.GENERIC
+        return not forbids_something_else
+    only_first -= first.denied
+    only_second -= second.denied
+    if _are_rivals(only_first, only_second):
+        return True
+    if len(only_first) != 1 or len(only_second) != 1:
+        return False
+    if all(term.isdigit() for term in only_first | only_second):
+        return True
+    swaps_choice = only_first <= first.choices and only_second <= second.choices
+    return swaps_choice and len(shared) < _SHARED_TERMS_OF_A_REWORDING
 
 
 def are_settled(first: Note, second: Note) -> bool:
     """Whether one is an exception to the other, or has been said to hold beside it."""
-    return first.id in (*second.supersedes, *second.compatible) or second.id in (*first.supersedes, *first.compatible)
+    for one, other in ((first, second), (second, first)):
+        if other.id in one.compatible or (other.id in one.supersedes and exceptions.is_exception(one, other)):
+            return True
+    return False
 
 
 def _relation(first: _Reading, second: _Reading) -> Relation | None:

@@ -10,7 +10,7 @@ from memkit.folder.kinds import ALWAYS
 from memkit.folder.note import Note
 from memkit.knowledge import confidence, exceptions, filing, notefile, principles, rules
 from memkit.knowledge.change import Change
-from memkit.store import journal, notes
+from memkit.store import journal
 from memkit.text import clock
 
 Outcome = Literal["added", "updated", "unchanged", "proposed"]
@@ -34,9 +34,8 @@ def _person_said_it_since(note: Note, replaced: Sequence[Note]) -> bool:
 
 def _links(change: Change, note: Note, replaced: Sequence[Note]) -> list[str]:
     """The ids of the notes that it replaces, and of the wider ones that those were exceptions to."""
-    earlier = [id for old in replaced if old.scope == note.scope for id in old.supersedes]
-    still_active = notes.find(change.memory, NoteFilter(ids=earlier, statuses=["active"], own=True))
-    wider = [old for old in still_active if exceptions.is_exception(note, old)]
+    earlier = [old for old in replaced if old.scope == note.scope and old.status == "active"]
+    wider = [hidden for old in earlier for hidden in exceptions.hidden_by(change.memory, old)]
     return list(dict.fromkeys(old.id for old in [*replaced, *wider]))
 
 

@@ -216,6 +216,13 @@ def _is_protected(note: Note) -> bool:
     return note.maturity == "confirmed" or (note.type == "principle" and note.status != "proposed")
 
 
+def _newly_excepted(view: View, note: Note, wanted: Note) -> list[Note]:
+    """The wider notes that it names already, and would start to hide by coming back or by moving."""
+    if wanted.status != "active" or (note.status, note.scope) == (wanted.status, wanted.scope):
+        return []
+    return exceptions.hidden_by(view.memory, wanted)
+
+
 def _edit_in_place(change: Change, note: Note, wanted: Note, replaced: list[Note]) -> Saved:
     wanted = wanted._replace(supersedes=list(dict.fromkeys([*note.supersedes, *(old.id for old in replaced)])))
     if note.status == "active":
@@ -231,6 +238,7 @@ def _update(view: View, note: Note, request: Request, body: str | None) -> Saved
     wanted = _as_requested(view, note, request, found, merged)._replace(body=_new_body(note, body, policy))
     named = _own_notes(view, [*request.supersedes, *request.merges])
     replaced = [old for old in named if old.path != note.path and old.status != "superseded"]
+    replaced += [old for old in _newly_excepted(view, note, wanted) if old not in replaced]
     rules.check_skill_may_write(view, request.skill, [note.type, *(old.type for old in replaced)])
     require_own(note)
     rules.check_merge(note, found.entries, merged)
@@ -246,7 +254,7 @@ def _update(view: View, note: Note, request: Request, body: str | None) -> Saved
     needs_the_person = _is_protected(note) and edited
     if _is_protected(note) and note.type == "principle" and (replaced or wanted.evidence != list(note.evidence)):
         needs_the_person = True
-    if note.status == "active" and rules.why_it_cannot_replace(wanted, replaced):
+    if "active" in (note.status, wanted.status) and rules.why_it_cannot_replace(wanted, replaced):
         needs_the_person = True
 
     change = Change(view.memory)

@@ -30,7 +30,7 @@ def parse(text: str, name: str) -> dict[str, str]:
             when = ", ".join(yamltext.texts(value))
         except ValueError as error:
             where = f"{name}, line {yamltext.line_of(text, written)}"
-            raise MemkitError(f"{where}: `{written}` needs one line that says when it applies. Fix it.") from error
+            raise MemkitError(f"{where}: a topic needs one line that says when it applies. Fix it.") from error
         lines[_usual_key(written)] = " ".join(when.split())
     return lines
 
@@ -46,8 +46,12 @@ def edited(text: str, name: str, changes: Mapping[str, str | None]) -> str:
         key = _usual_key(entry.partition(":")[0])
         if entry.startswith("#") or key not in to_do:
             entries.append(entry)
-        elif (when := to_do.pop(key)) is not None:
+            continue
+        when = to_do.pop(key)
+        if when is not None:
             entries.append(yamltext.dump_key(key, when))
+        blank_lines = entry[len(entry.rstrip("\n")) + 1 :]
+        entries.append(blank_lines)
     entries += [yamltext.dump_key(key, when) for key, when in to_do.items() if when is not None]
     result = "".join(entries)
     if parse(result, name) != {key: when for key, when in {**before, **changes}.items() if when is not None}:

@@ -71,6 +71,8 @@ def of(note: Note) -> list[Trigger]:
     found += [Trigger("topic", name, "") for name in dict.fromkeys(names) if name]
     if note.scope != GLOBAL:
         found += [Trigger("exception", id, "") for id in note.supersedes]
+    if note.revises:
+        found.append(Trigger("revision", note.revises, ""))
     if note.status == "proposed" and note.user_backed:
         said = "that it no longer holds" if note.proposed_status else f'"{note.title}"'
         found += [Trigger("proposal", id, said) for id in note.supersedes]

@@ -34,7 +34,8 @@ def take(view: View, state: SessionState) -> News:
         return News([], [])
     known = state.known_notes()
     fresh, gone = [], []
-    for note in view.headings.changed_since(told_until):
+    changed = view.headings.changed_since(told_until)
+    for note in dict.fromkeys([*changed, *view.headings.excepted_by(changed)]):
         applies = view.headings.applies(note)
         if applies and not known.has(note.id, note.title):
             fresh.append(note)

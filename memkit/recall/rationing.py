@@ -4,17 +4,21 @@ from collections.abc import Callable
 from itertools import groupby
 
 from memkit.access.headings import Heading
-from memkit.folder.kinds import Tier
+from memkit.folder.kinds import RULE_TYPES, Tier
 
 # The share of the room that each tier is sure of, so that none can crowd out another. What is left goes by tier.
 _SHARES = {
-    Tier.PRINCIPLE: 0.2,
+    Tier.PRINCIPLE: 0.15,
     Tier.ALWAYS: 0.25,
-    Tier.RECENT: 0.2,
+    Tier.RECENT: 0.125,  # for its rules, and as much again for its decisions and facts
     Tier.RULE: 0.2,
     Tier.FACT: 0.1,
     Tier.UNVOUCHED: 0.05,
 }
+
+
+def _kind(note: Heading) -> tuple[Tier, bool]:
+    return note.tier, note.tier == Tier.RECENT and note.type in RULE_TYPES
 
 
 def _take(notes: list[Heading], room: float, size: Callable[[Heading], int]) -> dict[int, int]:
@@ -32,7 +36,7 @@ def _take(notes: list[Heading], room: float, size: Callable[[Heading], int]) -> 
 def choose(notes: list[Heading], room: int, size: Callable[[Heading], int]) -> list[Heading]:
     """`notes` are in the order of what a miss costs, and so is the result."""
     chosen: dict[int, int] = {}
-    for tier, of_tier in groupby(notes, key=lambda note: note.tier):
-        chosen |= _take(list(of_tier), room * _SHARES[tier], size)
+    for (tier, _), of_kind in groupby(notes, key=_kind):
+        chosen |= _take(list(of_kind), room * _SHARES[tier], size)
     chosen |= _take([note for note in notes if note.row not in chosen], room - sum(chosen.values()), size)
     return [note for note in notes if note.row in chosen]

@@ -45,7 +45,7 @@ def _entry(view: View, note: Heading, room: int, limit: Limit) -> str:
         text += f": {_flattened(body)}"
     text = " ".join(text.split())
     while limit.measure(text) > room and len(text) > 1:
-        text = text[: min(room, len(text) - 1) - 1] + "…"
+        text = text[: max(min(room, len(text) - 1) - 1, 0)] + "…"
     return text
 
 

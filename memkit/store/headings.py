@@ -8,7 +8,9 @@ from memkit.store.cache import LIST
 from memkit.store.memory import Memory
 from memkit.text import jsontext
 
-TriggerKind = Literal["path", "turned down", "proposal", "topic", "exception", "command", "write", "requires"]
+TriggerKind = Literal[
+    "path", "turned down", "proposal", "topic", "exception", "revision", "command", "write", "requires"
+]
 
 _COLUMNS = "row, id, type, class, title, scope, status, maturity, label, weight, tier, topics"
 _READABLE = "status NOT IN ('broken', 'copy')"
@@ -47,11 +49,14 @@ def active_in(memory: Memory, scopes: Sequence[str]) -> list[Heading]:
 
 
 def excepted_in(memory: Memory, scopes: Sequence[str]) -> set[str]:
-    """The ids of the notes that an active note of these scopes makes an exception to."""
-    query = f"""SELECT wider.id, wider.scope, exception.scope FROM triggers
-        CROSS JOIN notes exception USING (row) CROSS JOIN notes wider ON wider.id COLLATE NOCASE = key
-        WHERE kind = 'exception' AND exception.status = 'active' AND exception.scope IN {LIST}
-        AND wider.status = 'active'"""
+    """The ids of the notes that an active note of these scopes makes an exception to, and of their later versions."""
+    query = f"""WITH RECURSIVE excepted (id, scope) AS (
+            SELECT key, scope FROM triggers CROSS JOIN notes USING (row)
+            WHERE kind = 'exception' AND status = 'active' AND scope IN {LIST}
+            UNION SELECT notes.id, excepted.scope FROM excepted CROSS JOIN triggers CROSS JOIN notes USING (row)
+            WHERE kind = 'revision' AND key = excepted.id)
+        SELECT wider.id, wider.scope, excepted.scope FROM excepted
+        CROSS JOIN notes wider ON wider.id COLLATE NOCASE = excepted.id WHERE wider.status = 'active'"""
     rows = memory.db.execute(query, (jsontext.dumps(scopes),))
     return {id for id, scope, exception_scope in rows if scope_width(exception_scope) < scope_width(scope)}
 
@@ -69,6 +74,12 @@ def every_active(memory: Memory) -> list[Heading]:
 def changed_since(memory: Memory, time: float) -> list[Heading]:
     query = f"SELECT {_COLUMNS} FROM notes INDEXED BY notes_changed WHERE changed > ? AND {_READABLE}"
     return [Heading(*row) for row in memory.db.execute(query, (time,))]
+
+
+def superseded_ids(memory: Memory, rows: Sequence[int]) -> list[str]:
+    """The ids that these notes name in `supersedes`, unless they are global and so can be no exception."""
+    query = f"SELECT DISTINCT key FROM triggers WHERE kind = 'exception' AND row IN {LIST}"
+    return [id for (id,) in memory.db.execute(query, (jsontext.dumps(rows),))]
 
 
 def any_changed_since(memory: Memory, time: float) -> bool:

@@ -47,11 +47,16 @@ class SessionState:
         fingerprints = {id: _fingerprint(title) for id, title in titles.items()}
         self._log.write_attachment({"titles": fingerprints, "rest": rest})
         since_last_brief = dict.fromkeys(f"known {id}" for id in self._log.under("known "))
-        self._log.set({"told": time.time(), "has rest": bool(rest), "has map": has_map, **since_last_brief})
+        now = time.time()
+        self._log.set({"briefed": now, "told": now, "has rest": bool(rest), "has map": has_map, **since_last_brief})
+
+    def lacks_rest_of_brief(self) -> bool:
+        return bool(self._log.get("has rest")) and self._log.get("rest sent in") != self._context_number()
 
     def take_rest_of_brief(self) -> str:
         """What the session start had no room for, once in each context."""
-        if self._log.get("has rest") and self._log.claim(f"rest {self._context_number()}"):
+        if self.lacks_rest_of_brief() and self._log.claim(f"rest {self._context_number()}"):
+            self._log.set({"rest sent in": self._context_number()})
             return str(self._log.read_attachment().get("rest", ""))
         return ""
 
@@ -78,9 +83,10 @@ class SessionState:
     # Reminders
 
     def start_new_context(self) -> None:
-        """The agent's context is new or compacted, so every note may be brought again."""
-        since_brief = [f"known {id}" for id, fingerprint in self._log.under("known ").items() if fingerprint]
-        self._log.set({"context": self._context_number() + 1, **dict.fromkeys(since_brief)})
+        """The agent's context is new or compacted, so every note and all news since the brief may come again."""
+        since_brief = dict.fromkeys(f"known {id}" for id in self._log.under("known "))
+        told = self._log.get("briefed") or self._log.get("told")
+        self._log.set({"context": self._context_number() + 1, "told": told, **since_brief})
 
     def _context_number(self) -> int:
         return int(self._log.get("context") or 0)
@@ -96,7 +102,8 @@ class SessionState:
     def defer_topics(self, names: list[str]) -> None:
         """Keep these for the next prompt, on a host that drops what a tool hook prints."""
         if names:
-            self._log.set({"deferred topics": names})
+            earlier = [name for name in self._log.get("deferred topics") or [] if name not in names]
+            self._log.set({"deferred topics": [*names, *earlier]})
 
     def take_deferred_topics(self) -> list[str]:
         names = list(self._log.get("deferred topics") or [])

@@ -6,13 +6,14 @@ from memkit.access.headings import Heading
 from memkit.access.view import View
 
 _NEARLY_FULL = 0.75  # of the budget, from which notes are filed, so that the map is ready before it is needed
+_MOST_CHARS = 18_000  # about what two hooks carry, however high the budget is set
 _ENTRY_CHARS = len("- \n")
 _UNFILED_WORTH_A_DREAM = 10
 
 
 def _share_of_budget(view: View, notes: Sequence[Heading]) -> float:
     chars = sum(len(note.title.encode()) + len(note.label) + _ENTRY_CHARS for note in notes)
-    return chars / max(view.settings.brief_chars, 1)
+    return chars / max(min(view.settings.brief_chars, _MOST_CHARS), 1)
 
 
 def needs_map(view: View, notes: Sequence[Heading]) -> bool:

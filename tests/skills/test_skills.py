@@ -58,6 +58,7 @@ def test_every_documented_command_runs(shop, folder):
         assert arguments[0] in COMMANDS
         if arguments[0] == "topics":
             shop.run("topics", "acme", "--when", "Working for the client")
+            shop.run("topics", "thin-topic", "--when", "Seldom needed")
         if arguments[0] == "sessions":
             arguments[1] = "a"
         if arguments[0] == "show":
