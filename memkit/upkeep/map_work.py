@@ -7,13 +7,23 @@ from memkit.access.view import View
 
 _NEARLY_FULL = 0.75  # of the budget, from which notes are filed, so that the map is ready before it is needed
 _MOST_CHARS = 18_000  # about what two hooks carry, however high the budget is set
+_MAP_SHARE = 0.43  # of the budget: what the second hook carries, less the words around the map
 _ENTRY_CHARS = len("- \n")
 _UNFILED_WORTH_A_DREAM = 10
 
 
+def _budget(view: View) -> int:
+    return max(min(view.settings.brief_chars, _MOST_CHARS), 1)
+
+
+def room_for_map(view: View) -> int:
+    """About how many characters the topics' names and lines can take before they are cut."""
+    return int(_budget(view) * _MAP_SHARE)
+
+
 def _share_of_budget(view: View, notes: Sequence[Heading]) -> float:
     chars = sum(len(note.title.encode()) + len(note.label) + _ENTRY_CHARS for note in notes)
-    return chars / max(min(view.settings.brief_chars, _MOST_CHARS), 1)
+    return chars / _budget(view)
 
 
 def needs_map(view: View, notes: Sequence[Heading]) -> bool:

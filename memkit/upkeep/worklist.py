@@ -20,6 +20,7 @@ Kind = Literal[
     "crowded",
     "thin",
     "unexplained",
+    "oversized",
     "contradiction",
     "duplicate",
     "drift",
@@ -37,6 +38,7 @@ HEADINGS: dict[Kind, str] = {
     "crowded": "Topics to split",
     "thin": "Topics to merge",
     "unexplained": "Topics without a line that says when they apply",
+    "oversized": "The map of topics is too large for the brief",
     "contradiction": "Likely contradictions",
     "duplicate": "Near-duplicates",
     "drift": "Files that have gone",
@@ -128,6 +130,11 @@ def _of_map(view: View) -> Iterator[Finding]:
     for kind, listed in found.items():
         if listed:
             yield Finding(kind, [], ", ".join(f"{name} ({everywhere[name]})" for name in listed))
+    chars = sum(len(f"- {name}: {lines[name].when}\n") for name in here if name in lines)
+    room = map_work.room_for_map(view)
+    if chars > room:
+        size = f"{count(len(here), 'topic')} take {chars:,} characters of about {room:,}"
+        yield Finding("oversized", [], f"{size}; merge the smallest, or shorten their lines")
 
 
 def _findings(view: View) -> Iterator[Finding]:

@@ -1,6 +1,7 @@
 """Every title arrives while they fit, room goes by what a miss costs, and what does not arrive is said."""
 
 import itertools
+import math
 
 import kiro_stores
 import pytest
@@ -203,7 +204,7 @@ def test_the_dream_falls_due_before_the_brief_overflows(installed, notes, keys, 
 
 @pytest.mark.parametrize(("per_topic", "all_named"), [(12, True), (2, False)])
 def test_at_2000_notes_the_map_is_cut_in_the_open(installed, per_topic, all_named):
-    names = [f"kind-of-work-{number}" for number in range(2000 // per_topic + 1)]
+    names = [f"kind-of-work-{number}" for number in range(math.ceil(2000 / per_topic))]
     for number, title in enumerate(titles(2000)):
         write(installed, "domain", [title], f"topics: [{names[number // per_topic]}]")
     when = "Changing one thing or another, or looking into why it has stopped working"
@@ -214,6 +215,7 @@ def test_at_2000_notes_the_map_is_cut_in_the_open(installed, per_topic, all_name
     assert len(rest) <= 9900
     assert "map of topics is too large" in start["systemMessage"]
     assert "`memkit topics`" in rest
+    assert f"{len(names):,} topics take" in installed.run("dream")
     assert (sum(reach.values()), reach["unreachable"] == 0) == (2000, all_named)
     assert ({entry.partition(":")[0] for entry in entries(rest)} >= set(names)) == all_named
     assert ("no room for" in start["systemMessage"]) != all_named
