@@ -124,6 +124,11 @@ def sync_command(
     if done.withheld:
         withheld = count(len(done.withheld), "note")
         lines.append(f"{withheld} stayed here: a client's (see `sync_clients`), or holding a secret.")
+    if done.withheld_topics:
+        lines.append(
+            f"{count(len(done.withheld_topics), 'line')} of topics.yaml stayed here: a client's, or holding a secret."
+        )
+    lines += [f"Topics were not synced. {problem}" for problem in done.problems]
     console.report(as_json, done._asdict(), lines)
 
 

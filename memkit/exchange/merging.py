@@ -1,15 +1,15 @@
 """The three-way merge of two machines' notes."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from memkit.errors import MemkitError
 from memkit.exchange.remote import Edits, Files
 from memkit.folder import files
-from memkit.folder.note import evidence_from_json
-from memkit.knowledge import evidence, notefile
-from memkit.text import merging
+from memkit.folder.note import Note, evidence_from_json
+from memkit.knowledge import evidence, filing, notefile, topics
+from memkit.text import merging, yamltext
 from memkit.text.digests import digest_bytes
 from memkit.text.jsontext import JsonObject
 
@@ -30,6 +30,30 @@ def _merged_evidence(base: list[JsonObject], ours: list[JsonObject], theirs: lis
     return [entry.to_json() for entry in evidence.joined(their_entries, our_entries) if entry not in removed]
 
 
+def parsed(path: str, content: bytes) -> Note | None:
+    try:
+        return notefile.parse(files.decode(content, _NAME), path, "")
+    except MemkitError:
+        return None
+
+
+def topics_of(contents: Iterable[bytes]) -> set[str]:
+    notes = [parsed("", content) for content in contents]
+    return {name for note in notes if note for name in filing.names_in(note)}
+
+
+def _merged_set(base: object, ours: object, theirs: object, usual_form: Callable[[str], str]) -> list[str]:
+    """What either side added is in it, and what either side removed is not."""
+    try:
+        before, our_names, their_names = (
+            [usual_form(name) for name in yamltext.texts(value or [])] for value in (base, ours, theirs)
+        )
+    except ValueError as error:
+        raise MemkitError("not a list of names") from error
+    removed = {name for name in before if name not in our_names or name not in their_names}
+    return [name for name in dict.fromkeys([*their_names, *our_names]) if name not in removed]
+
+
 def _merged_value(key: str, base: Any, ours: Any, theirs: Any) -> object:
     """The values are parsed YAML, with None where a file lacks the key."""
     if ours == base:
@@ -38,6 +62,10 @@ def _merged_value(key: str, base: Any, ours: Any, theirs: Any) -> object:
         return ours
     if key == "evidence":
         return _merged_evidence(base or [], ours or [], theirs or [])
+    if key == "topics":
+        return _merged_set(base, ours, theirs, topics.name_of)
+    if key == "compatible":
+        return _merged_set(base, ours, theirs, str.strip)
     if key in ("cues", "supersedes"):
         return list(dict.fromkeys([*(theirs or []), *(ours or [])]))
     if key in ("created", "confirmed", "imported") and ours and theirs:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memkit.errors import MemkitError
 from memkit.folder import files, git
-from memkit.knowledge import index
+from memkit.knowledge import index, topics
 from memkit.store.memory import Memory
 from memkit.text.clip import line
 from memkit.text.redact import redact
@@ -131,12 +131,13 @@ class Remote:
         found = []
         for row in filter(None, listing.split("\0")):
             mode, _, id, size, path = row.split(maxsplit=4)
-            if mode.startswith(_PLAIN_FILE_MODE) and is_note(path) and int(size) <= files.MAX_TEXT_BYTES:
+            is_synced = is_note(path) or path == topics.FILE
+            if mode.startswith(_PLAIN_FILE_MODE) and is_synced and int(size) <= files.MAX_TEXT_BYTES:
                 found.append(_Blob(path, id, int(size)))
         return found
 
     def read(self, commit: str) -> Files:
-        """The plain files of a commit that could be notes."""
+        """The plain files of a commit that could be notes, and its topics."""
         if not commit:
             return {}
         blobs = self._blobs(commit)

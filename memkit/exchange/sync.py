@@ -1,13 +1,14 @@
 """`sync`: a three-way merge of this machine's notes with the remote's. Local files change only after the push."""
 
+import os
 from typing import NamedTuple
 
 from memkit.access.view import View
 from memkit.errors import MemkitError
-from memkit.exchange import merging
+from memkit.exchange import merging, topic_merging
 from memkit.exchange.remote import Edits, Files, Head, Remote, is_note
 from memkit.folder import files
-from memkit.knowledge import index, notefile
+from memkit.knowledge import index, notefile, topics
 from memkit.knowledge.change import Change, journal_path
 from memkit.store import journal
 from memkit.store.memory import Memory
@@ -24,6 +25,8 @@ class Outcome(NamedTuple):
     received: list[str]
     conflicts: list[str]
     withheld: list[str]
+    withheld_topics: list[str]
+    problems: list[str]
 
 
 class _Plan(NamedTuple):
@@ -32,6 +35,7 @@ class _Plan(NamedTuple):
     next_base: Edits
     conflicts: list[str]
     withheld: list[str]
+    topics: topic_merging.Merged
 
 
 def _is_text(content: bytes) -> bool:
@@ -69,7 +73,10 @@ def _differences(old: Files, new: Files) -> Edits:
 
 def _local_files(memory: Memory) -> Files:
     found = {journal_path(memory, path): files.read(path) or b"" for path in index.on_disk(memory)}
-    return {path: content for path, content in found.items() if is_note(path) and len(content) <= files.MAX_TEXT_BYTES}
+    found = {path: content for path, content in found.items() if is_note(path) and len(content) <= files.MAX_TEXT_BYTES}
+    if os.path.isfile(topics.path(memory)):
+        found[topics.FILE] = files.read(topics.path(memory)) or b""
+    return found
 
 
 def _base_files(remote: Remote, head: Head, local: Files) -> Files:
@@ -77,12 +84,14 @@ def _base_files(remote: Remote, head: Head, local: Files) -> Files:
     if not remote.descends(head.commit, remote.resolve(f"{_BASE}^")):
         return {}
     base = remote.read(remote.resolve(_BASE))
-    if not local and len(base) >= _WIPED:
+    if not any(map(is_note, local)) and len(base) >= _WIPED:
         return {}
     return base
 
 
 def _plan(view: View, base: Files, local: Files, stored: Files) -> _Plan:
+    versions = topic_merging.Versions(base.get(topics.FILE), local.get(topics.FILE), stored.get(topics.FILE))
+    base, local, stored = (_without(found, {topics.FILE}) for found in (base, local, stored))
     unreadable = {path for path, content in [*local.items(), *stored.items()] if not _is_text(content)}
     withheld = sorted(_private_paths(view, _without(local, unreadable)))
     apart = {*unreadable, *withheld, *_private_paths(view, _without(stored, unreadable))}
@@ -100,7 +109,20 @@ def _plan(view: View, base: Files, local: Files, stored: Files) -> _Plan:
             last_clean[path] = base[path]
         elif stored.get(path) == base[path]:
             outgoing[path] = None
-    return _Plan(outgoing, _differences(ours, merged.files), {**last_clean, **merged.files}, merged.conflicts, withheld)
+    opted_in = [name.lower() for name in view.settings.sync_clients]
+    withheld_topics = merging.topics_of(local[path] for path in withheld)
+    if withheld_topics:
+        withheld_topics -= merging.topics_of(merged.files.values())
+    recalled_topics = merging.topics_of(local[path] for path in withheld if path in outgoing)
+    privacy = topic_merging.Privacy(lambda client: client not in opted_in, withheld_topics, recalled_topics)
+    lines = topic_merging.merge(versions, privacy)
+    incoming = _differences(ours, merged.files)
+    if lines.versions.stored != versions.stored:
+        outgoing[topics.FILE] = lines.versions.stored
+    if lines.versions.local != versions.local:
+        incoming[topics.FILE] = lines.versions.local
+    next_base = {**last_clean, **merged.files, topics.FILE: lines.versions.base}
+    return _Plan(outgoing, incoming, next_base, merged.conflicts, withheld, lines)
 
 
 def _send(remote: Remote, head: Head, outgoing: Edits) -> Head | None:
@@ -141,7 +163,10 @@ def _attempt(view: View, remote: Remote) -> Outcome | None:
         if head.commit:
             remote.commit(_BASE, head.commit, plan.next_base, from_nothing=True)
         journal.record(memory, "synced", [head.commit])
-    return Outcome(list(plan.outgoing), list(plan.incoming), plan.conflicts, plan.withheld)
+    problems = list(filter(None, [plan.topics.problem]))
+    return Outcome(
+        list(plan.outgoing), list(plan.incoming), plan.conflicts, plan.withheld, plan.topics.withheld, problems
+    )
 
 
 def sync(view: View, url: str | None) -> Outcome:

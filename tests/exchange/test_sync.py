@@ -21,15 +21,20 @@ def converge(first, second):
     assert (second.json("sync")["sent"], second.json("sync")["received"]) == ([], [])
 
 
-def edit(machine, old, new):
-    path = machine.memory / "knowledge/preferences/shared.md"
-    path.write_text(path.read_text().replace(old, new))
-
-
 def cloned(home, tmp_path):
     shutil.rmtree(tmp_path / "clone", ignore_errors=True)
     home.git(tmp_path, "clone", "remote.git", "clone")
     return home.git(tmp_path / "clone", "ls-files").split()
+
+
+def history(home, tmp_path):
+    """All that the remote has ever been sent."""
+    return home.git(tmp_path / "remote.git", "log", "--all", "--patch")
+
+
+def edit(machine, old, new):
+    path = machine.memory / "knowledge/preferences/shared.md"
+    path.write_text(path.read_text().replace(old, new))
 
 
 def test_adding_editing_and_forgetting_converge(machines, tmp_path):
@@ -120,3 +125,70 @@ def test_a_secret_typed_into_a_synced_note_does_not_delete_it_elsewhere(machines
     edit(desk, "password=hunter2", "Clean.")
     converge(desk, laptop)
     assert laptop.json("review")["results"] == []
+
+
+TOPICS = ".memkit/knowledge/topics.yaml"
+
+
+def topic_lines(machine):
+    return (machine.path / TOPICS).read_text()
+
+
+def test_filing_on_two_machines_never_conflicts(machines):
+    desk, laptop = machines
+    desk.write(TOPICS, "# Mine\n\ngit: Branching\nold: Going\nboth: Before\n")
+    edit(desk, "cues:", "topics: [git, old]\ncompatible: [p, q]\ncues:")
+    converge(desk, laptop)
+    desk.write(TOPICS, "# Mine\n\ngit: Branching\nboth: Desk\n# On tests\ntests: Writing: a test\n")
+    laptop.write(TOPICS, "# Mine\n\ngit: Merging\nold: Going\nboth: Laptop\n# On docs\ndocs: Writing docs")
+    edit(desk, "[git, old]\ncompatible: [p, q]", "[git, tests]\ncompatible: [q, r]")
+    edit(laptop, "[git, old]\ncompatible: [p, q]", "[git, old, docs]\ncompatible: [p, q, s]")
+    converge(desk, laptop)
+    assert topic_lines(desk) == (
+        "# Mine\n\ngit: Merging\nboth: Desk\n# On tests\ntests: Writing: a test\n# On docs\ndocs: Writing docs\n"
+    )
+    note = desk.json("show", "shared")
+    assert (note["topics"], note["compatible"]) == (["git", "tests", "docs"], ["q", "r", "s"])
+    assert desk.json("review")["results"] == []
+
+
+def test_a_clients_topics_and_secrets_stay_here(machines, tmp_path):
+    desk, laptop = machines
+    desk.note("domain/ledger", "---\nscope: client:acme\ntopics: [ledger, git]\n---\n# Cents")
+    edit(desk, "cues:", "topics: [git]\ncues:")
+    mine = "# Their tariffs\nacme/billing: Invoices\ngit: Branching\nledger: Postings\ndb: password=hunter2\n"
+    desk.write(TOPICS, mine)
+    laptop.write(TOPICS, "docs: Writing docs\n")
+    for machine in (laptop, desk, laptop, desk):
+        machine.run("sync")
+    assert desk.json("sync")["withheld_topics"] == ["acme/billing", "db", "ledger"]
+    assert topic_lines(desk) == "docs: Writing docs\n" + mine
+    assert topic_lines(laptop) == "docs: Writing docs\ngit: Branching\n"
+    assert not [word for word in ("tariffs", "acme", "Postings", "hunter2") if word in history(desk, tmp_path)]
+    for machine in machines:
+        machine.configure("sync_clients: [acme]")
+        machine.run("sync")
+    assert topic_lines(laptop) == topic_lines(desk).replace("db: password=hunter2\n", "")
+
+
+@pytest.mark.parametrize("broken", ["git: Branching\n[oops\n", "{git: Branching, docs: Docs}\n", "git\0\0\0"])
+def test_a_broken_topics_file_is_left_alone_and_named(machines, broken):
+    desk, laptop = machines
+    laptop.write(TOPICS, "tests: Testing\n")
+    converge(laptop, desk)
+    desk.write(TOPICS, broken)
+    desk.run("add", "preference", "From the desk")
+    assert "not synced. knowledge/topics.yaml" in desk.run("sync")
+    laptop.run("sync")
+    assert (topic_lines(desk), topic_lines(laptop)) == (broken, "tests: Testing\n")
+    assert "From the desk" in laptop.titles()
+
+
+def test_a_lost_topics_file_comes_back(machines):
+    desk, laptop = machines
+    lines = "".join(f"topic-{number}: Case {number}\n" for number in range(6))
+    path = desk.write(TOPICS, lines)
+    converge(desk, laptop)
+    path.unlink()
+    converge(desk, laptop)
+    assert topic_lines(desk) == lines
