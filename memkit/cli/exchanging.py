@@ -1,5 +1,7 @@
 """`import`, `export`, `share`, `trust`, `sync` and `client`."""
 
+import sys
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -9,11 +11,14 @@ from memkit.access.notes import NoteFilter
 from memkit.cli import console
 from memkit.cli.invocation import open_notes, open_view
 from memkit.cli.options import Json, NoteId
-from memkit.exchange import clients, exporting, importing, share, sync
+from memkit.errors import MemkitError
+from memkit.exchange import clients, exporting, importing, losses, share, sync
 from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.knowledge import lookup, showing, team
 from memkit.text.clip import count
+
+_NAMED_PATHS = 5
 
 
 def _import_lines(done: importing.Outcome, *, dry_run: bool) -> list[str]:
@@ -109,27 +114,76 @@ def trust_command(
     console.report(as_json, {"trusted": view.walls.trusted, "results": [shown.to_json() for shown in results]}, lines)
 
 
+def _some_of(paths: list[str]) -> str:
+    named = ", ".join(paths[:_NAMED_PATHS])
+    if len(paths) > _NAMED_PATHS:
+        named += f" and {len(paths) - _NAMED_PATHS:,} more"
+    return named
+
+
+def _verdict(loss: losses.Loss, *, allow_deletions: bool, keep_notes: bool) -> losses.Verdict:
+    if allow_deletions:
+        return "delete"
+    folder_was_lost = loss.side == "here" and loss.is_total and len(loss.paths) >= losses.MANY
+    if keep_notes or folder_was_lost:
+        return "keep"
+    gone_from, still_on = "this machine", "the remote"
+    if loss.side == "remote":
+        gone_from, still_on = still_on, gone_from
+    news = f"{count(len(loss.paths), 'note')} have gone from {gone_from} since the last sync: {_some_of(loss.paths)}."
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        raise MemkitError(
+            f"{news}\nNothing was synced. `memkit sync --keep-notes` brings them back from {still_on}, and "
+            "`memkit sync --allow-deletions` deletes them there too."
+        )
+    if typer.confirm(f"{news}\nDelete them from {still_on} too? If not, they are brought back.", err=True):
+        return "delete"
+    return "keep"
+
+
+def _sync_lines(done: sync.Outcome) -> list[str]:
+    lines = [f"Sent {count(len(done.sent), 'change')}, received {len(done.received):,}."]
+    for paths, what in (
+        (done.deleted_on_remote, "deleted on the remote"),
+        (done.deleted_here, "deleted here"),
+        (done.forgotten, "forgotten, which cannot be undone"),
+        (done.restored, "brought back"),
+    ):
+        if paths:
+            lines.append(f"{count(len(paths), 'note')} {what}: {_some_of(paths)}.")
+    if done.changes:
+        commands = " and ".join(f"`memkit undo {id}`" for id in done.changes)
+        lines.append(f"To take back what was received, run {commands}.")
+    lines += [f"Conflict in {path}: both texts are kept. Choose in `memkit review`." for path in done.conflicts]
+    if done.withheld:
+        withheld = count(len(done.withheld), "note")
+        lines.append(f"{withheld} stayed here: a client's (see `sync_clients`), or holding a secret.")
+    if done.withheld_topics:
+        withheld = count(len(done.withheld_topics), "line")
+        lines.append(f"{withheld} of topics.yaml stayed here: a client's, or holding a secret.")
+    return lines + [f"Topics were not synced. {problem}" for problem in done.problems]
+
+
 def sync_command(
     ctx: typer.Context,
     remote: Annotated[str | None, Option(help="The URL of a private git repository. It is remembered.")] = None,
+    allow_deletions: Annotated[
+        bool, Option("--allow-deletions", help="If many notes have gone from one side, delete them on the other.")
+    ] = False,
+    keep_notes: Annotated[
+        bool, Option("--keep-notes", help="If many notes have gone from one side, bring them back from the other.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Merge your notes with those of your other machines, through your own git remote.
 
     Example: memkit sync --remote git@example.com:me/memory.git
     """
-    done = sync.sync(open_notes(ctx, persons=True), remote)
-    lines = [f"Sent {count(len(done.sent), 'change')}, received {len(done.received):,}."]
-    lines += [f"Conflict in {path}: both texts are kept. Choose in `memkit review`." for path in done.conflicts]
-    if done.withheld:
-        withheld = count(len(done.withheld), "note")
-        lines.append(f"{withheld} stayed here: a client's (see `sync_clients`), or holding a secret.")
-    if done.withheld_topics:
-        lines.append(
-            f"{count(len(done.withheld_topics), 'line')} of topics.yaml stayed here: a client's, or holding a secret."
-        )
-    lines += [f"Topics were not synced. {problem}" for problem in done.problems]
-    console.report(as_json, done._asdict(), lines)
+    if allow_deletions and keep_notes:
+        raise MemkitError("Give --allow-deletions or --keep-notes, not both. Nothing was synced.")
+    judge = partial(_verdict, allow_deletions=allow_deletions, keep_notes=keep_notes)
+    done = sync.sync(open_notes(ctx, persons=True), remote, judge)
+    console.report(as_json, done._asdict(), _sync_lines(done))
 
 
 def _report_clients(as_json: bool, assignments: dict[str, list[str]]) -> None:

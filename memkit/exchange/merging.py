@@ -37,6 +37,14 @@ def parsed(path: str, content: bytes) -> Note | None:
         return None
 
 
+def edited(content: bytes, old: Note, new: Note) -> bytes:
+    """The file of `old`, with the keys of `new`."""
+    keys = notefile.changed_keys(old, new)
+    if not keys:
+        return content
+    return notefile.rewrite(files.decode(content, _NAME), _NAME, keys).encode()
+
+
 def topics_of(contents: Iterable[bytes]) -> set[str]:
     notes = [parsed("", content) for content in contents]
     return {name for note in notes if note for name in filing.names_in(note)}
@@ -68,6 +76,8 @@ def _merged_value(key: str, base: Any, ours: Any, theirs: Any) -> object:
         return _merged_set(base, ours, theirs, str.strip)
     if key in ("cues", "supersedes"):
         return list(dict.fromkeys([*(theirs or []), *(ours or [])]))
+    if key == "superseded_by" and ours and theirs:  # retired on both machines, and each successor names it
+        return theirs
     if key in ("created", "confirmed", "imported") and ours and theirs:
         return min(ours, theirs)
     raise MemkitError(f"both changed {key}")

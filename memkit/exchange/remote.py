@@ -19,6 +19,10 @@ TIMEOUT_SECONDS = 120
 _CAUSE_CHARS = 400
 _USUAL_BRANCH = "refs/heads/main"
 _THEIRS = "refs/memkit/theirs"
+_OUTGOING = "refs/memkit/outgoing"
+_SUBJECT = "Sync notes"
+_STAND_IN_IDENTITY = {"user.name": "memkit", "user.email": "memkit@localhost"}
+_HASH_BY_ID_LENGTH = {40: "sha1", 64: "sha256"}
 _PLAIN_FILE_MODE = "100"  # how it begins, unlike a link's or a submodule's
 
 
@@ -63,7 +67,11 @@ def _fast_import_edit(path: str, content: bytes | None) -> bytes:
 
 class Remote:
     def __init__(self, memory: Memory) -> None:
-        self._git_dir = memory.path("sync.git")
+        self._first_git_dir = memory.path("sync.git")
+        self._git_dir = self._first_git_dir
+        self._url = ""
+        self._first_hash = ""
+        self._hash = ""
         self._made_by_hand = memory.path("knowledge", ".git")
 
     def _git(self, command: str, *arguments: str, given: bytes = b"") -> bytes:
@@ -92,29 +100,42 @@ class Remote:
             raise MemkitError("That URL holds a credential, or is not a URL. Use SSH or git's credential helper.")
         self._git("init", "--bare", "--quiet")
         self._git("config", "remote.origin.url", url)
+        self._url = url
+        self._first_hash = _ask(self._git_dir, "config", "--local", "extensions.objectFormat") or "sha1"
+        self._hash = self._first_hash
 
-    def _branch(self) -> str:
-        """The remote's default branch, else `main`, else its first. Empty if it has no branch."""
+    def _use_hash(self, name: str) -> None:
+        """A repository has one hash for good, so a remote with the other gets a second one, inside the first."""
+        if name == self._hash:
+            return
+        self._hash = name
+        if name == self._first_hash:
+            self._git_dir = self._first_git_dir
+            return
+        self._git_dir = os.path.join(self._first_git_dir, f"{name}.git")
+        self._git("init", "--bare", "--quiet", f"--object-format={name}")
+        self._git("config", "remote.origin.url", self._url)
+
+    def _advertised(self) -> Head:
+        """The remote's default branch, else `main`, else its first."""
         defaults = []
-        branches = []
+        commits = {}
         for row in self._git("ls-remote", "--symref", "origin").decode().splitlines():
             target, name, *_ = row.split()
             if target == "ref:":
                 defaults.append(name)
-            if name.startswith("refs/heads/"):
-                branches.append(name)
-        if not branches:
-            return ""
-        if defaults:
-            return defaults[0]
-        if _USUAL_BRANCH in branches:
-            return _USUAL_BRANCH
-        return branches[0]
+            elif name.startswith("refs/heads/"):
+                commits[name] = target
+        for branch in [*defaults, _USUAL_BRANCH, *commits]:
+            if branch in commits:
+                return Head(branch, commits[branch])
+        return Head(_USUAL_BRANCH, "")
 
     def fetch(self) -> Head:
-        branch = self._branch()
-        if not branch:
-            return Head(_USUAL_BRANCH, "")
+        branch, commit = self._advertised()
+        if not commit:
+            return Head(branch, "")
+        self._use_hash(_HASH_BY_ID_LENGTH[len(commit)])
         self._git("fetch", "--quiet", "origin", f"+{branch}:{_THEIRS}")
         return Head(branch, self.resolve(_THEIRS))
 
@@ -125,6 +146,12 @@ class Remote:
         if not commit or not ancestor:
             return False
         return _ask(self._git_dir, "merge-base", commit, ancestor) == ancestor
+
+    def last_message_with(self, commit: str, words: str) -> str:
+        if not commit:
+            return ""
+        found = self._git("rev-list", "--max-count=1", "--fixed-strings", f"--grep={words}", "--format=%B", commit)
+        return found.decode("utf-8", "replace")
 
     def _blobs(self, commit: str) -> list[_Blob]:
         listing = self._git("ls-tree", "-rzl", commit).decode("utf-8", "replace")
@@ -152,7 +179,7 @@ class Remote:
 
     def commit(self, ref: str, parent: str, edits: Edits, *, from_nothing: bool = False) -> str:
         committer = f"committer memkit <memkit@localhost> {int(time.time())} +0000"
-        parts = [f"commit {ref}\n{committer}\ndata <<END\nSync notes\nEND\n".encode()]
+        parts = [f"commit {ref}\n{committer}\ndata <<END\n{_SUBJECT}\nEND\n".encode()]
         if parent:
             parts.append(f"from {parent}\n".encode())
         if from_nothing:
@@ -161,5 +188,42 @@ class Remote:
         self._git("fast-import", "--quiet", "--force", given=b"".join(parts))
         return self.resolve(ref)
 
-    def push(self, commit: str, branch: str) -> None:
-        self._git("push", "--quiet", "--no-verify", "origin", f"{commit}:{branch}")
+    def _commit_to_send(self, parent: str, edits: Edits, body: str) -> str:
+        """Signed if the person's git signs, and then in their name, which is what a signature is checked against."""
+        arguments = ["commit-tree", f"{self.commit(_OUTGOING, parent, edits)}^{{tree}}"]
+        if parent:
+            arguments += ["-p", parent]
+        signs = _ask(self._git_dir, "config", "--type=bool", "commit.gpgSign") == "true"
+        if signs:
+            arguments.append("--gpg-sign")
+        identity = []
+        for key, stand_in in _STAND_IN_IDENTITY.items():
+            if not (signs and _ask(self._git_dir, "config", key)):
+                identity += ["-c", f"{key}={stand_in}"]
+        message = f"{_SUBJECT}\n\n{body}".strip() + "\n"
+        result = _run(self._git_dir, *identity, *arguments, given=message.encode())
+        if not result.ok:
+            raise MemkitError(
+                f"git could not make or sign the commit: {line(redact(result.errors), _CAUSE_CHARS)}\n"
+                "Your notes are as they were. Check that `git commit` works with your settings, then sync again."
+            )
+        return result.output.decode().strip()
+
+    def _push(self, head: Head, edits: Edits, body: str) -> Head:
+        commit = self._commit_to_send(head.commit, edits, body)
+        self._git("push", "--quiet", "--no-verify", "origin", f"{commit}:{head.branch}")
+        return Head(head.branch, commit)
+
+    def _is_hash_accepted(self, branch: str) -> bool:
+        probe = self.commit(_OUTGOING, "", {})
+        return _run(self._git_dir, "push", "--dry-run", "--no-verify", "origin", f"{probe}:{branch}").ok
+
+    def publish(self, head: Head, edits: Edits, body: str) -> Head:
+        """Push a commit on top of `head`. An empty remote shows which hash it uses only by what it accepts."""
+        if not head.commit and not self._is_hash_accepted(head.branch):
+            usual = self._hash
+            (other,) = set(_HASH_BY_ID_LENGTH.values()) - {usual}
+            self._use_hash(other)
+            if not self._is_hash_accepted(head.branch):
+                self._use_hash(usual)  # something else is wrong, which the push will name
+        return self._push(head, edits, body)

@@ -9,6 +9,7 @@ from memkit.store.changes import ChangeRecord, FileChange
 from memkit.store.memory import Memory
 from memkit.text.digests import digest
 
+SYNC_ACTION = "sync"
 _NAMED_CHARS = 40
 _REASON_CHARS = 200
 _ID_DIGITS = 8
@@ -16,7 +17,7 @@ _NOTHING_TO_UNDO = "There is nothing to undo. See `memkit log`."
 
 
 def _can_be_undone(change: ChangeRecord) -> bool:
-    return not change.undone and change.author != "person"
+    return not change.undone and (change.author != "person" or change.action == SYNC_ACTION)
 
 
 def _last_change(known: list[ChangeRecord]) -> ChangeRecord:
@@ -45,11 +46,20 @@ def _with_id(known: list[ChangeRecord], id: str) -> list[ChangeRecord]:
         return chosen
     if named[0].undone:
         raise MemkitError(f"Change {id} has been undone already.")
-    raise MemkitError(f"Change {id} is the user's own, and undo reverts only the agent's and upkeep's.")
+    raise MemkitError(f"Change {id} is the user's own, and undo reverts only the agent's, upkeep's and sync's.")
+
+
+def _without_syncs(known: list[ChangeRecord], wanted: str | None) -> list[ChangeRecord]:
+    """A sync brings the person's own edits and verdicts, which an agent may not take back."""
+    if any(change.id == wanted and change.action == SYNC_ACTION for change in known):
+        raise MemkitError(f"Change {wanted} is a sync. The user can undo it in a terminal of their own.")
+    return [change for change in known if change.action != SYNC_ACTION]
 
 
 def _choose(view: View, wanted: str | None, *, last_dream: bool) -> list[ChangeRecord]:
     known = view.notes.changes()
+    if view.session:
+        known = _without_syncs(known, wanted)
     if last_dream:
         return _with_id(known, _last_dream_id(known))
     if wanted is None:

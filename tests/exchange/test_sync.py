@@ -1,7 +1,13 @@
+import os
+import pty
 import shutil
+import subprocess
+import sys
 
 import pytest
-from scratch_home import Home
+from scratch_home import Home, require
+
+IN_A_SESSION = {"CLAUDE_CODE_SESSION_ID": "a"}
 
 
 @pytest.fixture
@@ -192,3 +198,208 @@ def test_a_lost_topics_file_comes_back(machines):
     path.unlink()
     converge(desk, laptop)
     assert topic_lines(desk) == lines
+
+
+def fill(machine, number, keys=""):
+    return [machine.note(f"domain/n{one}", f"---\ntitle: Rule {one}\n{keys}---\n") for one in range(number)]
+
+
+def test_a_mass_deletion_waits_for_the_person_in_both_directions(machines, tmp_path):
+    desk, laptop = machines
+    fill(desk, 6)
+    converge(desk, laptop)
+    shutil.rmtree(desk.memory / "knowledge")
+    desk.run("add", "preference", "One new note")
+    refusal = desk.run("sync", fails=True)
+    assert "7 notes have gone from this machine" in refusal
+    assert "--keep-notes" in refusal
+    assert len(cloned(desk, tmp_path)) == 7
+    assert len(desk.json("sync", "--keep-notes")["restored"]) == 7
+    assert len(desk.titles()) == 8
+    shutil.rmtree(desk.memory / "knowledge/domain")
+    assert "6 notes deleted on the remote" in desk.run("sync", "--allow-deletions")
+    assert "6 notes have gone from the remote" in laptop.run("sync", fails=True)
+    assert len(laptop.titles()) == 7
+    done = laptop.json("sync", "--allow-deletions")
+    assert (len(done["deleted_here"]), len(done["received"]), len(laptop.titles())) == (6, 7, 2)
+    assert "terminal of their own" in laptop.run("undo", *done["changes"], env=IN_A_SESSION, fails=True)
+    assert "nothing to undo" in laptop.run("undo", env=IN_A_SESSION, fails=True)
+    laptop.run("undo", *done["changes"])
+    laptop.run("sync")
+    desk.run("sync")
+    assert sorted(desk.titles()) == sorted(laptop.titles()) == [*(f"Rule {one}" for one in range(6)), "Shared"]
+
+
+@pytest.mark.parametrize(("answer", "left"), [(b"y\n", 1), (b"\n", 6)])
+def test_a_terminal_is_asked_about_a_mass_deletion(machines, tmp_path, answer, left):
+    desk, _ = machines
+    fill(desk, 5)
+    desk.run("sync")
+    shutil.rmtree(desk.memory / "knowledge/domain")
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, answer)
+    command = [sys.executable, "-P", "-m", "memkit", "sync"]
+    subprocess.run(command, stdin=terminal, stderr=terminal, env=desk.env, check=True)
+    os.close(keyboard)
+    os.close(terminal)
+    assert len(cloned(desk, tmp_path)) == len(desk.titles()) == left
+
+
+def test_moving_is_no_loss_but_emptying_is(machines):
+    desk, laptop = machines
+    fill(desk, 5)
+    converge(desk, laptop)
+    (desk.memory / "knowledge/domain").rename(desk.memory / "knowledge/decisions")
+    converge(desk, laptop)
+    for path in (desk.memory / "knowledge/decisions").iterdir():
+        path.write_text("")
+    assert "5 notes have gone" in desk.run("sync", fails=True)
+    desk.run("sync", "--keep-notes")
+    assert "Rule 4" in desk.titles()
+
+
+def test_a_note_that_grows_too_large_is_not_deleted_elsewhere(machines):
+    desk, laptop = machines
+    edit(desk, "Two.", "long " * 250_000)
+    for machine in machines:
+        assert machine.json("sync")["sent"] == []
+    assert laptop.titles() == ["Shared"]
+
+
+def test_neither_restoring_nor_undo_brings_back_what_was_forgotten(machines):
+    desk, laptop = machines
+    fill(desk, 6)
+    converge(desk, laptop)
+    laptop.run("topics", "rules", "--add", "n0")
+    desk.run("forget", "n0")
+    desk.run("forget", "n1")
+    shutil.rmtree(desk.memory / "knowledge")
+    assert len(desk.json("sync")["restored"]) == 5
+    desk.run("add", "preference", "From the desk")
+    desk.run("sync")
+    assert laptop.json("sync")["forgotten"] == ["domain/n0.md", "domain/n1.md"]
+    laptop.run("undo")
+    converge(laptop, desk)
+    assert sorted(desk.titles()) == ["Rule 2", "Rule 3", "Rule 4", "Rule 5", "Shared"]
+    assert desk.json("review")["results"] == []
+    fill(desk, 1)
+    converge(desk, laptop)
+    assert "Rule 0" in laptop.titles()
+
+
+def test_a_new_remote_does_not_bring_back_what_was_forgotten(machines, tmp_path):
+    desk, laptop = machines
+    desk.run("forget", "shared")
+    shutil.rmtree(tmp_path / "remote.git")
+    desk.git(tmp_path, "init", "--bare", "remote.git")
+    converge(laptop, desk)
+    assert desk.titles() == []
+
+
+def test_undo_elsewhere_does_not_bring_back_a_forgotten_quote(machines):
+    desk, laptop = machines
+    desk.conversation("talk").says("always lint before you commit anything")
+    desk.run("add", "preference", "Lint first", "--quote", "always lint before you commit anything")
+    converge(desk, laptop)
+    desk.run("forget", "--session", "talk")
+    converge(desk, laptop)
+    laptop.run("undo")
+    converge(laptop, desk)
+    assert b"commit anything" not in b"".join(desk.snapshot(".memkit/knowledge").values())
+
+
+@pytest.mark.parametrize(
+    ("maturity", "on_desk", "on_laptop"),
+    [
+        ("established", ["x --merge y"], ["y --merge x"]),
+        ("established", ["x --supersedes y"], ["y --supersedes x"]),
+        ("established", ["y --merge z", "x --merge y"], ["z --merge x"]),
+        ("established", ["x --merge y --merge z"], ["y --merge x --merge z"]),
+        ("confirmed", ["x --merge y"], ["y --merge x"]),
+    ],
+)
+def test_opposite_merges_leave_one_note_with_all_the_evidence(machines, maturity, on_desk, on_laptop):
+    desk, laptop = machines
+    ids = {word for command in on_desk for word in command.split() if len(word) == 1}
+    for id in ids:
+        said = f"[{{quote: said {id}, verified: true, session: s{id}}}]"
+        desk.note(f"corrections/{id}", f"---\ntitle: Rule {id}\nmaturity: {maturity}\nevidence: {said}\n---\n")
+    converge(desk, laptop)
+    for machine, commands in ((desk, on_desk), (laptop, on_laptop)):
+        for command in commands:
+            saved = machine.json("update", *command.split())
+            if maturity == "confirmed":
+                machine.run("confirm", saved["id"])
+    converge(desk, laptop)
+    (left,) = [note for note in desk.json("list")["results"] if note["id"] != "shared"]
+    assert {entry["quote"] for entry in desk.json("show", left["id"])["evidence"]} == {f"said {id}" for id in ids}
+    assert desk.json("review")["results"] == []
+
+
+def test_a_sha256_remote_and_back(machines, tmp_path):
+    desk, laptop = machines
+    for name in ("sha256", "sha1"):
+        desk.git(tmp_path, "init", "--bare", f"--object-format={name}", name)
+        for machine in machines:
+            machine.run("add", "preference", f"From {machine.path.name} by {name}")
+            machine.run("sync", "--remote", tmp_path / name)
+        converge(desk, laptop)
+    assert len(desk.titles()) == 5
+
+
+def test_it_signs_if_git_does(machines, tmp_path):
+    desk, _ = machines
+    key = desk.path / "key"
+    subprocess.run(
+        [require(shutil.which("ssh-keygen"), "ssh-keygen"), "-qt", "ed25519", "-N", "", "-f", key], check=True
+    )
+    signers = desk.write("signers", "test@example.com " + key.with_suffix(".pub").read_text())
+    settings = {"commit.gpgsign": "true", "gpg.format": "ssh", "gpg.ssh.allowedSignersFile": signers}
+    for name, value in {**settings, "user.signingkey": desk.path / "missing"}.items():
+        desk.git(tmp_path, "config", "--global", name, value)
+    desk.run("add", "preference", "Signed")
+    assert "could not make or sign" in desk.run("sync", fails=True)
+    desk.git(tmp_path, "config", "--global", "user.signingkey", key)
+    desk.run("sync")
+    assert desk.git(tmp_path / "remote.git", "log", "--format=%G?").split() == ["G", "N"]
+
+
+@pytest.mark.parametrize("place", ["example.com/acme", "example.com/ac*", "~/work/api"])
+def test_a_machine_without_the_assignment_keeps_a_clients_notes(machines, tmp_path, place):
+    desk, laptop = machines
+    desk.run("list", cwd=desk.repository("api", "git@example.com:acme/api.git"))
+    desk.run("client", "acme", place)
+    desk.run("sync")
+    laptop.note("decisions/ledger", "---\nscope: project:example.com/acme/api\n---\n# Ledger")
+    laptop.note("decisions/own", "---\nscope: project:example.com/me/blog\n---\n# Own")
+    assert laptop.json("sync")["withheld"] == ["decisions/ledger.md"]
+    assert "acme" not in history(desk, tmp_path)
+    shutil.rmtree(tmp_path / "remote.git")
+    desk.git(tmp_path, "init", "--bare", "-b", "main", "remote.git")
+    assert laptop.json("sync")["sent"] == ["decisions/own.md", "preferences/shared.md"]
+    desk.run("client", "acme", place, "--remove")
+    desk.run("sync")
+    assert laptop.json("sync")["sent"] == ["decisions/ledger.md"]
+
+
+def test_a_client_key_withholds_the_note_and_its_projects_older_ones(machines):
+    desk, _ = machines
+    desk.note("decisions/new", "---\nscope: project:example.com/acme/api\nclient: Acme\n---\n# New")
+    desk.note("decisions/old", "---\nscope: project:example.com/acme/api\n---\n# Old")
+    desk.note("decisions/broken", "---\nclient: acme\nstatus: what\n---\n# Broken")
+    done = desk.json("sync")
+    assert (done["sent"], len(done["withheld"])) == ([], 3)
+    desk.configure("sync_clients: [acme]")
+    assert len(desk.json("sync")["sent"]) == 3
+
+
+def test_a_machine_that_withholds_a_client_does_not_delete_its_notes_elsewhere(machines):
+    desk, laptop = machines
+    desk.run("add", "decision", "Assigned later")
+    converge(desk, laptop)
+    desk.configure("sync_clients: [acme]\n")
+    desk.run("client", "acme")
+    desk.run("sync")
+    assert laptop.json("sync")["withheld"] == ["decisions/assigned-later.md"]
+    desk.run("sync")
+    assert "Assigned later" in desk.titles()

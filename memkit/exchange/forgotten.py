@@ -1,0 +1,90 @@
+"""Keeping what `forget` removed from coming back by way of another machine."""
+
+from collections.abc import Iterable
+
+from memkit.exchange import merging
+from memkit.exchange.marks import ForgottenMark
+from memkit.exchange.remote import Files
+from memkit.folder.note import Evidence
+from memkit.knowledge import confidence, notefile
+from memkit.store import journal
+from memkit.store.memory import Memory
+from memkit.text.digests import digest, digest_bytes
+
+
+def _mark(path: str, content: bytes) -> ForgottenMark:
+    return ForgottenMark(digest(path), digest_bytes(content))
+
+
+def since_last_sync(memory: Memory, last_synced: Files, local: Files) -> frozenset[ForgottenMark]:
+    """`forget` takes a note's changes out of the journal, so one that has any was made anew."""
+    since = ""
+    if synced := journal.last(memory, "synced"):
+        since = synced.time
+    tombstones = {event.key for event in journal.events(memory, "forgotten", since=since)}
+    found = set()
+    for path in last_synced.keys() - local.keys():
+        id = notefile.id_of(path)
+        if digest(f"note {id}") in tombstones and not journal.has(memory, "change", id):
+            found.add(_mark(path, last_synced[path]))
+    return frozenset(found)
+
+
+def paths_among(marks: Iterable[ForgottenMark], paths: Iterable[str]) -> set[str]:
+    marked = {mark.path for mark in marks}
+    return {path for path in paths if digest(path) in marked}
+
+
+def copies(marks: frozenset[ForgottenMark], last_synced: Files, found: Files) -> Files:
+    """The very notes that were forgotten, unlike new ones of the same name."""
+    marked = paths_among(marks, found)
+    return {
+        path: content
+        for path, content in found.items()
+        if path in marked and (_mark(path, content) in marks or content == last_synced.get(path))
+    }
+
+
+def still_gone(marks: frozenset[ForgottenMark], merged: Files) -> frozenset[ForgottenMark]:
+    present = set(map(digest, merged))
+    return frozenset(mark for mark in marks if mark.path not in present)
+
+
+def is_reworded(path: str, before: bytes, after: bytes) -> bool:
+    """Filing and upkeep also edit a note, but they are no reason to bring it back."""
+    old = merging.parsed(path, before)
+    new = merging.parsed(path, after)
+    if not old or not new:
+        return before != after
+    return (old.title, old.body) != (new.title, new.body)
+
+
+def _evidence_in(found: Files) -> list[Evidence]:
+    notes = [merging.parsed(path, content) for path, content in found.items()]
+    return [entry for note in notes if note for entry in note.evidence]
+
+
+def without_quotes(memory: Memory, local: Files, merged: Files) -> Files:
+    """The merged notes, less the evidence that was forgotten here and that another machine still had."""
+    tombstones = journal.keys(memory, "forgotten")
+    if not tombstones:
+        return merged
+    arriving = {path: content for path, content in merged.items() if content != local.get(path)}
+    unwanted = [
+        entry
+        for entry in _evidence_in(arriving)
+        if entry.ref in tombstones or (entry.session and digest(entry.session) in tombstones)
+    ]
+    if not unwanted:
+        return merged
+    spared = _evidence_in(local)  # other words of a message that a forgotten note quoted
+    cleaned = dict(merged)
+    for path, content in arriving.items():
+        note = merging.parsed(path, content)
+        if not note:
+            continue
+        kept = note._replace(evidence=[entry for entry in note.evidence if entry not in unwanted or entry in spared])
+        if note.maturity == "established" and len(kept.evidence) < len(note.evidence):
+            kept = kept._replace(maturity=confidence.earned_maturity(note.type, kept.evidence))
+        cleaned[path] = merging.edited(content, note, kept)
+    return cleaned

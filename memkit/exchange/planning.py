@@ -1,0 +1,197 @@
+"""What a sync will send and receive. Nothing is written here."""
+
+import os
+from typing import NamedTuple
+
+from memkit.access.view import View
+from memkit.errors import MemkitError
+from memkit.exchange import cycles, forgotten, losses, merging, topic_merging, withholding
+from memkit.exchange.losses import Judge, Loss
+from memkit.exchange.marks import ClientMark, Marks, Remembered
+from memkit.exchange.remote import Edits, Files
+from memkit.exchange.withholding import Withholding
+from memkit.folder import files
+from memkit.knowledge import topics
+from memkit.text.redact import redact
+
+
+class Sides(NamedTuple):
+    base: Files  # as last synced
+    local: Files
+    stored: Files  # on the remote
+
+    def without(self, paths: set[str]) -> "Sides":
+        return Sides(*(_without(side, paths) for side in self))
+
+
+class Situation(NamedTuple):
+    sides: Sides
+    is_related: bool  # whether the remote's history goes on from the last sync
+    stored_marks: Marks
+    remembered: Remembered
+
+
+class Plan(NamedTuple):
+    outgoing: Edits
+    incoming: Edits
+    next_base: Edits
+    marks: Remembered
+    conflicts: list[str]
+    withheld: list[str]
+    forgotten: set[str]
+    deleted_here: list[str]
+    deleted_on_remote: list[str]
+    restored: list[str]
+    topics: topic_merging.Merged
+
+
+def _without(found: Files, paths: set[str]) -> Files:
+    return {path: content for path, content in found.items() if path not in paths}
+
+
+def _differences(old: Files, new: Files) -> Edits:
+    return {path: new.get(path) for path in sorted({*old, *new}) if old.get(path) != new.get(path)}
+
+
+def _is_text(content: bytes) -> bool:
+    try:
+        files.decode(content, "a note")
+    except MemkitError:
+        return False
+    return True
+
+
+def holds_secret(content: bytes) -> bool:
+    text = files.decode(content, "a note")
+    return redact(text) != text
+
+
+def _unusable_paths(view: View, sides: Sides) -> set[str]:
+    """Files that are not text, and those that are here but do not count as notes. Neither has been deleted."""
+    not_text = {path for path, content in [*sides.local.items(), *sides.stored.items()] if not _is_text(content)}
+    unlisted = {*sides.base, *sides.stored} - sides.local.keys()
+    return not_text | {path for path in unlisted if os.path.lexists(view.memory.path("knowledge", *path.split("/")))}
+
+
+def _current_marks(view: View, situation: Situation, notes: Sides) -> Remembered:
+    """A machine takes back only the client marks that it made itself."""
+    known = situation.stored_marks
+    if not situation.is_related:
+        known = known.joined(situation.remembered.known)
+    known = known._replace(clients=known.clients - situation.remembered.own.clients)
+    own = Marks(clients=withholding.own_marks(view, notes.local.values()))
+    newly_forgotten = Marks(forgotten=forgotten.since_last_sync(view.memory, notes.base, notes.local))
+    return Remembered(known.joined(own).joined(newly_forgotten), own)
+
+
+def _against_unrelated_remote(sides: Sides, marks: Marks) -> Sides:
+    """There is no base, and so nothing counts as removed, except what was forgotten."""
+    ours = forgotten.copies(marks.forgotten, sides.base, sides.local)
+    theirs = forgotten.copies(marks.forgotten, sides.base, sides.stored)
+    base = {**ours, **theirs}
+    on_both_sides = sides.local.keys() & sides.stored.keys()
+    return sides._replace(base=_without(base, on_both_sides))
+
+
+def _without_forgotten(sides: Sides, paths: set[str]) -> Sides:
+    """Only a note that someone reworded meanwhile is left for the merge to make a proposal of."""
+    gone = set()
+    for path in paths:
+        left = [side[path] for side in (sides.local, sides.stored) if path in side]
+        if not any(forgotten.is_reworded(path, sides.base[path], content) for content in left):
+            gone.add(path)
+    return sides.without(gone)
+
+
+def _losses_to_undo(sides: Sides, forgotten_paths: set[str], judge: Judge) -> list[Loss]:
+    here = set(losses.gone(sides.base, sides.local)) - forgotten_paths
+    there = set(losses.gone(sides.base, sides.stored)) - forgotten_paths
+    found = [
+        Loss("here", sorted(here - there), is_total=not sides.local),
+        Loss("remote", sorted(there - here), is_total=not sides.stored),
+    ]
+    return [loss for loss in found if losses.is_mass(len(loss.paths), len(sides.base)) and judge(loss) == "keep"]
+
+
+def _as_if_kept(sides: Sides, undone: list[Loss]) -> Sides:
+    for loss in undone:
+        kept = {path: sides.base[path] for path in loss.paths}
+        if loss.side == "here":
+            sides = sides._replace(local={**sides.local, **kept})
+        else:
+            sides = sides._replace(stored={**sides.stored, **kept})
+    return sides
+
+
+def _merged_topics(
+    situation: Situation, undone: list[Loss], privacy: topic_merging.Privacy
+) -> tuple[topic_merging.Versions, topic_merging.Merged]:
+    """The versions before, and the result. Topics that were lost along with notes come back with them."""
+    versions = topic_merging.Versions(*(side.get(topics.FILE) for side in situation.sides))
+    if undone or not situation.is_related:
+        versions = versions._replace(base=None)
+    return versions, topic_merging.merge(versions, privacy)
+
+
+def _topic_privacy(rules: Withholding, withheld: Files, recalled: list[str], shared: Files) -> topic_merging.Privacy:
+    withheld_topics = merging.topics_of(withheld.values())
+    if withheld_topics:
+        withheld_topics -= merging.topics_of(shared.values())
+    recalled_topics = merging.topics_of(withheld[path] for path in recalled)
+    return topic_merging.Privacy(rules.of_client, withheld_topics, recalled_topics)
+
+
+def _private(rules: Withholding, found: Files) -> Files:
+    return {path: content for path, content in found.items() if holds_secret(content) or rules.of_note(content)}
+
+
+def _recalled(view: View, marks: frozenset[ClientMark], notes: Sides, withheld: Files) -> list[str]:
+    """A note that has become a client's is taken off the remote, unless another machine syncs that client."""
+    rules = Withholding(view, marks, withholding.opted_in_anywhere(marks))
+    unchanged_there = [path for path in withheld if path in notes.base and notes.stored.get(path) == notes.base[path]]
+    return sorted(path for path in unchanged_there if rules.of_note(withheld[path]))
+
+
+def plan(view: View, situation: Situation, judge: Judge) -> Plan:
+    everything = situation.sides.without({topics.FILE})
+    notes = everything.without(_unusable_paths(view, everything))
+    known, own = _current_marks(view, situation, notes)
+    if not situation.is_related:
+        notes = _against_unrelated_remote(notes, known)
+        everything = everything._replace(base={})
+
+    implied = withholding.implied_marks({*notes.local.values(), *notes.stored.values()})
+    rules = Withholding(view, known.clients | implied)
+    withheld = _private(rules, notes.local)
+    shared = notes.without({*withheld, *_private(rules, notes.stored)})
+    recalled = _recalled(view, known.clients | implied, notes, withheld)
+    # A note that only holds a secret now leaves its last clean version on the remote, and so keeps its base.
+    clients_paths = {path for path, content in withheld.items() if rules.of_note(content)}
+    resting = _without(everything.base, {*shared.base, *clients_paths})
+
+    on_both_sides = shared.local.keys() & shared.stored.keys()
+    forgotten_paths = forgotten.paths_among(known.forgotten, shared.base.keys() - on_both_sides)
+    undone = _losses_to_undo(shared, forgotten_paths, judge)
+    merged = merging.merge(*_as_if_kept(_without_forgotten(shared, forgotten_paths), undone))
+    result = forgotten.without_quotes(view.memory, notes.local, cycles.settle(merged.files))
+    outgoing = {**_differences(shared.stored, result), **dict.fromkeys(recalled)}
+    incoming = _differences(shared.local, result)
+
+    before, lines = _merged_topics(situation, undone, _topic_privacy(rules, withheld, recalled, result))
+    if lines.versions.stored != before.stored:
+        outgoing[topics.FILE] = lines.versions.stored
+    if lines.versions.local != before.local:
+        incoming[topics.FILE] = lines.versions.local
+    return Plan(
+        outgoing=outgoing,
+        incoming=incoming,
+        next_base={**resting, **result, topics.FILE: lines.versions.base},
+        marks=Remembered(known._replace(forgotten=forgotten.still_gone(known.forgotten, result)), own),
+        conflicts=merged.conflicts,
+        withheld=sorted(withheld),
+        forgotten=forgotten_paths - result.keys(),
+        deleted_here=losses.gone(shared.local, result),
+        deleted_on_remote=sorted([*losses.gone(shared.stored, result), *recalled]),
+        restored=[path for loss in undone for path in loss.paths],
+        topics=lines,
+    )
