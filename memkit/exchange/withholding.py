@@ -72,7 +72,10 @@ def own_marks(view: View, contents: Iterable[bytes]) -> frozenset[ClientMark]:
     if found:
         for project in {*checkouts.known_projects(view.memory), *map(_project_of, contents)} - {""}:
             names = view.walls.names_of(project)
-            found.update(_mark(client, name) for client in view.walls.clients_of(project) for name in names)
+            for client in view.walls.clients_of(project):
+                found.update(_mark(client, name) for name in names)
+                # A note's scope holds the whole path, also on a machine whose home is elsewhere.
+                found.update(ClientMark(digest(client.lower()), digest(name)) for name in names)
     found.update(ClientMark(digest(client.lower()), _OPTED_IN) for client in view.settings.sync_clients)
     return frozenset(found)
 
