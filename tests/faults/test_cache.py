@@ -34,7 +34,7 @@ def test_the_state_of_long_idle_sessions_is_pruned(installed):
     for path, days in ((idle, 31), (recent, 29)):
         os.utime(path, (time.time() - days * 86400,) * 2)
     installed.context(session="new")
-    assert sorted(path.name for path in idle.parent.iterdir()) == ["new", "recent"]
+    assert {path.stem for path in idle.parent.iterdir()} == {"new", "recent"}
 
 
 def test_another_releases_cache_is_removed(home):
