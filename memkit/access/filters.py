@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from memkit.access.walls import Walls, covers
+from memkit.access.patterns import Pattern
+from memkit.access.walls import Walls
 from memkit.folder.kinds import PROJECT
 from memkit.folder.note import Note
 from memkit.text import clock
@@ -19,7 +20,7 @@ class Filters(NamedTuple):
             return True
         if self.project in (".", "here"):
             return project in walls.names
-        return any(covers([self.project], name, folder) for name in walls.names_of(project))
+        return Pattern(self.project).covers(walls.names_of(project), [folder])
 
     def allows_period(self, first: str, last: str) -> bool:
         if self.since and clock.date_of(last) < self.since:

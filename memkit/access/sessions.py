@@ -6,7 +6,6 @@ from typing import Protocol, TypeVar
 from memkit.access.filters import NO_FILTERS, Filters
 from memkit.access.walls import Walls
 from memkit.errors import MemkitError
-from memkit.folder import projects
 from memkit.store import ranks, sessions
 from memkit.store.memory import Memory
 from memkit.store.ranks import Command, Promising, RankedItem, Sighting
@@ -35,23 +34,11 @@ class VisibleSessions:
         self._hidden_as_of = -1  # the newest item when that was worked out
 
     def _hidden_rows(self) -> set[int]:
-        """The sessions that began in, or ever moved to, a place that is hidden from here."""
-        if not self._walls.can_hide_sessions:
-            return set()
         newest = sessions.newest_item(self._memory)
         if newest != self._hidden_as_of:
-            self._hidden = self._find_hidden_rows()
+            self._hidden = self._walls.hidden_sessions()
             self._hidden_as_of = newest
         return self._hidden
-
-    def _find_hidden_rows(self) -> set[int]:
-        places = [(session.row, session.project, session.cwd) for session in sessions.newest_first(self._memory)]
-        visits = sessions.folders_visited(self._memory)
-        project_at = {folder: projects.locate(folder).id for folder in {folder for _, folder in visits}}
-        places += [(row, project_at[folder], folder) for row, folder in visits]
-        distinct = {(project, folder) for _, project, folder in places}
-        hidden_places = {place for place in distinct if not self._walls.sees_place(*place)}
-        return {row for row, project, folder in places if (project, folder) in hidden_places}
 
     def _visible_sessions(self, found: list[Session]) -> list[Session]:
         hidden = self._hidden_rows()

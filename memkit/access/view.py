@@ -9,7 +9,8 @@ from memkit.access.headings import VisibleHeadings
 from memkit.access.walls import Walls
 from memkit.folder import projects
 from memkit.folder.kinds import NoteClass
-from memkit.store import checkouts, config
+from memkit.folder.projects import Project
+from memkit.store import checkouts, config, identities
 from memkit.store.memory import Memory
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ class View:
         self.session = session
         self.classes = classes
         self.settings = config.load(memory)
-        self.project = projects.locate(cwd)
+        self.project = identities.identify(memory, cwd)
         self.walls = Walls(memory, self.settings, self.project, cwd, unrestricted=unrestricted)
         self.headings = VisibleHeadings(memory, self.walls)
 
@@ -66,7 +67,18 @@ class View:
         return self.project.relative(os.path.join(self.cwd, cwd, path))
 
     def record_checkout(self) -> None:
-        """Notice that this folder's remote has been renamed, so that its notes still apply."""
-        if not self.memory.unwritable and not self.walls.excludes(self.project.id, self.cwd):
-            checkouts.record_checkout(self.memory, self.project)
+        """Record which project this folder is, and notice if it has been renamed or moved, so that its notes apply."""
+        if self.memory.unwritable:
+            return
+        if self.walls.excludes_checkout(self.project, self.cwd):
+            self.record_excluded(self.project, self.cwd)
+        else:
+            checkouts.record(self.memory, self.project)
             self.walls.reload()
+
+    def record_excluded(self, project: Project, folder: str) -> None:
+        """Remember it for when the folder has gone: the whole checkout, unless only a part of that is excluded."""
+        from memkit.store import exclusions
+
+        whole = self.walls.excludes_checkout(project, project.worktree)
+        exclusions.record_folder(self.memory, project.worktree if whole else projects.real_folder(folder))

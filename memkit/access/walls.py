@@ -1,40 +1,16 @@
 """The rules of what applies in a folder, and of what is hidden from it: scopes, clients and exclusions."""
 
-import os
-from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from memkit.folder import projects
+from memkit.access.names import Names
 from memkit.folder.kinds import CLIENT, GLOBAL, PRIVATE_CLASSES, PROJECT, TEAM, NoteClass
 from memkit.folder.projects import Project
 from memkit.folder.settings import Settings
 from memkit.store import checkouts
 from memkit.store.memory import Memory
-from memkit.text import globs
 
-
-def _pattern_covers(pattern: str, project: str, folder: str) -> bool:
-    place = os.path.expanduser(pattern.removeprefix(PROJECT)).replace("\\", "/").rstrip("/")
-    if os.path.isabs(place):
-        spellings = {place, os.path.realpath(place).replace("\\", "/")}
-        names = [project, folder]
-        if folder:
-            names.append(os.path.realpath(folder))
-    elif "/" in place or ":" in place:
-        spellings = {projects.normalise_remote(place)}
-        names = [project]
-    else:  # a bare name: a host, or one part of a project's id or folder
-        spellings = {place.lower(), f"*/{place.lower()}"}
-        names = [project.lower(), folder.lower()]
-    return any(
-        globs.name_matches(spelling.removesuffix("/**") + "/*", name.replace("\\", "/") + "/")
-        for name in names
-        for spelling in spellings
-    )
-
-
-def covers(patterns: Sequence[str], project: str, folder: str) -> bool:
-    """Whether one of these folders, remotes or globs names the project or holds the folder."""
-    return any(_pattern_covers(pattern, project, folder) for pattern in patterns)
+if TYPE_CHECKING:
+    from memkit.access.judging import Judge
 
 
 class Walls:
@@ -48,45 +24,53 @@ class Walls:
 
     def reload(self) -> None:
         """Work the rules out again, after a new alias or a change of trust."""
-        self._aliases = checkouts.aliases(self._memory)
-        for old, new in self._settings.aliases.items():
-            self._aliases.append((projects.normalise_remote(old), projects.normalise_remote(new)))
+        project = self._project
+        self._names = Names(self._memory, self._settings, project)
+        self._judge: Judge | None = None
         self._clients_by_place: dict[tuple[str, str], list[str]] = {}
-        self.names = self.names_of(self._project.id)
-        self.clients = self.clients_of(self._project.id, self._cwd)
+        self.names = self.names_of(project.id)
+        self.clients = self.clients_of_checkout(project, self._cwd)
         # Trust is in a checkout, as any repository can claim a remote. It lapses if another project moves in.
-        trust = checkouts.trust_in(self._memory, self._project)
+        trust = checkouts.trust_in(self._memory, project)
         self.trusted = bool(trust and trust.trusted and trust.project in self.names)
-        self.scopes = self.scopes_of(self._project.id, self._cwd)
+        # In a submodule, the notes of the repositories around it apply too.
+        names = [name for id in (project.id, *project.parents) for name in self.names_of(id)]
+        self.scopes = [GLOBAL, *(PROJECT + name for name in names), *(CLIENT + name for name in self.clients)]
         if self.trusted:
-            self.scopes.append(TEAM + self._project.worktree)
+            self.scopes.append(TEAM + project.worktree)
 
     @property
-    def can_hide_sessions(self) -> bool:
-        return not self._unrestricted and bool(self._settings.exclude or self._settings.clients)
+    def judge(self) -> "Judge":
+        """It is loaded only where the settings have clients or exclusions."""
+        if self._judge is None:
+            from memkit.access.judging import Judge
+
+            self._judge = Judge(self._memory, self._settings, self._names)
+        return self._judge
+
+    def hidden_sessions(self) -> set[int]:
+        """The rows of the sessions that began in, or ever moved to, a place that is hidden from here."""
+        if self._unrestricted or not (self._settings.exclude or self._settings.clients):
+            return set()
+        return self.judge.hidden_sessions(self.clients)
 
     def names_of(self, project: str) -> list[str]:
-        """A project's id and every alias of it."""
-        names = [project]
-        for name in names:  # the list grows while it is read
-            for pair in self._aliases:
-                if name in pair:
-                    names += [other for other in dict.fromkeys(pair) if other not in names]
-        return names
+        return self._names.of(project)
 
-    def clients_of(self, project: str, folder: str = "") -> list[str]:
+    def clients_of(self, project: str, folder: str = "", checkout: Project | None = None) -> list[str]:
         """Worked out from today's settings, so an assignment also covers what was captured before it."""
         if not self._settings.clients:
             return []
         if (project, folder) not in self._clients_by_place:
-            names = self.names_of(project)
-            folders = {folder, *(seen for name in names for seen in checkouts.folders_of(self._memory, name))}
-            self._clients_by_place[project, folder] = [
-                client
-                for client, patterns in self._settings.clients.items()
-                if any(covers(patterns, name, seen) for name in names for seen in folders)
-            ]
+            self.judge.refresh()
+            found = self.judge.clients_of(project).union(self.judge.verdict(project, folder, checkout).clients)
+            self._clients_by_place[project, folder] = [client for client in self._settings.clients if client in found]
         return self._clients_by_place[project, folder]
+
+    def clients_of_checkout(self, checkout: Project, folder: str) -> list[str]:
+        """A submodule belongs to the clients of the repositories around it too."""
+        ids = (checkout.id, *checkout.parents)
+        return list(dict.fromkeys(client for id in ids for client in self.clients_of(id, folder, checkout)))
 
     def scopes_of(self, project: str, folder: str = "") -> list[str]:
         """The scopes whose notes apply in a project."""
@@ -105,9 +89,11 @@ class Walls:
     def _admits(self, clients: list[str]) -> bool:
         return self._unrestricted or all(client in self.clients for client in clients)
 
-    def excludes(self, project: str, folder: str) -> bool:
-        patterns = self._settings.exclude
-        return bool(patterns) and any(covers(patterns, name, folder) for name in self.names_of(project))
+    def excludes(self, project: str, folder: str, checkout: Project | None = None) -> bool:
+        return bool(self._settings.exclude) and self.judge.verdict(project, folder, checkout).excluded
+
+    def excludes_checkout(self, checkout: Project, folder: str) -> bool:
+        return any(self.excludes(id, folder, checkout) for id in (checkout.id, *checkout.parents))
 
     def sees_place(self, project: str, folder: str) -> bool:
         """Whether what happened in that project and folder may be shown here."""

@@ -1,11 +1,13 @@
 """Reading whatever is new in the hosts' transcripts into summaries."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from memkit import __version__
 from memkit.access.view import View
-from memkit.capture import discovery, mirror
+from memkit.capture import discovery, mirror, orphans
 from memkit.errors import MemkitError
 from memkit.folder.files import display_path
 from memkit.store import journal, problems, session_index
@@ -13,6 +15,10 @@ from memkit.store.memory import Memory
 from memkit.text import clock
 from memkit.transcripts.source import Source
 
+if TYPE_CHECKING:
+    from memkit.capture.reading import Unstored
+
+_MOST_POSTPONED = 40  # storing them must fit in what a session start has left
 _RECENT_SECONDS = 2 * clock.DAY
 
 
@@ -37,6 +43,8 @@ def everything(
     outcome.finished = mirror.refresh(view.memory, deadline)
     if outcome.finished:
         _read_all(view, discovery.in_every_host(view.memory), deadline, outcome, progress)
+        if outcome.finished:
+            orphans.join(view)
         if not outcome.errors:
             problems.capture_worked(view.memory)
     return outcome
@@ -87,35 +95,74 @@ def _read_all(
     outcome.total = sum(source.size for source in changed)
     # Recent sessions before the backlog. Within each, oldest first, so that a parent comes before its fork.
     recent = time.time() - _RECENT_SECONDS
-    for source in sorted(changed, key=lambda source: (source.modified < recent, source.modified, source.key)):
-        try:
-            _read_source(view, source, deadline, outcome)
-        except OSError as error:
-            if error.filename == source.path and isinstance(error, FileNotFoundError):
-                continue  # purged by the host just now
-            outcome.errors.append(f"{display_path(str(error.filename or source.path))}: {error.strerror or error}")
-            problems.capture_failed(memory, outcome.errors[-1])
+    changed.sort(key=lambda source: (source.modified < recent, source.modified, source.key))
+    if changed:
+        _read_sources(view, changed, deadline, outcome, report)
+
+
+def _read_sources(
+    view: View,
+    sources: list[Source],
+    deadline: clock.Deadline,
+    outcome: Outcome,
+    report: Callable[[Outcome], None] | None,
+) -> None:
+    """A session whose folder has gone is stored after the others, which may show what project that was."""
+    from memkit.capture import reading  # a session start may find nothing new
+
+    postponed: list[Unstored] = []
+    for source in sources:
+        with _noting_errors(view.memory, source, outcome):
+            while not deadline.passed():
+                read = reading.read_batch(view.memory, source, deadline)
+                if reading.began_in_lost_folder(read):
+                    postponed.append(read)
+                    break
+                if _store(view, read, outcome):
+                    break
         for warning in source.warnings:
-            problems.log(memory, warning)
+            problems.log(view.memory, warning)
         outcome.warnings += source.warnings
+        if len(postponed) >= _MOST_POSTPONED:
+            _store_postponed(view, postponed, outcome)
         if report:
             report(outcome)
         if deadline.passed():
             outcome.finished = False
-            return
+            break
+    _store_postponed(view, postponed, outcome)
 
 
-def _read_source(view: View, source: Source, deadline: clock.Deadline, outcome: Outcome) -> None:
-    from memkit.capture import reading  # most session starts find nothing new
+def _store_postponed(view: View, postponed: "list[Unstored]", outcome: Outcome) -> None:
+    view.memory.unload("detective")  # it knows only the checkouts that were on record when it was made
+    for read in postponed:
+        with _noting_errors(view.memory, read.source, outcome):
+            _store(view, read, outcome)
+    postponed.clear()
 
-    while not deadline.passed():
-        stored = reading.read_batch(view, source, deadline)
-        if stored is None:
-            continue  # from where the other process stopped
-        outcome.bytes += stored.bytes
-        outcome.tokens = stored.tokens
-        outcome.tool_calls = stored.tool_calls
-        if stored.changed:
-            outcome.changed.add(source.session)
-        if stored.finished:
-            return
+
+def _store(view: View, read: "Unstored", outcome: Outcome) -> bool:
+    """Returns whether the transcript is finished. If another process has read it meanwhile, go on from there."""
+    from memkit.capture import reading
+
+    stored = reading.store(view, read)
+    if stored is None:
+        return False
+    outcome.bytes += stored.bytes
+    outcome.tokens = stored.tokens
+    outcome.tool_calls = stored.tool_calls
+    if stored.changed:
+        outcome.changed.add(read.source.session)
+    return stored.finished
+
+
+@contextmanager
+def _noting_errors(memory: Memory, source: Source, outcome: Outcome) -> Iterator[None]:
+    """One transcript that cannot be read, or stored, does not hold up the others."""
+    try:
+        yield
+    except OSError as error:
+        purged_just_now = error.filename == source.path and isinstance(error, FileNotFoundError)
+        if not purged_just_now:
+            outcome.errors.append(f"{display_path(str(error.filename or source.path))}: {error.strerror or error}")
+            problems.capture_failed(memory, outcome.errors[-1])

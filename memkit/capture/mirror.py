@@ -4,13 +4,36 @@ import os
 
 from memkit.capture import summary
 from memkit.folder import files
-from memkit.store import session_index
+from memkit.store import checkouts, places, session_index
 from memkit.store.memory import Memory
+from memkit.store.places import Place
 from memkit.store.session_index import Header
 from memkit.text import clock
 from memkit.transcripts.items import Item
 
 _BOOKKEEPING = ("place", "delivered")  # items that are not worth a summary by themselves
+
+
+def _places_of(memory: Memory, header: Header, place: Item) -> list[Place]:
+    details = place.details
+    if details.project or place.text == header.cwd:
+        ids = [details.project or header.project, *details.parents.splitlines()]
+        return [Place(id, place.text) for id in ids]
+    # The first release did not store the project of a folder that a session moved to. It is settled now.
+    from memkit.capture import settling
+
+    project = settling.known_project(memory, place.text, details.branch)
+    if not project:
+        return [Place(place.text, place.text)]
+    if project.git_dir and not memory.unwritable:
+        checkouts.record(memory, project)
+    return [Place(id, place.text) for id in (project.id, *project.parents)]
+
+
+def _insert(memory: Memory, row: int, header: Header, items: list[Item], signature: str) -> None:
+    session_index.insert_items(memory, row, items, signature)
+    moves = [place for item in items if item.kind == "place" for place in _places_of(memory, header, item)]
+    places.add_visits(memory, row, list({Place(header.project, header.cwd), *moves}))
 
 
 def _mirror(memory: Memory, path: str) -> int | None:
@@ -21,12 +44,13 @@ def _mirror(memory: Memory, path: str) -> int | None:
     if known and known.signature == signature:
         return known.row
     if known:
+        places.drop_visits(memory, known.row)
         session_index.drop_session(memory, known.row)
     if not signature:
         return None
     header, items = summary.parse(files.read(full_path) or b"")
     row = session_index.insert_session(memory, path, header)
-    session_index.insert_items(memory, row, items, signature)
+    _insert(memory, row, header, items, signature)
     return row
 
 
@@ -43,6 +67,16 @@ def refresh(memory: Memory, deadline: clock.Deadline | None = None) -> bool:
     if not memory.mark("mirrored"):
         memory.set_mark("mirrored", True)
     return True
+
+
+def _summary_path(host: str, session: str) -> str:
+    return os.path.join(host, f"{files.safe_name(session)}.md")
+
+
+def stored_header(memory: Memory, host: str, session: str) -> Header | None:
+    """What was settled when the session was first captured, if it has been."""
+    row = _mirror(memory, _summary_path(host, session))
+    return None if row is None else session_index.header_at(memory, row)
 
 
 def unseen(memory: Memory, items: list[Item]) -> list[Item]:
@@ -63,7 +97,7 @@ def append(memory: Memory, header: Header, items: list[Item]) -> bool:
     """Add new items to a session's summary, under the lock. Returns whether there were any."""
     if not items:
         return False
-    path = os.path.join(header.host, f"{files.safe_name(header.session)}.md")
+    path = _summary_path(header.host, header.session)
     row = _mirror(memory, path)
     items = unseen(memory, items)
     if not items or (row is None and all(item.kind in _BOOKKEEPING for item in items)):
@@ -74,5 +108,5 @@ def append(memory: Memory, header: Header, items: list[Item]) -> bool:
     files.write(full_path, before.rstrip(b"\n") + b"\n" + added, durable=False)
     if row is None:
         row = session_index.insert_session(memory, path, header)
-    session_index.insert_items(memory, row, items, files.signature(full_path))
+    _insert(memory, row, header, items, files.signature(full_path))
     return True

@@ -1,11 +1,11 @@
 """Reading one batch of one transcript into its summary."""
 
+import os
 from typing import NamedTuple
 
 from memkit.access.view import View
 from memkit.capture import mirror
-from memkit.folder import projects
-from memkit.store import checkouts, journal, session_index
+from memkit.store import journal, session_index
 from memkit.store.memory import Memory
 from memkit.store.session_index import Cursor, Header
 from memkit.text import clock
@@ -14,7 +14,7 @@ from memkit.text.redact import clean, printable
 from memkit.transcripts.items import Details, Item
 from memkit.transcripts.progress import HeldPlace, Progress, Understanding, load_progress
 from memkit.transcripts.recorder import Recorder
-from memkit.transcripts.source import Source
+from memkit.transcripts.source import Batch, Source
 
 _CHARS_PER_TOKEN = 4
 _HEADER_VALUE_CHARS = 1000
@@ -29,9 +29,17 @@ class Stored(NamedTuple):
     tool_calls: int
 
 
-def read_batch(view: View, source: Source, deadline: clock.Deadline) -> Stored | None:
-    """Read outside the lock, then store under it. Returns None if another process has read it meanwhile."""
-    memory = view.memory
+class Unstored(NamedTuple):
+    """A batch that has been read, outside the lock."""
+
+    source: Source
+    cursor: str  # as it stood before
+    progress: Progress
+    items: list[Item]
+    batch: Batch
+
+
+def read_batch(memory: Memory, source: Source, deadline: clock.Deadline) -> Unstored:
     cursor = session_index.progress_in(memory, source.key)
     progress = load_progress(cursor)
     if not source.continues(progress):
@@ -39,31 +47,91 @@ def read_batch(view: View, source: Source, deadline: clock.Deadline) -> Stored |
     progress.session = source.session
     recorder = Recorder(progress)
     batch = source.read(recorder, deadline)
+    return Unstored(source, cursor, progress, recorder.items, batch)
+
+
+def began_in_lost_folder(read: Unstored) -> bool:
+    """Whether this is a whole new session whose folder has gone."""
+    folder = read.progress.first_cwd
+    return bool(folder and read.batch.finished and not read.progress.has_summary and not os.path.isdir(folder))
+
+
+def store(view: View, read: Unstored) -> Stored | None:
+    """Returns None if another process has read the same meanwhile."""
+    memory, progress = view.memory, read.progress
     with memory.folder_lock():
-        if session_index.progress_in(memory, source.key) != cursor:
+        if session_index.progress_in(memory, read.source.key) != read.cursor:
             return None
-        changed = _store_items(view, source, recorder.items, progress)
-        _store_cursor(memory, source, progress, finished=batch.finished)
-    return Stored(batch.size, batch.finished, changed, progress.chars // _CHARS_PER_TOKEN, progress.tool_calls)
+        changed = _store_items(view, read.source, read.items, progress)
+        _store_cursor(memory, read.source, progress, finished=read.batch.finished)
+    tokens = progress.chars // _CHARS_PER_TOKEN
+    return Stored(read.batch.size, read.batch.finished, changed, tokens, progress.tool_calls)
+
+
+def _new_header(view: View, source: Source, cwd: str, items: list[Item]) -> Header | None:
+    """None if the session began in an excluded project."""
+    from memkit.capture import settling  # most turns go on with a session that is settled
+
+    branch = next((item.details.branch for item in items if item.kind == "place"), "")
+    project = settling.settle(view, settling.Visit(source.session, cwd, branch, source.path))
+    if not project:
+        return None
+    if items:
+        settling.record(view, project, cwd)
+    values = (source.session, source.host, project.id, cwd)
+    return Header(*(clean(value, _HEADER_VALUE_CHARS) for value in values))
+
+
+def _header(view: View, source: Source, cwd: str, items: list[Item]) -> Header | None:
+    """None if nothing of the session may be stored."""
+    if _is_forgotten(view.memory, source.session):
+        return None
+    stored = mirror.stored_header(view.memory, source.host, source.session)
+    if not stored:
+        return _new_header(view, source, cwd, items)
+    return None if view.walls.excludes(stored.project, stored.cwd) else stored
+
+
+def _settled_place(view: View, header: Header, place: Item) -> Item | None:
+    """The item with its project, or None if that is excluded."""
+    from memkit.capture import settling
+
+    project = settling.settle(view, settling.Visit(header.session, place.text, place.details.branch, ""))
+    if not project:
+        return None
+    settling.record(view, project, place.text)
+    details = place.details._replace(parents="\n".join(project.parents))
+    if place.text != header.cwd:
+        details = details._replace(project=clean(project.id, _HEADER_VALUE_CHARS))
+    return place._replace(details=details)
+
+
+def _settle_places(view: View, header: Header, items: list[Item], progress: Progress) -> list[Item]:
+    """Give each place its project, and leave out what happened while the session was in an excluded one."""
+    kept = []
+    for item in items:
+        if item.kind == "place":
+            settled = _settled_place(view, header, item)
+            progress.in_excluded_folder = settled is None
+            item = settled or item
+        if not progress.in_excluded_folder:
+            kept.append(item)
+    return kept
 
 
 def _store_items(view: View, source: Source, items: list[Item], progress: Progress) -> bool:
     """Add what may be kept to the session's summary. Returns whether that changed."""
     memory = view.memory
-    cwd = progress.first_cwd or ""
-    project = _project(view, cwd)
-    items = _follow_exclusions(view, items, progress)
-    unwanted = view.walls.excludes(project.id, cwd) or _is_forgotten(memory, source.session)
-    if unwanted:
-        items = []
-    if items and not progress.has_summary:
-        checkouts.record_checkout(memory, project)
     places = [
         Item("place", held.ref, held.time, held.text, Details(branch=held.branch)) for held in progress.held_places
     ]
     items = places + [_with_time(item, source) for item in items]
-    values = (source.session, source.host, project.id, cwd)
-    header = Header(*(clean(value, _HEADER_VALUE_CHARS) for value in values))
+    header = _header(view, source, progress.first_cwd or "", items)
+    if not header:
+        progress.drop_words()
+        progress.drop_places()
+        return False
+    items = _settle_places(view, header, items, progress)
     changed = mirror.append(memory, header, items)
 
     if changed:
@@ -74,7 +142,7 @@ def _store_items(view: View, source: Source, items: list[Item], progress: Progre
             HeldPlace(item.ref, item.time, item.text, item.details.branch) for item in items if item.kind == "place"
         ]
     reply = progress.held_reply
-    if unwanted or progress.in_excluded_folder or (reply and _is_forgotten(memory, reply.key)):
+    if progress.in_excluded_folder or (reply and _is_forgotten(memory, reply.key)):
         progress.drop_words()
     return changed
 
@@ -96,23 +164,6 @@ def _with_time(item: Item, source: Source) -> Item:
     if item.time:
         return item
     return item._replace(time=clock.stamp(source.modified))
-
-
-def _project(view: View, cwd: str) -> projects.Project:
-    return view.memory.once(f"project at {cwd}", lambda: projects.locate(cwd))
-
-
-def _follow_exclusions(view: View, items: list[Item], progress: Progress) -> list[Item]:
-    """Track whether the session is in an excluded folder, and leave out what happened there."""
-    if not view.settings.exclude:
-        return items
-    kept = []
-    for item in items:
-        if item.kind == "place":
-            progress.in_excluded_folder = view.walls.excludes(_project(view, item.text).id, item.text)
-        if not progress.in_excluded_folder:
-            kept.append(item)
-    return kept
 
 
 def held_refs(memory: Memory, ids: list[str]) -> set[str]:

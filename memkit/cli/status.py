@@ -5,17 +5,32 @@ from typer import Context
 from memkit.capture import catch_up
 from memkit.cli import console, options
 from memkit.cli.invocation import open_notes
+from memkit.folder.files import display_path
 from memkit.report import status
-from memkit.report.status import Status
+from memkit.report.status import Status, Stranded
 from memkit.text import clock
 from memkit.text.clip import count
 
 _CAPTURE_SECONDS = 2
 _MOST_REPEATED = 5
+_MOST_STRANDED = 20
 
 
 def _counts(counts: dict[str, int]) -> str:
     return ", ".join(f"{number:,} {name}" for name, number in counts.items()) or "none"
+
+
+def _stranded_lines(stranded: list[Stranded]) -> list[str]:
+    if not stranded:
+        return []
+    lines = [
+        f"Stranded:  {count(len(stranded), 'note')} of folders that have gone, which no brief shows. "
+        "To move one, run `memkit update ID --scope project` in its project."
+    ]
+    lines += [f"  {note.id}: {note.title} ({display_path(note.folder)})" for note in stranded[:_MOST_STRANDED]]
+    if len(stranded) > _MOST_STRANDED:
+        lines.append("  `memkit status --json` lists them all.")
+    return lines
 
 
 def _lines(facts: Status) -> list[str]:
@@ -39,6 +54,7 @@ def _lines(facts: Status) -> list[str]:
         f"Here:      {count(reach.in_brief, 'note')} in the brief, {reach.on_map:,} through its map, "
         f"{reach.unreachable:,} not delivered"
     )
+    lines += _stranded_lines(facts.stranded)
     if facts.client:
         lines.append(f"Client:    {facts.client}")
     if facts.last_sync:

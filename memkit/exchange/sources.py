@@ -9,9 +9,10 @@ from memkit.access.view import View
 from memkit.errors import MemkitError
 from memkit.exchange import adr, auto_memory, foreign, instructions
 from memkit.exchange.foreign import Found
-from memkit.folder import files, projects
+from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.knowledge.evidence import Place
+from memkit.store import identities
 
 MAX_FOLDERS = 20_000
 _ENDINGS = (".md", ".mdc", ".cursorrules")
@@ -55,7 +56,7 @@ def walk(view: View, root: str) -> Iterator[str]:
 def _place_of_file(view: View, path: str) -> Place:
     """Its repository, else the current project."""
     folder = os.path.dirname(path)
-    project = projects.locate(folder)
+    project = identities.identify(view.memory, folder)
     if project.git_dir:
         return Place(project.id, folder)
     return Place(view.project.id, view.cwd)
@@ -63,7 +64,7 @@ def _place_of_file(view: View, path: str) -> Place:
 
 def _place_of_auto_memory(view: View, path: str) -> Place:
     if folder := auto_memory.working_folder(view, path):
-        return Place(projects.locate(folder).id, folder)
+        return Place(identities.identify(view.memory, folder).id, folder)
     return Place(view.project.id, view.cwd)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from memkit.access.view import View
 from memkit.errors import MemkitError
 from memkit.exchange.marks import ClientMark
-from memkit.folder import files, projects
+from memkit.folder import files, remotes
 from memkit.folder.kinds import PROJECT
 from memkit.knowledge import notefile
 from memkit.store import checkouts
@@ -49,7 +49,7 @@ def _spelling(place: str) -> str:
     place = os.path.expanduser(place.removeprefix(PROJECT)).removesuffix("/**").removesuffix("/*")
     if os.path.isabs(place):
         return files.display_path(place).replace("\\", "/").rstrip("/")
-    return projects.normalise_remote(place)
+    return remotes.plain_id(place)
 
 
 def _enclosing_places(place: str) -> set[str]:

@@ -33,10 +33,10 @@ def run(*arguments: str, seconds: float, given: bytes = b"") -> Result:
     return Result(done.returncode == 0, done.stdout, done.stderr.decode("utf-8", "replace"))
 
 
-def ask(folder: str, *arguments: str, seconds: float) -> str | None:
+def ask(folder: str, *arguments: str, seconds: float, given: bytes = b"") -> str | None:
     """What a command that only reads prints in this checkout, or None if it fails."""
     try:
-        result = run(*_PLAIN_READING, "-C", folder, *arguments, seconds=seconds)
+        result = run(*_PLAIN_READING, "-C", folder, *arguments, seconds=seconds, given=given)
     except GitError:
         return None
     if not result.ok:

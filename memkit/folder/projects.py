@@ -1,25 +1,42 @@
-"""Which project a folder belongs to. Git's files are read directly, because starting git is too slow for a hook."""
+"""Which checkout a folder is in. This reads a few of git's files, because starting git is too slow for a hook."""
 
 import os
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from memkit.folder import files
 from memkit.folder.kinds import PROJECT
 
 _WORKTREE_FOLDERS = ("/.claude/worktrees/", "/.worktrees/")
+_REFTABLE_HEAD = ".invalid"  # what HEAD names in a repository that keeps its refs in a table
+_GIT_SECONDS = 2
+
+
+class Checkout(NamedTuple):
+    top: str
+    main: str  # the top of the main checkout, which differs in a linked worktree
+    git_dir: str
+    common_dir: str  # the git directory that all the repository's worktrees share
 
 
 class Project(NamedTuple):
     id: str
-    worktree: str  # the top of this checkout
-    main: str  # the top of the main checkout, which differs in a linked worktree
+    worktree: str  # the top of this checkout, or outside git the folder itself
+    main: str
     git_dir: str = ""
+    former_ids: Sequence[str] = ()  # under which earlier releases knew it
+    parents: Sequence[str] = ()  # the ids of the projects that it is a submodule of
 
     @property
     def branch(self) -> str:
         if not self.git_dir:
             return ""
-        return _read(os.path.join(self.git_dir, "HEAD")).partition("ref: refs/heads/")[2]
+        name = read_line(os.path.join(self.git_dir, "HEAD")).partition("ref: refs/heads/")[2]
+        if name != _REFTABLE_HEAD:
+            return name
+        from memkit.folder import git
+
+        return git.ask(self.worktree, "branch", "--show-current", seconds=_GIT_SECONDS) or ""
 
     def relative(self, path: str) -> str:
         """A path from the top of the checkout, or whole if it lies outside."""
@@ -38,82 +55,85 @@ def scope_label(scope: str) -> str:
     return f"project {project_label(scope)}" if scope.startswith(PROJECT) else scope
 
 
-def normalise_remote(url: str) -> str:
-    """`git@Example.com:acme/shop.git` and `https://me:pw@example.com/acme/shop` are both `example.com/acme/shop`."""
-    url = url.strip().strip('"').removeprefix("file://")
-    has_drive = url[1:3] in (":\\", ":/")
-    if url.startswith(("/", ".", "~")) or has_drive:
-        return url.rstrip("/")
-    has_scheme = "://" in url
-    address = url.split("://", 1)[-1].rpartition("@")[2].partition("?")[0]
-    if not has_scheme:
-        address = address.replace(":", "/", 1)
-    host_and_port, _, path = address.partition("/")
-    host = host_and_port.partition(":")[0]
-    return f"{host}/{path.strip('/').removesuffix('.git')}".rstrip("/").lower()
-
-
-def _read(path: str) -> str:
+def read_line(path: str) -> str:
     try:
         return (files.read(path) or b"").decode("utf-8", "replace").strip()
     except OSError:
         return ""
 
 
-def _remote(git_config: str) -> str:
-    """The address of `origin`, or else of the first remote."""
-    urls: dict[str, str] = {}
-    remote = ""
-    for line in map(str.strip, git_config.split("\n")):
-        key, _, value = line.partition("=")
-        if line.lower().startswith('[remote "'):
-            remote = line.split('"')[1]
-        elif line.startswith("["):
-            remote = ""
-        elif remote and key.strip().lower() == "url":
-            urls.setdefault(remote, value)
-    return normalise_remote(urls.get("origin") or next(iter(urls.values()), ""))
+def _pointed_to(path: str, prefix: str = "") -> str:
+    """The folder that a file names, relative to where the file is."""
+    return os.path.normpath(os.path.join(os.path.dirname(path), read_line(path).removeprefix(prefix).strip()))
 
 
-def _git_dir(folder: str) -> str:
-    """The git directory of a checkout that has its top here, if one does."""
-    path = os.path.join(folder, ".git")
-    if os.path.isfile(path):
-        path = os.path.normpath(os.path.join(folder, _read(path).removeprefix("gitdir:").strip()))
-    return path if os.path.isdir(path) else ""
-
-
-def _checkout(top: str, git_dir: str) -> Project:
-    common_dir = os.path.normpath(os.path.join(git_dir, _read(os.path.join(git_dir, "commondir"))))
+def _git_checkout(top: str) -> Checkout | None:
+    git_dir = os.path.join(top, ".git")
+    if os.path.isfile(git_dir):
+        git_dir = _pointed_to(git_dir, "gitdir:")
+    if not os.path.isfile(os.path.join(git_dir, "HEAD")):  # git too passes over an empty `.git`
+        return None
+    common_dir = _pointed_to(os.path.join(git_dir, "commondir"))
     if os.path.basename(common_dir) == ".git":
         main = os.path.dirname(common_dir)
     elif common_dir == git_dir:
         main = top
     else:
         main = common_dir  # a worktree of a bare repository
-    remote = _remote(_read(os.path.join(common_dir, "config")))
-    if remote.startswith("."):
-        remote = os.path.normpath(os.path.join(main, remote))
-    return Project(remote.removesuffix("/.git") or main, top, main, git_dir)
+    return Checkout(top, main, git_dir, common_dir)
 
 
-def _folder_and_parents(folder: str) -> list[str]:
+def _jj_workspace(top: str) -> Checkout | None:
+    """A Jujutsu workspace without a `.git` of its own. It has no branch."""
+    repository = os.path.join(top, ".jj", "repo")
+    if os.path.isfile(repository):
+        repository = _pointed_to(repository)
+    target = os.path.join(repository, "store", "git_target")
+    if not os.path.isfile(target):
+        return None
+    main = os.path.dirname(os.path.dirname(repository))
+    return Checkout(top, main, os.path.join(top, ".jj"), _pointed_to(target))
+
+
+def folder_and_parents(folder: str) -> list[str]:
     found = [folder]
     while os.path.dirname(found[-1]) != found[-1]:
         found.append(os.path.dirname(found[-1]))
     return found
 
 
-def locate(folder: str) -> Project:
-    """The project of a folder, which may no longer exist."""
-    if os.path.isabs(folder):
-        folder = os.path.realpath(folder)
-        for top in _folder_and_parents(folder):
-            git_dir = _git_dir(top)
-            # A dotfiles repository in the home folder does not make one project of everything under it.
-            if git_dir and (top == folder or top != os.path.realpath(files.home())):
-                return _checkout(top, git_dir)
-    main = folder
+def real_folder(folder: str) -> str:
+    """Without links. A path from another system is left as it is."""
+    return os.path.realpath(folder) if os.path.isabs(folder) else folder
+
+
+def find_checkout(folder: str) -> Checkout | None:
+    """The checkout that holds a folder, which need not exist itself."""
+    if not os.path.isabs(folder):
+        return None
+    folder = os.path.realpath(folder)
+    for top in folder_and_parents(folder):
+        checkout = _git_checkout(top) or _jj_workspace(top)
+        # A dotfiles repository in the home folder does not make one project of everything under it.
+        if checkout and (top == folder or top != os.path.realpath(files.home())):
+            return checkout
+    return None
+
+
+def outside_git(folder: str) -> Project:
+    """A folder that is in no checkout is a project by itself."""
+    folder = main = real_folder(folder)
     for worktrees in _WORKTREE_FOLDERS:
         main = main.partition(worktrees)[0]
-    return Project(main, folder, main)
+    home = os.path.realpath(files.home())
+    # An empty `.git` was once taken for a repository.
+    above = [top for top in folder_and_parents(folder)[1:] if top != home and os.path.isdir(os.path.join(top, ".git"))]
+    return Project(main, folder, main, former_ids=above[:1])
+
+
+def locate(folder: str) -> Project:
+    """A folder's checkout, for its paths and branch. Its `id` is only a path: `store.identities` has the true one."""
+    checkout = find_checkout(folder)
+    if not checkout:
+        return outside_git(folder)
+    return Project(checkout.main, checkout.top, checkout.main, checkout.git_dir)

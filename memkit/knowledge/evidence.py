@@ -10,6 +10,7 @@ from memkit.capture import catch_up, discovery, quotes, routines
 from memkit.errors import MemkitError
 from memkit.folder import projects
 from memkit.folder.note import Evidence
+from memkit.store import identities
 from memkit.text import clock, words
 from memkit.text.clip import line
 
@@ -58,10 +59,13 @@ def capture_sources(view: View, wanted: Sequence[str]) -> None:
 def _place_of(view: View, message: RankedItem) -> Place:
     """A session may have moved since it began."""
     last_move = view.sessions.item_before(message.id, ["place"])
-    if last_move and last_move.text != message.cwd:
-        project = projects.locate(last_move.text)
-        if project.git_dir or view.walls.clients_of(project.id, last_move.text):
-            return Place(project.id, last_move.text)
+    if not last_move or last_move.text == message.cwd:
+        return Place(message.project, message.cwd)
+    folder = last_move.text
+    project = last_move.details.project or identities.identify(view.memory, folder).id
+    is_repository = project != projects.real_folder(folder) or last_move.details.branch
+    if is_repository or view.walls.clients_of(project, folder):
+        return Place(project, folder)
     return Place(message.project, message.cwd)
 
 

@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from memkit.access.patterns import Pattern
 from memkit.access.sessions import Session
 from memkit.access.view import View
-from memkit.access.walls import covers
 from memkit.capture import mirror, reading, summary
 from memkit.errors import MemkitError
 from memkit.folder import files
@@ -147,7 +147,11 @@ def sessions_of_project(view: View, project: str) -> list[Session]:
     if project == ".":
         found = [session for session in view.sessions.find() if session.project in view.walls.names]
     else:
-        found = [session for session in view.sessions.find() if covers([project], session.project, session.cwd)]
+        found = [
+            session
+            for session in view.sessions.find()
+            if Pattern(project).covers(view.walls.names_of(session.project), [session.cwd])
+        ]
     if not found:
         raise MemkitError(f"No captured session belongs to `{project}`. `memkit sessions` lists their projects.")
     return found

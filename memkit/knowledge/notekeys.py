@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 
-from memkit.folder import projects
+from memkit.folder import remotes
 from memkit.folder.guard import PATTERN_KEYS
 from memkit.folder.kinds import CLIENT, GLOBAL, GUARD_MODES, MATURITIES, PROJECT, STATUSES
 from memkit.text import dates, yamltext
@@ -20,7 +20,7 @@ def scope(value: object) -> str:
     if kind == "client" and name:
         return CLIENT + name.lower()
     if kind == "project" and name:
-        return PROJECT + projects.normalise_remote(os.path.expanduser(name))
+        return PROJECT + remotes.plain_id(os.path.expanduser(name))
     raise ValueError("must be global, project:ID or client:NAME")
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from memkit.access.notes import ACTIVE
 from memkit.access.view import View
-from memkit.capture import queue
-from memkit.folder.kinds import RULE_TYPES
+from memkit.capture import orphans, queue
+from memkit.folder.kinds import PROJECT, RULE_TYPES
 from memkit.folder.note import Note
 from memkit.knowledge import advice, verdicts
 from memkit.recall import brief_footer, delivery, troubles
@@ -50,6 +50,14 @@ class Delivery(NamedTuple):
     unreachable: int
 
 
+class Stranded(NamedTuple):
+    """A note of a project that is known only by a folder which has gone."""
+
+    id: str
+    title: str
+    folder: str
+
+
 class Status(NamedTuple):
     notes: dict[str, int]  # by type
     to_review: int
@@ -58,6 +66,7 @@ class Status(NamedTuple):
     guards: Guards
     characters: Characters
     delivery: Delivery
+    stranded: list[Stranded]
     client: str
     last_sync: str | None
     problems: list[str]
@@ -67,6 +76,7 @@ class Status(NamedTuple):
             **self._asdict(),
             "sessions": self.sessions._asdict(),
             "repeated": [one._asdict() for one in self.repeated],
+            "stranded": [one._asdict() for one in self.stranded],
             "guards": self.guards._asdict(),
             "delivery": self.delivery._asdict(),
             "characters": self.characters._asdict(),
@@ -97,6 +107,12 @@ def _characters(view: View, brief_text: str) -> Characters:
     return Characters(len(brief_text), average, len(added))
 
 
+def _stranded(view: View, active: list[Note]) -> list[Stranded]:
+    scopes = {note.scope for note in active if note.scope.startswith(PROJECT)}
+    lost = {scope for scope in scopes if orphans.is_orphan(view, scope.removeprefix(PROJECT))}
+    return [Stranded(note.id, note.title, note.scope.removeprefix(PROJECT)) for note in active if note.scope in lost]
+
+
 def gather(view: View) -> Status:
     active = view.notes.find(ACTIVE)
     told = delivery.brief_here(view, brief_footer.last_session(view))
@@ -109,6 +125,7 @@ def gather(view: View) -> Status:
         guards=_guards(view, active),
         characters=_characters(view, told.text),
         delivery=Delivery(len(told.shown), len(told.left_out) - len(told.unreachable), len(told.unreachable)),
+        stranded=_stranded(view, active),
         client=", ".join(view.walls.clients),
         last_sync=last_sync.time if last_sync else None,
         problems=[trouble.text for trouble in troubles.find(view, told)],

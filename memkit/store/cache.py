@@ -6,7 +6,7 @@ import time
 
 from memkit.folder import files
 
-FILE = "index-3.db"  # another schema, or another way to derive its rows, takes another number
+FILE = "index-4.db"  # another schema, or another way to derive its rows, takes another number
 Error = sqlite3.DatabaseError
 _RETRY_SECONDS = 0.01
 
@@ -25,7 +25,12 @@ CREATE INDEX IF NOT EXISTS sessions_project ON sessions (project);
 CREATE TABLE IF NOT EXISTS items (id INTEGER PRIMARY KEY AUTOINCREMENT, ref TEXT UNIQUE, session INTEGER, kind TEXT,
     time TEXT, text TEXT, details TEXT);
 CREATE INDEX IF NOT EXISTS items_session ON items (session);
-CREATE INDEX IF NOT EXISTS items_places ON items (session, text) WHERE kind = 'place';
+CREATE TABLE IF NOT EXISTS places (id INTEGER PRIMARY KEY, project TEXT, folder TEXT, excluded INTEGER, clients TEXT,
+    UNIQUE (project, folder));
+CREATE INDEX IF NOT EXISTS places_unjudged ON places (id) WHERE excluded IS NULL;
+CREATE INDEX IF NOT EXISTS places_clients ON places (project, clients);
+CREATE TABLE IF NOT EXISTS visits (place INTEGER, session INTEGER, PRIMARY KEY (place, session)) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS visits_session ON visits (session);
 CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5 (text, content='',
     tokenize='porter unicode61 remove_diacritics 2');
 CREATE TABLE IF NOT EXISTS ranks (item INTEGER PRIMARY KEY, normal TEXT, key TEXT, score REAL);

@@ -20,8 +20,10 @@ EventKind = Literal[
     "dream offered",
     "dream reported",
     "drift",
+    "excluded",
     "fired",
     "forgotten",
+    "former id",
     "guard broken",
     "imported",
     "injected",
@@ -37,6 +39,7 @@ EventKind = Literal[
     "uninstalled",
     "unreviewed",
     "upkeep",
+    "worktree",
 ]
 
 
@@ -97,6 +100,9 @@ def _mirror(memory: Memory, event: JsonObject) -> None:
     details = jsontext.dumps({name: value for name, value in event.items() if name not in ("keys", "files")})
     rows = [(event["kind"], event["time"], key, details) for key in keys]
     memory.db.executemany("INSERT INTO events VALUES (?, ?, ?, ?)", rows)
+    if event["kind"] in ("checkout", "worktree"):
+        places = [(event["project"], folder) for folder in keys]
+        memory.db.executemany("INSERT OR IGNORE INTO places (project, folder) VALUES (?, ?)", places)
     if event["kind"] == "unreviewed":
         memory.db.executemany("DELETE FROM events WHERE kind = 'reviewed' AND key = ?", [(key,) for key in keys])
 

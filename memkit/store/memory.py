@@ -12,7 +12,18 @@ from memkit.text import jsontext
 
 T = TypeVar("T")
 # What the cache remembers about how far it has been built.
-Mark = Literal["journal", "layout", "weighed", "mirrored", "capture rules", "ranked", "quotes checked", "pruned"]
+Mark = Literal[
+    "journal",
+    "layout",
+    "weighed",
+    "mirrored",
+    "capture rules",
+    "ranked",
+    "quotes checked",
+    "pruned",
+    "walls",
+    "orphans joined",
+]
 
 FORMAT = 1
 # While this file is in `cache/`, the launcher does not start Python after a tool call.

@@ -66,6 +66,12 @@ def mirrored(memory: Memory, path: str) -> Mirrored | None:
     return Mirrored(*row) if row else None
 
 
+def header_at(memory: Memory, row: int) -> Header:
+    return Header(
+        *memory.db.execute("SELECT session, host, project, cwd FROM sessions WHERE id = ?", (row,)).fetchone()
+    )
+
+
 def insert_session(memory: Memory, path: str, header: Header) -> int:
     query = "INSERT INTO sessions (path, session, host, project, cwd) VALUES (?, ?, ?, ?, ?)"
     return memory.db.execute(query, (path, *header)).lastrowid or 0

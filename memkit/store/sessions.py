@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from memkit.store.cache import LIST
 from memkit.store.memory import Memory
-from memkit.text import jsontext
+from memkit.text import clock, jsontext
 from memkit.transcripts.items import NO_DETAILS, Details, Item, ItemKind, details_from_json
 
+_CLOCK_SLACK = 10 * clock.MINUTE
 _COLUMNS = "id, path, session, host, project, cwd, branch, started, ended, size"
 
 
@@ -47,8 +48,9 @@ def newest_first(memory: Memory) -> list[Session]:
 
 
 def latest_of(memory: Memory, projects: Sequence[str], limit: int) -> list[Session]:
-    clauses = f"WHERE project IN {LIST} ORDER BY ended DESC, id DESC LIMIT ?"
-    return _sessions(memory, clauses, jsontext.dumps(projects), limit)
+    """A session that is dated in the future, by a wrong clock, comes after all others."""
+    clauses = f"WHERE project IN {LIST} ORDER BY ended > ?, ended DESC, id DESC LIMIT ?"
+    return _sessions(memory, clauses, jsontext.dumps(projects), clock.ahead(_CLOCK_SLACK), limit)
 
 
 def starting_with(memory: Memory, start: str) -> list[Session]:
@@ -62,11 +64,6 @@ def in_rows(memory: Memory, rows: Sequence[int]) -> list[Session]:
 def count(memory: Memory, started_after: str = "") -> int:
     query = "SELECT count(*) FROM sessions WHERE started > :after OR :after = ''"
     return int(memory.db.execute(query, {"after": started_after}).fetchone()[0])
-
-
-def folders_visited(memory: Memory) -> list[tuple[int, str]]:
-    """Each session's row, with each folder that it worked in."""
-    return memory.db.execute("SELECT session, text FROM items WHERE kind = 'place'").fetchall()
 
 
 def _items(memory: Memory, clauses: str, *values: object) -> list[Item]:

@@ -23,6 +23,8 @@ class Details(NamedTuple):
     after: str = ""  # what came just before them: interrupt or rejection
     context: str = ""  # what they answer
     branch: str = ""  # of a place
+    project: str = ""  # of a place, as it was settled at capture
+    parents: str = ""  # of a place in a submodule: the projects around it, a line each
     of: str = ""  # the ref of the item that was delivered again
     twin: str = ""  # the ref that this marker would have in a copy of the session in another store
 

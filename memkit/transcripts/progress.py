@@ -119,6 +119,11 @@ class Progress:
         self.last_edited = None
         self.reader_words = ""
 
+    def drop_places(self) -> None:
+        """Let go of the branches that the session was on. Its first folder stays, as that is what is judged."""
+        self.held_places = []
+        self.branch = None
+
     def dumps(self) -> str:
         return jsontext.dumps(vars(self))
 

@@ -1,0 +1,130 @@
+"""The project of a folder that was gone before memkit saw it, as far as the evidence goes."""
+
+import os
+import re
+from functools import cached_property
+
+from memkit.access.view import View
+from memkit.folder import files, projects, remotes
+from memkit.folder.projects import Project
+from memkit.store import checkouts, identities
+
+# Worktrees beside or inside their main checkout. The group is that checkout.
+_NEXT_TO_MAIN = r"^(.+?)(?:/\.claude/worktrees|/\.conductor|[/._-]worktrees|/\.worktrees)/[^/]+"
+# Worktrees in a folder of a tool's own. The group is the repository's name.
+_UNDER_ITS_NAME = (
+    r"^.*/\.codex/worktrees/[^/]+/([^/]+)",
+    r"^.*/(?:conductor/workspaces|\.?worktrees)/([^/]+)/[^/]+",
+    r"^.*/conductor/(?!workspaces/|repos/)([^/]+)/[^/]+",
+)
+# What git prints of a checkout's own remote, in a transcript's JSON: after a push or a fetch, and in `remote -v`.
+_OWN_REMOTE = rb'(?:(?:"|\\n)(?:To|From) |origin(?:\\t| +))((?:https?://|ssh://|git@)[\w.@:/~%-]+)'
+_ANY_REMOTE = rb"(?:https?://|git@)[\w.@-]+[:/][\w./~%-]+"
+_COMMIT = rb"(?:\[[\w./-]+ |[Cc]ommit:? |\\n)([0-9a-f]{7,40})\b"
+_SCANNED_BYTES = 4_000_000
+_MOST_COMMITS = 50
+_MOST_CHECKOUTS = 40  # the most recently recorded, that are asked for commits
+_USUAL_BRANCHES = ("", "main", "master")
+
+
+def _only(ids: set[str]) -> str:
+    return ids.pop() if len(ids) == 1 else ""
+
+
+class Detective:
+    def __init__(self, view: View) -> None:
+        self._view = view
+
+    @cached_property
+    def _checkouts(self) -> list[Project]:
+        """The repositories on this machine that memkit knows of. The settings may name some that it never records."""
+        view = self._view
+        folders = [*checkouts.projects_by_folder(view.memory), view.cwd]
+        folders += [folder for pattern in view.walls.judge.patterns() for folder in pattern.folders]
+        present = [folder for folder in dict.fromkeys(folders) if os.path.isdir(folder)]
+        found = [identities.identify(view.memory, folder) for folder in present]
+        return list({project.main: project for project in found if project.git_dir}.values())
+
+    @cached_property
+    def _known_ids(self) -> set[str]:
+        view = self._view
+        named = [remote for pattern in view.walls.judge.patterns() for remote in pattern.remotes if "*" not in remote]
+        recorded = [id for id in checkouts.known_projects(view.memory) if not os.path.isabs(id)]
+        return {*recorded, *map(remotes.project_id, named), *(project.id for project in self._checkouts)}
+
+    def _worktree_of(self, id: str, top: str) -> Project | None:
+        if not id:
+            return None
+        main = next((project.main for project in self._checkouts if project.id == id), top)
+        return Project(id, top, main)
+
+    def _repository_at(self, folder: str) -> Project | None:
+        """The one that is there now, or was."""
+        project = identities.identify(self._view.memory, folder)
+        if project.git_dir and project.worktree == folder:
+            return project
+        recorded = checkouts.recorded_around(self._view.memory, folder)
+        return recorded if recorded and recorded.worktree == folder and not os.path.exists(folder) else None
+
+    def _by_gits_own_list(self, folder: str) -> Project | None:
+        """A worktree that was deleted, and not pruned, is still named in its repository."""
+        for project in self._checkouts:
+            for entry in files.entries(os.path.join(project.main, ".git", "worktrees")):
+                top = os.path.dirname(projects.read_line(os.path.join(entry.path, "gitdir")))
+                if top and files.inside(folder, top):
+                    return Project(project.id, top, project.main)
+        return None
+
+    def _by_layout(self, folder: str) -> Project | None:
+        beside = re.match(_NEXT_TO_MAIN, folder)
+        if beside and (main := self._repository_at(beside[1])):
+            return Project(main.id, beside[0], main.main)
+        for layout in _UNDER_ITS_NAME:
+            if under := re.match(layout, folder):
+                return self._by_name(under[1], under[0])
+        return None
+
+    def _by_name(self, name: str, top: str) -> Project | None:
+        siblings = [self._repository_at(entry.path) for entry in files.entries(os.path.dirname(top))]
+        named = {id for id in self._known_ids if os.path.basename(id).lower() == name.lower()}
+        named |= {project.id for project in self._checkouts if os.path.basename(project.main) == name}
+        return self._worktree_of(_only({project.id for project in siblings if project}) or _only(named), top)
+
+    def _by_branch(self, folder: str, branch: str) -> Project | None:
+        """`git worktree add ../shop-fix` puts a worktree beside `shop`, and names it and its branch alike."""
+        if branch in _USUAL_BRANCHES:
+            return None
+        for top in projects.folder_and_parents(folder):
+            parent, name = os.path.split(top)
+            for separator in re.finditer(r"[-_.]+", name):
+                rest = name[separator.end() :]
+                if not rest or not (branch == name or branch.replace("/", "-").endswith(rest)):
+                    continue
+                if main := self._repository_at(os.path.join(parent, name[: separator.start()])):
+                    return Project(main.id, top, main.main)
+        return None
+
+    def by_path(self, folder: str, branch: str = "") -> Project | None:
+        return self._by_gits_own_list(folder) or self._by_layout(folder) or self._by_branch(folder, branch)
+
+    def _by_commit(self, text: bytes) -> str:
+        if not self._checkouts:
+            return ""
+        commits = [commit.decode() for commit in dict.fromkeys(re.findall(_COMMIT, text))][:_MOST_COMMITS]
+        asked = self._checkouts[-_MOST_CHECKOUTS:] if commits else []
+        return _only({project.id for project in asked if checkouts.commits_in(project.main, commits)})
+
+    def _by_mention(self, text: bytes) -> str:
+        if not self._known_ids:
+            return ""
+        mentioned = {remotes.project_id(url.decode().rstrip(".")) for url in set(re.findall(_ANY_REMOTE, text))}
+        return _only({id for id in self._known_ids for url in mentioned if f"{url}/".startswith(f"{id}/")})
+
+    def by_transcript(self, folder: str, path: str) -> Project | None:
+        """By the remote that git printed, by a commit that one repository has, or by the one project that is named."""
+        if not path.endswith(".jsonl"):
+            return None  # a database of many conversations
+        with open(path, "rb") as file:
+            text = file.read(_SCANNED_BYTES)
+        own = _only({remotes.project_id(url.decode()) for url in re.findall(_OWN_REMOTE, text)})
+        return self._worktree_of(own or self._by_commit(text) or self._by_mention(text), folder)

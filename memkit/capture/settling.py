@@ -1,0 +1,72 @@
+"""Which project a session's folder belongs to. It is settled at capture and recorded, because folders vanish."""
+
+import os
+from typing import NamedTuple
+
+from memkit.access.view import View
+from memkit.capture.lost_folders import Detective
+from memkit.folder import projects
+from memkit.folder.projects import Project
+from memkit.store import checkouts, exclusions, identities
+from memkit.store.memory import Memory
+
+
+class Visit(NamedTuple):
+    session: str
+    folder: str
+    branch: str
+    transcript: str  # its path, if the session began in this folder. Only then does it tell of the folder.
+
+
+def known_project(memory: Memory, folder: str, branch: str = "") -> Project | None:
+    """The project of a folder by the disk or by the record, or None if it has gone and was never seen."""
+    real = projects.real_folder(folder)
+    on_disk = memory.once(f"project at {real}", lambda: identities.identify(memory, real))
+    exists = os.path.isdir(real)
+    # A session with a branch was in a checkout. If its folder is in none now, the folder is what is left of one.
+    if exists and (on_disk.git_dir or not branch):
+        return on_disk
+    recorded = checkouts.recorded_around(memory, real)
+    if recorded and (not on_disk.git_dir or len(recorded.worktree) > len(on_disk.worktree)):
+        return recorded
+    return on_disk if on_disk.git_dir or exists or not folder else None
+
+
+def _project(view: View, visit: Visit) -> Project:
+    if project := known_project(view.memory, visit.folder, visit.branch):
+        return project
+    folder = projects.real_folder(visit.folder)
+    detective = view.memory.once("detective", lambda: Detective(view))
+    found = detective.by_path(folder, visit.branch)
+    if not found and visit.transcript:
+        found = detective.by_transcript(folder, visit.transcript)
+    return found or projects.outside_git(folder)
+
+
+def _was_excluded(memory: Memory, visit: Visit, project: Project) -> bool:
+    """Whether it was excluded as a project that can no longer be told from the disk. In doubt it stays out."""
+    folder = projects.real_folder(visit.folder)
+    if not os.path.isdir(folder) or (visit.branch and not project.git_dir):
+        return exclusions.held_folder(memory, folder)
+    return exclusions.was_another_projects(memory, visit.session, visit.folder, project.id)
+
+
+def settle(view: View, visit: Visit) -> Project | None:
+    """The project that a session was in, or None if nothing of that may be stored. Call it under the lock."""
+    memory = view.memory
+    project = _project(view, visit)
+    if view.settings.exclude and _was_excluded(memory, visit, project):
+        return None
+    if view.walls.excludes_checkout(project, visit.folder):
+        view.record_excluded(project, visit.folder)
+        exclusions.record_visit(memory, visit.session, visit.folder, project.id)
+        return None
+    return project
+
+
+def record(view: View, project: Project, folder: str) -> None:
+    """Keep what was settled. A lost folder that was joined to a project is recorded as a worktree of it."""
+    checkouts.record(view.memory, project)
+    is_joined = not project.git_dir and project.id != project.main == project.worktree
+    if is_joined and not checkouts.recorded_around(view.memory, projects.real_folder(folder)):
+        checkouts.record_worktree(view.memory, project)

@@ -1,0 +1,156 @@
+"""Sessions whose folder has gone: what was settled holds, and the rest is joined by the evidence."""
+
+import shutil
+
+import pytest
+
+REMOTE = "https://example.com/acme/app"
+SECRET = "Keep the merger quiet, always."
+
+
+def worktree(home, main, path, branch="fix"):
+    home.git(main, "worktree", "add", str(home.path / path), "-b", branch)
+    return home.path / path
+
+
+def project_of(home, session="s1"):
+    home.run("capture")
+    return home.json("sessions", session)["project"]
+
+
+@pytest.fixture
+def app(home):
+    """A repository that memkit has seen."""
+    folder = home.repository("app", REMOTE)
+    home.conversation("earlier", folder).says("Start with the checkout page.")
+    home.run("capture")
+    return folder
+
+
+@pytest.mark.parametrize("pattern", ["~/work/app", "example.com/acme/app"])
+def test_an_excluded_worktree_stays_out_when_it_has_gone_and_the_cache_with_it(home, pattern):
+    app = home.repository("app", REMOTE)
+    linked = worktree(home, app, "elsewhere/tree")
+    home.configure(f"exclude: [{pattern}]")
+    home.conversation(cwd=linked, gitBranch="fix").says(SECRET)
+    home.run("capture")
+    home.git(app, "worktree", "remove", str(linked))
+    home.drop_cache()
+    home.run("capture")
+    assert b"merger" not in home.stored()
+
+    home.configure(f"exclude: [{pattern}, ~/other]")
+    home.run("capture")
+    assert b"merger" not in home.stored()
+    assert b"acme" not in b"".join(home.snapshot(".memkit/journal").values())
+
+
+def test_lifting_an_exclusion_lets_its_sessions_in(home):
+    app = home.repository("app", REMOTE)
+    home.configure("exclude: [~/work/app]")
+    home.conversation(cwd=app).says(SECRET)
+    assert home.said() == []
+    home.configure("exclude: []")
+    assert home.said() == [SECRET]
+
+
+@pytest.mark.parametrize(("written", "on_disk"), [("Secret", "secret"), ("caf\u00e9", "cafe\u0301")])
+def test_an_exclusion_holds_in_another_case_or_unicode_form(home, written, on_disk):
+    folder = home.repository(on_disk)
+    home.configure(f"exclude: [~/work/{written}]")
+    home.conversation(cwd=folder).says(SECRET)
+    home.run("capture")
+    assert b"merger" not in home.stored()
+
+
+def test_a_session_that_passed_through_a_clients_clone_stays_hidden_when_that_has_gone(home):
+    clone = home.repository("clone", REMOTE)
+    home.configure("clients: {acme: [example.com/acme/app]}")
+    home.conversation().says("Look at the other repository.").says(SECRET, cwd=str(clone))
+    home.run("capture")
+    shutil.rmtree(clone)
+    home.drop_cache()
+    home.run("capture")
+    assert "merger" not in home.run("search", "quiet", "--sessions")
+    assert home.said() == []
+    home.configure("clients: {}")
+    assert SECRET in home.said()
+
+
+@pytest.mark.parametrize(
+    ("path", "branch"),
+    [
+        ("work/app/.claude/worktrees/quick-fix", "worktree-quick-fix"),
+        ("work/app/removed/package", "main"),
+        ("work/app.worktrees/login", "login"),
+        ("work/app-login", "feature/login"),
+        ("conductor/workspaces/app/oslo", "oslo"),
+        ("work/app/.conductor/oslo", "oslo"),
+    ],
+)
+def test_a_lost_folder_is_joined_by_its_path(home, app, path, branch):
+    home.conversation(cwd=home.path / path, gitBranch=branch).says("Page by cursor.")
+    assert project_of(home) == "example.com/acme/app"
+
+
+def test_a_lost_folder_is_joined_by_gits_list_of_worktrees(home, app):
+    linked = worktree(home, app, "anywhere/at-all")
+    shutil.rmtree(linked)
+    home.conversation(cwd=linked, gitBranch="fix").says("Page by cursor.")
+    assert project_of(home) == "example.com/acme/app"
+
+
+def test_a_lost_folder_is_joined_by_the_remote_that_git_printed(home):
+    session = home.conversation(cwd=home.path / "gone").says("Push it.")
+    session.runs("git push", "To example.com:wrong\nTo git@example.com:acme/app.git\n * [new branch] fix -> fix")
+    assert project_of(home) == "example.com/acme/app"
+
+
+def test_a_lost_folder_is_joined_by_a_commit(home, app):
+    commit = home.git(app, "rev-parse", "--short", "HEAD").strip()
+    home.conversation(cwd=home.path / "gone").says("Commit it.").runs("git commit", f"[fix {commit}] Start")
+    assert project_of(home) == "example.com/acme/app"
+
+
+def test_a_lost_folder_of_an_excluded_project_is_never_stored(home):
+    home.repository("app", REMOTE)
+    home.configure("exclude: [~/work/app]")
+    home.conversation(cwd=home.path / "conductor/workspaces/app/oslo", gitBranch="oslo").says(SECRET)
+    home.run("capture")
+    assert b"merger" not in home.stored()
+
+
+def test_a_neighbour_with_a_like_name_is_not_joined(home, app):
+    home.conversation(cwd=home.path / "work/app-server").says("Page by cursor.")
+    assert project_of(home) == str(home.path / "work/app-server")
+
+
+def test_notes_of_a_lost_folder_apply_once_its_repository_is_seen(home):
+    lost = home.path / "conductor/workspaces/app/oslo"
+    home.conversation(cwd=lost, gitBranch="oslo").says("We page by cursor in every list.")
+    home.run("add", "decision", "Page by cursor", "--quote", "We page by cursor in every list.")
+    app = home.repository("app", REMOTE)
+    home.conversation("later", app).says("Start with the checkout page.")
+    home.run("capture")
+    assert "Page by cursor" in home.run("brief", cwd=app)
+
+
+def test_status_lists_stranded_notes_and_its_command_moves_them(home, app):
+    home.conversation(cwd=home.path / "gone").says("We page by cursor in every list.")
+    id = home.json("add", "decision", "Page by cursor", "--quote", "We page by cursor in every list.")["id"]
+    shown = home.run("status")
+    assert f"{id}: Page by cursor (~/gone)" in shown
+    assert "memkit update ID --scope project" in shown
+
+    home.run("update", id, "--scope", "project", cwd=app)
+    assert "Page by cursor" in home.run("brief", cwd=app)
+    assert home.json("status")["stranded"] == []
+
+
+def test_a_session_dated_in_the_future_is_not_the_last_one(home):
+    home.conversation("wrong-clock", days_ago=-400).says("Rewrite the importer.").replies("The importer is rewritten.")
+    home.conversation("real", days_ago=0.01).says("Fix the login page.").replies("The login page is fixed.")
+    home.run("capture")
+    brief = home.run("brief")
+    assert "login" in brief
+    assert "importer" not in brief
