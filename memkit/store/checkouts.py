@@ -27,6 +27,13 @@ def known_projects(memory: Memory) -> set[str]:
     return {event.details["project"] for event in journal.events(memory, "checkout")}
 
 
+def folders_of(memory: Memory, project: str) -> list[str]:
+    """Every folder in which the project has been seen."""
+    query = """SELECT folder FROM places WHERE project = :project
+        UNION SELECT key FROM events WHERE kind = 'checkout' AND json_extract(data, '$.project') = :project"""
+    return [folder for (folder,) in memory.db.execute(query, {"project": project})]
+
+
 def count(memory: Memory) -> int:
     return int(memory.db.execute("SELECT count(*) FROM events WHERE kind = 'checkout'").fetchone()[0])
 
