@@ -3,7 +3,7 @@
 import os
 
 from memkit.capture import summary
-from memkit.folder import files
+from memkit.folder import files, strays
 from memkit.store import checkouts, places, session_index
 from memkit.store.memory import Memory
 from memkit.store.places import Place
@@ -46,9 +46,11 @@ def _mirror(memory: Memory, path: str) -> int | None:
     if known:
         places.drop_visits(memory, known.row)
         session_index.drop_session(memory, known.row)
-    if not signature:
+    if not signature or strays.is_conflict_copy(os.path.basename(path)):
         return None
     header, items = summary.parse(files.read(full_path) or b"")
+    if original_of(memory, path, header):
+        return None
     row = session_index.insert_session(memory, path, header)
     _insert(memory, row, header, items, signature)
     return row
@@ -57,7 +59,7 @@ def _mirror(memory: Memory, path: str) -> int | None:
 def refresh(memory: Memory, deadline: clock.Deadline | None = None) -> bool:
     """Mirror the summaries that the cache lacks. Returns False if time ran out first."""
     folder = memory.path("sessions")
-    on_disk = files.signatures(folder, (".md",))
+    on_disk = strays.without_copies(files.signatures(folder, (".md",)))
     found = {path.removeprefix(folder + os.sep): signature for path, signature in on_disk.items()}
     for path in files.changed(found, session_index.signatures(memory)):
         if deadline and deadline.passed():
@@ -71,6 +73,14 @@ def refresh(memory: Memory, deadline: clock.Deadline | None = None) -> bool:
 
 def _summary_path(host: str, session: str) -> str:
     return os.path.join(host, f"{files.safe_name(session)}.md")
+
+
+def original_of(memory: Memory, path: str, header: Header) -> str | None:
+    """The summary that this file repeats under another name, if there is one. Both paths are from `sessions/`."""
+    own = _summary_path(header.host, header.session)
+    if own.casefold() != path.casefold() and os.path.exists(memory.path("sessions", own)):
+        return own
+    return None
 
 
 def stored_header(memory: Memory, host: str, session: str) -> Header | None:

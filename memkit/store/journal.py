@@ -1,13 +1,17 @@
 """The append-only record of changes, reviews and firings: a JSON Lines file per day, mirrored in the cache."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from memkit.folder import files
 from memkit.store.memory import Memory
 from memkit.text import clock, jsontext
+from memkit.text.digests import digest
 from memkit.text.jsontext import JsonObject
+
+_ENDING = ".jsonl"
 
 EventKind = Literal[
     "alias",
@@ -73,11 +77,27 @@ def record(memory: Memory, kind: EventKind, keys: Sequence[str], **details: obje
 
 
 def day_path(memory: Memory, date: str) -> str:
-    return memory.path("journal", f"{date}.jsonl")
+    return memory.path("journal", date + _ENDING)
 
 
 def days(memory: Memory) -> list[str]:
-    return sorted(entry.path for entry in files.entries(memory.path("journal")) if entry.name.endswith(".jsonl"))
+    """Every file of the journal, conflict copies included."""
+    return sorted(entry.path for entry in files.entries(memory.path("journal")) if entry.name.endswith(_ENDING))
+
+
+def _day_name(name: str) -> str:
+    """memkit names a day by its date alone, so whatever follows the date marks a conflict copy."""
+    date = clock.date_of(name)
+    if date.replace("-", "").isdecimal():
+        return date + _ENDING
+    return name
+
+
+def copies(memory: Memory) -> dict[str, str]:
+    """For each conflict copy's path, the path of its day."""
+    names = [os.path.basename(path) for path in days(memory)]
+    copied = [name for name in names if _day_name(name) != name]
+    return {memory.path("journal", name): memory.path("journal", _day_name(name)) for name in copied}
 
 
 def parse(data: bytes) -> Iterator[JsonObject]:
@@ -89,6 +109,41 @@ def parse(data: bytes) -> Iterator[JsonObject]:
             continue
         if isinstance(event, dict) and isinstance(event.get("keys"), list) and "kind" in event and "time" in event:
             yield event
+
+
+def _identity(event: JsonObject) -> str:
+    """A change is known by its id, because `forget` may have blanked parts of it in one file only."""
+    if event["kind"] == "change":
+        return str(event.get("id"))
+    return jsontext.dumps(event)
+
+
+def _merged_day(memory: Memory, day: str) -> list[JsonObject]:
+    """The events of a day and of its conflict copies, oldest first. What they share is there once."""
+    copied = [path for path in days(memory) if _day_name(os.path.basename(path)) == day]
+    merged = []
+    taken: Counter[str] = Counter()
+    for path in dict.fromkeys([memory.path("journal", day), *copied]):
+        in_file: Counter[str] = Counter()
+        for event in parse(files.read(path) or b""):
+            identity = _identity(event)
+            in_file[identity] += 1
+            if in_file[identity] > taken[identity]:
+                merged.append(event)
+        taken |= in_file
+    return sorted(merged, key=lambda event: str(event["time"]))
+
+
+def absorb_copies(memory: Memory) -> None:
+    """Write into each day what only its conflict copies hold. They stay, and can then be deleted without loss."""
+    for path in sorted(set(copies(memory).values())):
+        with memory.folder_lock():
+            merged = _merged_day(memory, os.path.basename(path))
+            own = list(parse(files.read(path) or b""))
+            if len(merged) > len(own):
+                lines = [jsontext.dumps(event) + "\n" for event in merged]
+                files.write(path, "".join(lines).encode("utf-8", "replace"))
+    refresh(memory)
 
 
 def _sizes(memory: Memory) -> dict[str, int]:
@@ -118,21 +173,57 @@ def _mirror_day(memory: Memory, name: str, offset: int) -> int:
     return offset + len(complete)
 
 
+class _Merged(NamedTuple):
+    """How much of a day with conflict copies is in the cache."""
+
+    events: int
+    digest: str
+
+
+def _progress(merged: list[JsonObject]) -> _Merged:
+    return _Merged(len(merged), digest(jsontext.dumps(merged)))
+
+
+def _days_with_copies(names: Iterable[str]) -> set[str]:
+    return {_day_name(name) for name in names if _day_name(name) != name}
+
+
+def _mirror_new_events(memory: Memory, sizes: dict[str, int], offsets: dict[str, int]) -> bool:
+    """Returns False if the journal has not merely grown since `offsets`, and so must be mirrored afresh."""
+    with_copies = _days_with_copies(sizes)
+    progress: dict[str, _Merged] = {}
+    if offsets:
+        progress = {day: _Merged(*done) for day, done in (memory.mark("journal merged") or {}).items()}
+        if with_copies != progress.keys() or any(size < offsets.get(name, 0) for name, size in sizes.items()):
+            return False
+    grown = {_day_name(name) for name, size in sizes.items() if size != offsets.get(name)}
+    for day in sorted(grown):
+        if day not in with_copies:
+            offsets[day] = _mirror_day(memory, day, offsets.get(day, 0))
+            continue
+        merged = _merged_day(memory, day)
+        done = progress.get(day, _progress([]))
+        if _progress(merged[: done.events]) != done:
+            return False
+        for event in merged[done.events :]:
+            _mirror(memory, event)
+        progress[day] = _progress(merged)
+        offsets.update({name: size for name, size in sizes.items() if _day_name(name) == day})
+    memory.set_mark("journal", offsets)
+    memory.set_mark("journal merged", progress)
+    return True
+
+
 def refresh(memory: Memory) -> None:
     """Mirror the lines that the cache lacks."""
     offsets: dict[str, int] = memory.mark("journal") or {}
     if all(size == offsets.get(name, 0) for name, size in _sizes(memory).items()):
         return
     with memory.cache_lock():
-        offsets = memory.mark("journal") or {}
         sizes = _sizes(memory)
-        if any(size < offsets.get(name, 0) for name, size in sizes.items()):  # a day has been rewritten
+        if not _mirror_new_events(memory, sizes, memory.mark("journal") or {}):
             memory.db.execute("DELETE FROM events")
-            offsets = {}
-        for name, size in sizes.items():
-            if size != offsets.get(name, 0):
-                offsets[name] = _mirror_day(memory, name, offsets.get(name, 0))
-        memory.set_mark("journal", offsets)
+            _mirror_new_events(memory, sizes, {})
 
 
 def events(memory: Memory, kind: EventKind, key: str | None = None, since: str = "") -> list[Event]:

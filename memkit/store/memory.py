@@ -14,6 +14,7 @@ T = TypeVar("T")
 # What the cache remembers about how far it has been built.
 Mark = Literal[
     "journal",
+    "journal merged",
     "layout",
     "weighed",
     "mirrored",

@@ -1,0 +1,76 @@
+"""Telling a conflict copy by its name. Programs that sync a folder leave one when two machines change a file."""
+
+import os
+import re
+from collections.abc import Collection
+
+# What is added to a name, before its ending. The patterns are compiled on first use, which most hooks never reach.
+_CONFLICT_MARKS = (
+    r"\.sync-conflict-\d{8}-\d{6}(?:-\w+)?",  # Syncthing
+    r" \([^()]*(?i:conflicted copy)[^()]*(?:\(\d+\))?\)",  # Dropbox, Nextcloud, Obsidian Sync
+    r" \([^()]*(?i:konflikt|conflit|conflict)[^()]*\d{4}-\d\d-\d\d[^()]*\)",  # the same in other languages
+    r" \((?i:case|selective sync|unicode encoding|whitespace) (?i:conflict)(?: \d+)?\)",  # Dropbox
+    r" \(case clash from [^()]*\)",  # Nextcloud
+    r"_conflict-\d{8}-\d{6}",  # older Nextcloud
+    r" ?\[Conflict(?: \d+)?\]",  # Google Drive
+    r"-(?:DESKTOP|LAPTOP)-[A-Z0-9]{7,8}(?:-\d+)?",  # OneDrive, with the name that Windows gives a computer
+    r"_(?:BACKUP|BASE|LOCAL|REMOTE)_\d+",  # git mergetool
+)
+# People end names in these ways too, as in `Python 3`.
+_AMBIGUOUS_MARKS = (
+    r" (?:[2-9]|[1-9]\d)",  # iCloud
+    r" ?\(\d{1,2}\)",  # Google Drive
+    r" (?:copy|- Copy)(?: \d+| \(\d+\))?",  # Finder, Explorer
+    # OneDrive, with the usual name of a computer
+    r"-(?:[^\W_]+(?:['’]s)?[- ])?(?:MacBook|iMac|Mac[- ]mini|Mac[- ]Studio|PC)(?:[- ](?:Pro|Air))?(?:-\d+)?",
+)
+_HINTS = (" ", ".", "(", "[", "_")
+
+
+def _is_plain(stem: str) -> bool:
+    """A quick answer for the names that memkit gives."""
+    return stem == stem.lower() and not any(hint in stem for hint in _HINTS)
+
+
+def original_name(name: str) -> str:
+    """The name of the file that this is a conflict copy of. Any other name is returned as it is."""
+    stem, ending = os.path.splitext(name)
+    if _is_plain(stem):
+        return name
+    marked = re.search(rf"(?<=.)(?:{'|'.join(_CONFLICT_MARKS)})+(?: \(\d+\))?$", stem)
+    if not marked:
+        return name
+    return stem[: marked.start()] + ending
+
+
+def is_conflict_copy(name: str) -> bool:
+    """Whether the name alone shows it. `original_among` also knows the forms that are ambiguous."""
+    return original_name(name) != name
+
+
+def original_among(path: str, paths: Collection[str]) -> str | None:
+    """The path that this one is a copy of, if it is one. `x 2.md` is a copy only if `x.md` is among the paths."""
+    if _is_plain(path.rpartition(os.sep)[2].rpartition(".")[0]):
+        return None
+    name = os.path.basename(path)
+    folder = path.removesuffix(name)
+    if is_conflict_copy(name):
+        return folder + original_name(name)
+    stem, ending = os.path.splitext(name)
+    mark = re.compile("|".join(_AMBIGUOUS_MARKS))
+    for end in range(1, len(stem)):
+        original = folder + stem[:end] + ending
+        if mark.fullmatch(stem, end) and original in paths:
+            return original
+    return None
+
+
+def copies_among(paths: Collection[str]) -> dict[str, str]:
+    """For each of these paths that is a copy, the path of its original."""
+    originals = {path: original_among(path, paths) for path in paths}
+    return {path: original for path, original in originals.items() if original}
+
+
+def without_copies(signatures: dict[str, str]) -> dict[str, str]:
+    """A result of `files.signatures`, less the copies."""
+    return {path: signature for path, signature in signatures.items() if not original_among(path, signatures)}
