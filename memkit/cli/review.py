@@ -62,6 +62,9 @@ def _card(view: View, reason: Reason, note: Note) -> Text:
     if reason == "proposal":
         for old in verdicts.superseded_by(view, note):
             text.append(_difference(old, note))
+    if note.proposed_scope:
+        warning = f"Confirming takes it out of the client's projects, to: {scope_label(note.proposed_scope)}."
+        text.append(f"\n\n{warning}", "bold yellow")
     if mode := _proposed_mode(note):
         text.append(f"\n\nConfirming sets its guard to {mode}.\n", "bold yellow")
         text.append("\n".join(judging.replay_lines(judging.catch_up_and_replay(view, note))))

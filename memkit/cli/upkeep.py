@@ -148,7 +148,7 @@ def undo_command(
     last_dream: Annotated[bool, Option("--dream", help="The whole of the last dream or run.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Take back a change of the agent's or upkeep's, byte for byte. A later edit is never overwritten.
+    """Take back a change by the agent, upkeep or sync, byte for byte. A later edit is never overwritten.
 
     Example: memkit undo --dream
     """

@@ -27,7 +27,7 @@ def working_folder(view: View, path: str) -> str:
     if os.path.basename(above) != "projects":
         return ""
     sessions = sorted(view.sessions.find(), key=lambda session: session.row)
-    known = [*(session.cwd for session in sessions), *checkouts.projects_by_folder(view.memory)]
+    known = [*(session.cwd for session in sessions), *checkouts.projects_by_folder(view.memory), view.project.main]
     for folder in known:
         # The host makes the name from the folder's path, with a dash for all but letters and digits.
         if re.sub(r"[^A-Za-z0-9]", "-", folder) == name:

@@ -13,8 +13,9 @@ from memkit.exchange.sources import Instructions, Notes, Skipped
 from memkit.folder.files import display_path
 from memkit.folder.kinds import GLOBAL, PROJECT, Status
 from memkit.folder.note import Note
-from memkit.knowledge import notefile, rules
+from memkit.knowledge import confinement, notefile, rules
 from memkit.knowledge.change import Change
+from memkit.knowledge.evidence import Place
 from memkit.knowledge.request import MAX_TITLE_CHARS
 from memkit.store import journal
 from memkit.store.session_index import Header
@@ -141,14 +142,14 @@ class _Import:
             self._skip(path, "its project is excluded")
             return
         for found in source.found:
-            self._add(path, found, self._scope_of(found, source.place.project))
+            self._add(path, found, self._scope_of(found, source.place))
 
-    def _scope_of(self, found: Found, project: str) -> str:
+    def _scope_of(self, found: Found, place: Place) -> str:
         if self._scope:
             return rules.resolve_scope(self._view, self._scope)
         if found.type == "preference":
-            return GLOBAL
-        return PROJECT + project
+            return confinement.confined(self._view, GLOBAL, confinement.clients_at(self._view, place))
+        return PROJECT + place.project
 
     def _add(self, path: str, found: Found, scope: str) -> None:
         note = Note(
@@ -157,7 +158,6 @@ class _Import:
             body=redact(printable(found.body)),
             type=found.type,
             title=line(clean(found.title, _RAW_TITLE_CHARS), MAX_TITLE_CHARS),
-            scope=scope,
             status=found.status,
             maturity=found.maturity,
             cues=[clean(cue, _CUE_CHARS) for cue in found.cues],
@@ -165,6 +165,7 @@ class _Import:
             created=found.created or clock.today(),
             imported=clock.today(),
         )
+        note = confinement.with_scope(self._view, note, scope)
         key = digest(f"{os.path.realpath(path)} {found.part}")
         if key in self._imported_before or _substance(note) in self._substances:
             self._skip(path, "already imported")

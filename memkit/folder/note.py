@@ -13,7 +13,8 @@ _EVIDENCE_KEYS = {"quote": str, "session": str, "date": str, "ref": str, "repeat
 _NOTE_KEYS = {
     **dict.fromkeys(("type", "title", "scope", "status", "maturity", "created", "review_after"), str),
     **dict.fromkeys(("cues", "paths", "topics", "supersedes", "compatible"), list),
-    **dict.fromkeys(("superseded_by", "revises", "proposed_status", "conflict", "source"), str),
+    **dict.fromkeys(("superseded_by", "revises", "proposed_status", "proposed_scope", "conflict"), str),
+    **dict.fromkeys(("source", "client"), str),
     **dict.fromkeys(("confirmed", "imported", "rejected", "withdrawn", "checked"), str),
     "user_backed": bool,
 }
@@ -56,10 +57,12 @@ class Note(NamedTuple):
     superseded_by: str = ""
     compatible: Sequence[str] = ()  # ids of the notes that only look as if they contradict it
     source: str = ""  # the file that it was imported from
+    client: str = ""  # whose project it belongs to
 
     # Of a proposal
     revises: str = ""  # the id of the note that it is a new version of
     proposed_status: str = ""  # `archived`, where it proposes to retire what it supersedes
+    proposed_scope: str = ""  # outside the client, whose note it stays until the person agrees
     user_backed: bool = False  # the person has said it since they confirmed the old note
     conflict: str = ""
 

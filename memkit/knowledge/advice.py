@@ -1,6 +1,6 @@
 """What the agent is told after saving a note, so that it can do better."""
 
-from memkit.folder.kinds import PROJECT, RULE_TYPES
+from memkit.folder.kinds import CLIENT, PROJECT, RULE_TYPES
 from memkit.folder.note import Note
 from memkit.knowledge.request import Request
 from memkit.store.conflicts import Conflict
@@ -42,6 +42,11 @@ def after_saving(note: Note, request: Request, repeats_before: int, *, added: bo
         tips.append(on_repeats(note))
     if request.guard:
         tips.append(_on_guard(note))
-    if is_rule and added and note.scope.startswith(PROJECT) and not note.supersedes:
+    if is_rule and added and note.scope.startswith(CLIENT) and not request.scope:
+        tips.append(
+            "It stays in this client's projects. If it is a habit of the user's that says nothing of the client, "
+            f"propose it for all: memkit update {note.id} --scope global"
+        )
+    if is_rule and added and note.scope.startswith(PROJECT) and not note.supersedes and not note.client:
         tips.append(f"It applies in that project alone. If it is a habit: memkit update {note.id} --scope global")
     return tips

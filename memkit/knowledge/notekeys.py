@@ -85,6 +85,7 @@ READERS: dict[str, Callable[[object], object]] = {
     "type": lambda value: _one_line(value).lower(),
     "title": _one_line,
     "scope": scope,
+    "proposed_scope": scope,
     "status": lambda value: _choice(value, STATUSES),
     "maturity": lambda value: _choice(value, MATURITIES),
     "cues": _cues,

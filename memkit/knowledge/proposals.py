@@ -14,7 +14,7 @@ from memkit.store import journal
 from memkit.text import clock
 
 Outcome = Literal["added", "updated", "unchanged", "proposed"]
-_PROPOSED_KEYS = {"scope", "cues", "paths", "guard", "evidence", "review_after", "proposed_status"}
+_PROPOSED_KEYS = {"scope", "cues", "paths", "guard", "evidence", "review_after", "proposed_status", "proposed_scope"}
 
 
 class Saved(NamedTuple):
@@ -86,3 +86,13 @@ def create_successor(view: View, change: Change, old: Note, wanted: Note, replac
     if waiting := _same_proposal(view, successor, old):
         return Saved(waiting, "proposed", [f"It already waits for the user: `memkit confirm {waiting.id}`."])
     return create(change, successor, [old, *replaced])
+
+
+def create_and_propose_scope(view: View, change: Change, note: Note, replaced: Sequence[Note], scope: str) -> Saved:
+    """A client's new note takes effect in the client's projects, and a proposal asks for the wider scope."""
+    if rules.why_it_waits(note, replaced):
+        return create(change, note._replace(proposed_scope=scope), replaced)
+    kept = create(change, note, replaced)
+    proposal = create_successor(view, change, kept.note, kept.note._replace(proposed_scope=scope), [])
+    meanwhile = f"Meanwhile it applies in the client's projects, as {kept.note.id}."
+    return proposal._replace(messages=[*proposal.messages, meanwhile, *kept.messages])

@@ -77,6 +77,8 @@ def why_it_waits(note: Note, replaced: Sequence[Note]) -> str:
     """Why a new note cannot take effect by itself, if it cannot."""
     if note.type == "principle":
         return "a principle is active only once the user confirms it"
+    if note.proposed_scope:
+        return "it is a client's, and only the user can let it show elsewhere"
     return why_it_cannot_replace(note, replaced)
 
 

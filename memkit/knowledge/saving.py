@@ -11,6 +11,7 @@ from memkit.knowledge import (
     advice,
     bodies,
     confidence,
+    confinement,
     contradictions,
     evidence,
     exceptions,
@@ -133,7 +134,6 @@ def add(view: View, type_name: str, request: Request) -> Saved:
             body=body,
             type=type_name,
             title=request.title or "",
-            scope=rules.resolve_scope(view, request.scope or declared.scope, found.place),
             cues=request.cues,
             paths=request.paths,
             topics=request.topics,
@@ -141,14 +141,25 @@ def add(view: View, type_name: str, request: Request) -> Saved:
             guard=request.guard and request.guard.downgrade_to_remind(),
             review_after=request.review_after or "",
         )
+        asked_scope = rules.resolve_scope(view, request.scope or declared.scope, found.place)
+        scope = confinement.confined(view, asked_scope, confinement.clients_at(view, found.place))
+        note = confinement.with_scope(view, note, scope)
         replaced = _own_notes(view, request.supersedes)
         rules.check_skill_may_write(view, request.skill, [old.type for old in replaced])
         rules.check_reach(view, note.scope, replaced)
         if twin := _twin(view, note, replaced):
             return _add_to_twin(view, twin, request, body)
+        only_repeats = scope != asked_scope and not (body or request.guard or replaced)
+        if only_repeats and (twin := _twin(view, note._replace(scope=asked_scope), [])):
+            return _add_to_twin(view, twin, request._replace(cues=[], paths=[], topics=[]), "")
         change = Change(memory)
-        saved = _commit(view, change, proposals.create(change, note, replaced), found, request)
-        similar = [other for other in lookup.similar(view, saved.note) if other.id not in request.supersedes]
+        if request.scope and scope != asked_scope:
+            planned = proposals.create_and_propose_scope(view, change, note, replaced, asked_scope)
+        else:
+            planned = proposals.create(change, note, replaced)
+        saved = _commit(view, change, planned, found, request)
+        known = [*request.supersedes, saved.note.revises]
+        similar = [other for other in lookup.similar(view, saved.note) if other.id not in known]
         return saved._replace(similar=similar)
 
 
@@ -189,7 +200,7 @@ def _as_requested(view: View, note: Note, request: Request, found: Gathered, mer
         review_after=request.review_after or note.review_after,
     )
     if request.scope:
-        wanted = wanted._replace(scope=rules.resolve_scope(view, request.scope, found.place))
+        wanted = confinement.moved(view, wanted, rules.resolve_scope(view, request.scope, found.place))
     if request.status == "active":
         wanted = wanted._replace(status="active")
     if request.status == "archived":
@@ -242,6 +253,7 @@ def _update(view: View, note: Note, request: Request, body: str | None) -> Saved
     rules.check_skill_may_write(view, request.skill, [note.type, *(old.type for old in replaced)])
     require_own(note)
     rules.check_merge(note, found.entries, merged)
+    confinement.check_merge(view, wanted, merged)
     rules.check_reach(view, wanted.scope, replaced)
 
     reworded = wanted.body != note.body or wanted.title != note.title
@@ -252,6 +264,8 @@ def _update(view: View, note: Note, request: Request, body: str | None) -> Saved
     if note.maturity == "tentative":
         wanted = wanted._replace(maturity=confidence.earned_maturity(note.type, wanted.evidence))
     needs_the_person = _is_protected(note) and edited
+    if wanted.proposed_scope and note.status != "proposed":
+        needs_the_person = True
     if _is_protected(note) and note.type == "principle" and (replaced or wanted.evidence != list(note.evidence)):
         needs_the_person = True
     if "active" in (note.status, wanted.status) and rules.why_it_cannot_replace(wanted, replaced):

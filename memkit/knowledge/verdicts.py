@@ -8,7 +8,7 @@ from memkit.errors import MemkitError
 from memkit.folder.guard import Guard
 from memkit.folder.kinds import GUARD_MODES, GuardMode
 from memkit.folder.note import Note
-from memkit.knowledge import confidence, exceptions, lookup, notefile, principles, rules, team
+from memkit.knowledge import confidence, confinement, exceptions, lookup, notefile, principles, rules, team
 from memkit.knowledge.change import Change
 from memkit.store import journal
 from memkit.text import clock
@@ -116,9 +116,11 @@ def confirm(view: View, note: Note, mode: GuardMode | None = None) -> Note:
         )
         if confidence.is_overdue(note) or (note.type == "principle" and not note.review_after):
             confirmed = confirmed._replace(review_after=principles.next_review())
+        if note.proposed_scope:
+            confirmed = confinement.with_scope(view, confirmed, note.proposed_scope)
         change = Change(view.memory)
         change.edit(note, confirmed)
-        change.supersede(replaced, note)
+        change.supersede(replaced, confirmed)
         change.commit("person", "confirm")
     return change.result(note)
 
@@ -146,7 +148,8 @@ def reject_proposed_mode(view: View, note: Note) -> None:
 
 
 def rescope(view: View, note: Note, written: str) -> Note:
-    return _amend(view, note, note._replace(scope=rules.resolve_scope(view, written)), "re-scope")
+    moved = confinement.with_scope(view, note, rules.resolve_scope(view, written))
+    return _amend(view, note, moved, "re-scope")
 
 
 def replace_text(view: View, note: Note, text: str) -> Note:
