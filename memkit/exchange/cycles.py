@@ -14,9 +14,20 @@ def _linked_notes(merged: Files) -> dict[str, Note]:
     return {note.id: note for note in notes if note}
 
 
-def _cycles(notes: dict[str, Note]) -> list[list[Note]]:
+def _successor(note: Note, notes: dict[str, Note], new_ids: dict[str, str]) -> str:
+    """A link keeps the id that it was made with, so one to a renamed note is also looked for from its other end."""
+    named = new_ids.get(note.superseded_by, note.superseded_by)
+    if named in notes or not named:
+        return named
+    for other in notes.values():
+        if note.id in [new_ids.get(id, id) for id in other.supersedes]:
+            return other.id
+    return named
+
+
+def _cycles(notes: dict[str, Note], new_ids: dict[str, str]) -> list[list[Note]]:
     """Rings of notes, each superseded by the next."""
-    successors = {id: note.superseded_by for id, note in notes.items() if note.status == "superseded"}
+    successors = {id: _successor(note, notes, new_ids) for id, note in notes.items() if note.status == "superseded"}
     found = []
     for id in list(successors):
         trail = []
@@ -65,11 +76,11 @@ def _settled(group: list[Note]) -> list[Note]:
     return settled
 
 
-def settle(merged: Files) -> Files:
-    """The choice depends on the notes alone, so every machine makes the same."""
+def settle(merged: Files, new_ids: dict[str, str]) -> Files:
+    """The choice depends on the notes alone, so every machine makes the same. `new_ids` is of renamed notes."""
     notes = _linked_notes(merged)
     result = dict(merged)
-    for group in [*_cycles(notes), *_rivals(notes)]:
+    for group in [*_cycles(notes, new_ids), *_rivals(notes)]:
         for note in _settled(group):
             result[note.path] = merging.edited(merged[note.path], notes[note.id], note)
     return result

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from memkit.exchange import merging
+from memkit.exchange import merging, moves
 from memkit.exchange.marks import ForgottenMark
 from memkit.exchange.remote import Files
 from memkit.folder.note import Evidence
@@ -16,23 +16,31 @@ def _mark(path: str, content: bytes) -> ForgottenMark:
     return ForgottenMark(digest(path), digest_bytes(content))
 
 
+def _names(path: str, content: bytes) -> set[str]:
+    """What a mark may know a note by. Another machine may have it under another path."""
+    return {digest(name) for name in (path, moves.identity(content)) if name}
+
+
 def since_last_sync(memory: Memory, last_synced: Files, local: Files) -> frozenset[ForgottenMark]:
     """`forget` takes a note's changes out of the journal, so one that has any was made anew."""
     since = ""
     if synced := journal.last(memory, "synced"):
         since = synced.time
     tombstones = {event.key for event in journal.events(memory, "forgotten", since=since)}
-    found = set()
+    found: set[ForgottenMark] = set()
     for path in last_synced.keys() - local.keys():
         id = notefile.id_of(path)
         if digest(f"note {id}") in tombstones and not journal.has(memory, "change", id):
-            found.add(_mark(path, last_synced[path]))
+            content = last_synced[path]
+            found.update(ForgottenMark(name, digest_bytes(content)) for name in _names(path, content))
     return frozenset(found)
 
 
-def paths_among(marks: Iterable[ForgottenMark], paths: Iterable[str]) -> set[str]:
+def paths_among(marks: Iterable[ForgottenMark], found: Files) -> set[str]:
     marked = {mark.path for mark in marks}
-    return {path for path in paths if digest(path) in marked}
+    if not marked:
+        return set()
+    return {path for path, content in found.items() if not marked.isdisjoint(_names(path, content))}
 
 
 def copies(marks: frozenset[ForgottenMark], last_synced: Files, found: Files) -> Files:
@@ -45,8 +53,11 @@ def copies(marks: frozenset[ForgottenMark], last_synced: Files, found: Files) ->
     }
 
 
-def still_gone(marks: frozenset[ForgottenMark], merged: Files) -> frozenset[ForgottenMark]:
+def still_gone(marks: frozenset[ForgottenMark], stored: Files, merged: Files) -> frozenset[ForgottenMark]:
     present = set(map(digest, merged))
+    for path, content in merged.items():
+        if content != stored.get(path):
+            present |= _names(path, content)
     return frozenset(mark for mark in marks if mark.path not in present)
 
 

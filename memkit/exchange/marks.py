@@ -22,7 +22,7 @@ class ClientMark(NamedTuple):
 
 
 class ForgottenMark(NamedTuple):
-    path: str
+    path: str  # or the note's identity, which outlasts a renaming
     content: str  # as last synced
 
 

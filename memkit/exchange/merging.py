@@ -72,10 +72,8 @@ def _merged_value(key: str, base: Any, ours: Any, theirs: Any) -> object:
         return _merged_evidence(base or [], ours or [], theirs or [])
     if key == "topics":
         return _merged_set(base, ours, theirs, topics.name_of)
-    if key == "compatible":
+    if key in ("compatible", "cues", "supersedes"):
         return _merged_set(base, ours, theirs, str.strip)
-    if key in ("cues", "supersedes"):
-        return list(dict.fromkeys([*(theirs or []), *(ours or [])]))
     if key == "superseded_by" and ours and theirs:  # retired on both machines, and each successor names it
         return theirs
     if key in ("created", "confirmed", "imported") and ours and theirs:

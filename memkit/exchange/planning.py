@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from memkit.access.view import View
 from memkit.errors import MemkitError
-from memkit.exchange import cycles, forgotten, losses, merging, topic_merging, withholding
+from memkit.exchange import cycles, forgotten, losses, merging, moves, topic_merging, withholding
 from memkit.exchange.losses import Judge, Loss
 from memkit.exchange.marks import ClientMark, Marks, Remembered
 from memkit.exchange.remote import Edits, Files
 from memkit.exchange.withholding import Withholding
 from memkit.folder import files
-from memkit.knowledge import topics
+from memkit.knowledge import notefile, topics
 from memkit.text.redact import redact
 
 
@@ -152,6 +152,18 @@ def _recalled(view: View, marks: frozenset[ClientMark], notes: Sides, withheld: 
     return sorted(path for path in unchanged_there if rules.of_note(withheld[path]))
 
 
+def _aligned(sides: Sides) -> tuple[Sides, dict[str, str]]:
+    """The sides with each renamed note under one path, and the id that it ends up with by its former ones."""
+    agreed = moves.agreed(*sides)
+    new_ids = {notefile.id_of(old): notefile.id_of(new) for moved in agreed for old, new in moved.items()}
+    return Sides(*map(moves.applied, sides, agreed)), new_ids
+
+
+def _forgotten_paths(marks: Marks, sides: Sides) -> set[str]:
+    on_both_sides = sides.local.keys() & sides.stored.keys()
+    return forgotten.paths_among(marks.forgotten, _without(sides.base, on_both_sides))
+
+
 def plan(view: View, situation: Situation, judge: Judge) -> Plan:
     everything = situation.sides.without({topics.FILE})
     notes = everything.without(_unusable_paths(view, everything))
@@ -169,11 +181,11 @@ def plan(view: View, situation: Situation, judge: Judge) -> Plan:
     clients_paths = {path for path, content in withheld.items() if rules.of_note(content)}
     resting = _without(everything.base, {*shared.base, *clients_paths})
 
-    on_both_sides = shared.local.keys() & shared.stored.keys()
-    forgotten_paths = forgotten.paths_among(known.forgotten, shared.base.keys() - on_both_sides)
-    undone = _losses_to_undo(shared, forgotten_paths, judge)
-    merged = merging.merge(*_as_if_kept(_without_forgotten(shared, forgotten_paths), undone))
-    result = forgotten.without_quotes(view.memory, notes.local, cycles.settle(merged.files))
+    aligned, new_ids = _aligned(shared)
+    forgotten_paths = _forgotten_paths(known, aligned)
+    undone = _losses_to_undo(aligned, forgotten_paths, judge)
+    merged = merging.merge(*_as_if_kept(_without_forgotten(aligned, forgotten_paths), undone))
+    result = forgotten.without_quotes(view.memory, notes.local, cycles.settle(merged.files, new_ids))
     outgoing = {**_differences(shared.stored, result), **dict.fromkeys(recalled)}
     incoming = _differences(shared.local, result)
 
@@ -186,12 +198,12 @@ def plan(view: View, situation: Situation, judge: Judge) -> Plan:
         outgoing=outgoing,
         incoming=incoming,
         next_base={**resting, **result, topics.FILE: lines.versions.base},
-        marks=Remembered(known._replace(forgotten=forgotten.still_gone(known.forgotten, result)), own),
+        marks=Remembered(known._replace(forgotten=forgotten.still_gone(known.forgotten, shared.stored, result)), own),
         conflicts=merged.conflicts,
         withheld=sorted(withheld),
         forgotten=forgotten_paths - result.keys(),
-        deleted_here=losses.gone(shared.local, result),
-        deleted_on_remote=sorted([*losses.gone(shared.stored, result), *recalled]),
+        deleted_here=losses.gone(aligned.local, result),
+        deleted_on_remote=sorted([*losses.gone(aligned.stored, result), *recalled]),
         restored=[path for loss in undone for path in loss.paths],
         topics=lines,
     )

@@ -1,0 +1,80 @@
+"""A note's file is renamed by hand on one machine while the other works on the note."""
+
+import pytest
+from scratch_home import Home
+
+
+@pytest.fixture(params=["the desk syncs first", "the laptop syncs first"])
+def machines(request, home, tmp_path):
+    home.git(tmp_path, "init", "--bare", "-b", "main", "remote.git")
+    pair = [home, Home(tmp_path / "laptop")]
+    home.run("add", "preference", "Tabs", "--cue", "indent")
+    home.run("add", "preference", "Wide margins")
+    for machine in pair:
+        machine.run("sync", "--remote", tmp_path / "remote.git")
+    if request.param == "the laptop syncs first":
+        return pair, pair[::-1]
+    return pair, pair
+
+
+def rename(machine, old, new):
+    folder = machine.memory / "knowledge/preferences"
+    (folder / f"{old}.md").rename(folder / f"{new}.md")
+
+
+def converged(first, second):
+    """Every note that both machines end up with, by its id."""
+    for machine in (first, second, first):
+        machine.run("sync")
+    assert first.snapshot(".memkit/knowledge") == second.snapshot(".memkit/knowledge")
+    return {note["id"]: note for note in first.json("list", "--all")["results"]}
+
+
+def test_an_edit_follows_a_renamed_note(machines):
+    (desk, laptop), order = machines
+    rename(desk, "tabs", "indenting")
+    desk.run("update", "indenting", "--cue", "make")
+    laptop.run("update", "tabs", "--cue", "go")
+    notes = converged(*order)
+    assert set(notes) == {"indenting", "wide-margins"}
+    assert (notes["indenting"]["status"], set(notes["indenting"]["cues"])) == ("active", {"indent", "make", "go"})
+
+
+def test_a_note_renamed_on_both_machines_stays_one(machines):
+    _, order = machines
+    rename(order[0], "tabs", "first")
+    rename(order[1], "tabs", "second")
+    assert set(converged(*order)) == {"first", "wide-margins"}
+
+
+def test_a_renaming_does_not_bring_back_a_forgotten_note(machines):
+    (desk, laptop), order = machines
+    rename(desk, "tabs", "indenting")
+    laptop.run("forget", "tabs")
+    assert set(converged(*order)) == {"wide-margins"}
+
+
+def test_a_note_is_forgotten_on_a_machine_that_never_saw_its_new_name(machines):
+    (desk, laptop), order = machines
+    rename(desk, "tabs", "indenting")
+    desk.run("sync")
+    desk.run("forget", "indenting")
+    laptop.run("update", "tabs", "--cue", "go")
+    assert set(converged(*order)) == {"wide-margins"}
+
+
+def test_opposite_merges_leave_one_note_active_though_one_was_renamed(machines):
+    (desk, laptop), order = machines
+    rename(desk, "tabs", "indenting")
+    desk.run("update", "indenting", "--merge", "wide-margins")
+    laptop.run("update", "wide-margins", "--merge", "tabs")
+    assert sorted(note["status"] for note in converged(*order).values()) == ["active", "superseded"]
+
+
+def test_a_cue_that_was_taken_back_stays_away(machines):
+    (desk, laptop), order = machines
+    desk.run("update", "tabs", "--cue", "mistake")
+    converged(desk, laptop)
+    desk.run("undo")
+    laptop.run("update", "tabs", "--cue", "go")
+    assert converged(*order)["tabs"]["cues"] == ["indent", "go"]
