@@ -164,12 +164,3 @@ def _with_time(item: Item, source: Source) -> Item:
     if item.time:
         return item
     return item._replace(time=clock.stamp(source.modified))
-
-
-def held_refs(memory: Memory, ids: list[str]) -> set[str]:
-    """The refs of these sessions' last words, which are read but not yet in a summary."""
-    refs = set()
-    for progress in map(load_progress, session_index.all_progress(memory)):
-        if progress.session in ids and progress.held_reply:
-            refs.add(digest(progress.held_reply.key))
-    return refs

@@ -133,5 +133,8 @@ def forget_command(
     lines = [f"Forgot {what}: {count(result.items, 'captured item')} and {count(result.quotes, 'quote')} in notes."]
     if result.still_in:
         lines.append(f"These notes say the same in their own text, and were left: {', '.join(result.still_in)}")
+    if result.left:
+        lines.append("These files may hold the same words, and were left for you to delete:")
+        lines += [f"  {path}" for path in result.left]
     lines.append(forgetting.OUT_OF_REACH)
     console.report(as_json, {**result._asdict(), "out_of_reach": forgetting.OUT_OF_REACH}, lines)

@@ -1,27 +1,27 @@
-"""`forget`: the one thing in memkit that destroys. It rewrites summaries, notes and the journal."""
+"""`forget`: the one thing in memkit that destroys. It rewrites summaries, notes, the journal and the cache."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from memkit.access.patterns import Pattern
 from memkit.access.sessions import Session
 from memkit.access.view import View
-from memkit.capture import mirror, reading, summary
+from memkit.capture import mirror, summary
 from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.folder.note import Evidence, Note
-from memkit.knowledge import confidence, index, notefile
+from memkit.knowledge import backups, confidence, forgotten_items, index, notefile
 from memkit.knowledge.change import journal_path, require_own
-from memkit.store import changes, journal, notes, problems, session_log
-from memkit.store.changes import Purge
+from memkit.knowledge.phrases import Phrases
+from memkit.store import journal, lineage, notes, problems, purging, session_log
 from memkit.store.memory import Memory
+from memkit.store.purging import Purge
 from memkit.text import words
 from memkit.text.digests import digest
 
-MIN_WORDS = 4  # a shorter title or quote is too common to hunt for
-MIN_WORDS_IN_OWN_SESSIONS = 2  # except in the sessions that the note came from
 MIN_BODY_WORDS = 8  # a body's short lines are commands and stock phrases
+_SHORTEST_START = 4  # of a session's id, where a person has written it into a note
 OUT_OF_REACH = (
     "memkit cannot reach the host's own transcripts, the git history and other machines of a synced folder, "
     "copies shared into repositories, exports, reports or backups."
@@ -32,17 +32,7 @@ class Forgotten(NamedTuple):
     items: int  # of summaries
     quotes: int  # in notes
     still_in: list[str]  # ids of the notes whose own text holds the same words
-
-
-class _Phrases:
-    """The words that are to be forgotten."""
-
-    def __init__(self, texts: Iterable[str]) -> None:
-        self._phrases = {words.normal(text) for text in texts} - {""}
-
-    def are_in(self, text: str, shortest: int = MIN_WORDS) -> bool:
-        normal = f" {words.normal(text)} "
-        return any(f" {phrase} " in normal and len(phrase.split()) >= shortest for phrase in self._phrases)
+    left: list[str]  # paths of the other files in the memory folder that may hold them
 
 
 def _parsed(text: str) -> Note | None:
@@ -52,15 +42,16 @@ def _parsed(text: str) -> Note | None:
         return None
 
 
-def _without(text: str, unwanted: Callable[[Evidence], bool], id: str = "") -> str:
-    """A note's text without some evidence, and without links to the note with this id."""
+def _without(text: str, unwanted: Callable[[Evidence], bool], ids: Collection[str] = ()) -> str:
+    """A note's text without some evidence, and without links to the note that has had these ids."""
     note = _parsed(text)
     if not note:
         return text
     cleaned = note._replace(
         evidence=[entry for entry in note.evidence if not unwanted(entry)],
-        supersedes=[other for other in note.supersedes if other != id],
-        superseded_by="" if note.superseded_by == id else note.superseded_by,
+        supersedes=[other for other in note.supersedes if other not in ids],
+        compatible=[other for other in note.compatible if other not in ids],
+        superseded_by="" if note.superseded_by in ids else note.superseded_by,
     )
     if note.maturity == "established" and len(cleaned.evidence) < len(note.evidence):
         cleaned = cleaned._replace(maturity=confidence.earned_maturity(note.type, cleaned.evidence))
@@ -70,7 +61,7 @@ def _without(text: str, unwanted: Callable[[Evidence], bool], id: str = "") -> s
 
 def _clean_note(note: Note, clean: Callable[[str], str]) -> int:
     """Returns how many quotes went."""
-    if not (note.evidence or note.supersedes or note.superseded_by):
+    if not (note.evidence or note.supersedes or note.superseded_by or note.compatible):
         return 0
     text = files.read_text(note.path)
     cleaned = clean(text)
@@ -80,67 +71,76 @@ def _clean_note(note: Note, clean: Callable[[str], str]) -> int:
     return len(note.evidence) - len(notefile.parse(cleaned, note.path, note.type).evidence)
 
 
-def _purge(memory: Memory, purge: Purge, items: int) -> Forgotten:
-    """Clean the journal, the other notes and the drafts."""
-    changes.rewrite_journal(memory, purge)
-    if purge.path:
-        files.remove(memory.path("knowledge", *purge.path.split("/")))
-    remaining = [note for note in notes.find(memory, notes.OWN) if os.path.exists(note.path)]
+def _clean_notes(memory: Memory, purge: Purge, gone: str = "") -> tuple[int, list[str]]:
+    """Clean the drafts, and the notes but for the one that is to go. Returns `quotes` and `still_in`."""
+    remaining = [note for note in notes.find(memory, notes.OWN) if note.path != gone and os.path.exists(note.path)]
     quotes = sum(_clean_note(note, purge.clean_note) for note in remaining)
     for draft in files.entries(memory.path("drafts")):
         if draft.is_file() and purge.gives_away((files.read(draft.path) or b"").decode("utf-8", "replace")):
             files.remove(draft.path)
-    return Forgotten(items, quotes, [note.id for note in remaining if purge.gives_away(f"{note.title} {note.body}")])
+    return quotes, [note.id for note in remaining if purge.gives_away(f"{note.title} {note.body}")]
 
 
-def _rebuild_cache(memory: Memory) -> None:
+def _clean_cache(memory: Memory) -> list[str]:
+    """Bring the cache in step with the files, and erase its traces. Returns the files in which some may remain."""
     problems.remove_logs(memory)
     files.remove(memory.path("report.html"))
-    session_log.remove_all(memory)
-    memory.empty_cache()
+    mirror.refresh(memory)
     index.refresh(memory)
     index.write_listing(memory)
+    return [files.display_path(path) for path in purging.erase_traces(memory)]
 
 
-def _words_of(versions: list[Note]) -> _Phrases:
-    texts = [version.title for version in versions]
+def _phrases_of(versions: list[Note], ids: set[str]) -> Phrases:
+    texts = [*ids, *(version.title for version in versions)]
     texts += [entry.quote for version in versions for entry in version.evidence]
     texts += [text for version in versions for text in version.body.split("\n") if len(text.split()) >= MIN_BODY_WORDS]
-    return _Phrases(texts)
+    return Phrases(texts)
+
+
+def _remove_from_open_sessions(memory: Memory, ids: set[str], versions: list[Note]) -> None:
+    names = Phrases([*ids, *(version.title for version in versions)])
+    titles = Phrases(version.title for version in versions)
+
+    def names_it(text: str) -> bool:
+        return not ids.isdisjoint(text.split()) or titles.are_in(text, shortest=2) or names.are_in(text)
+
+    session_log.remove_words(memory, lambda data: names.may_be_in(data, shortest=1), names_it)
 
 
 def forget_note(memory: Memory, target: Note) -> Forgotten:
-    """Remove a note, every version of it, and the captured messages that it quotes or that repeat it."""
+    """Remove a note, every version of it under any name, and the captured messages that it quotes or that repeat it."""
     require_own(target)
-    path = journal_path(memory, target.path)
     with memory.folder_lock():
-        mirror.refresh(memory)
-        versions = [target, *filter(None, map(_parsed, changes.texts_of(memory, path)))]
-        phrases = _words_of(versions)
-        entries = [entry for version in versions for entry in version.evidence]
-        own_sessions = {entry.session for entry in entries}
-        refs = {entry.ref for entry in entries if entry.ref}
-        rewritten = {}
-        lost_items = 0
-        for summary_path in files.signatures(memory.path("sessions"), (".md",)):
-            header, items = summary.parse(files.read(summary_path) or b"")
-            shortest = MIN_WORDS_IN_OWN_SESSIONS if header.session in own_sessions else MIN_WORDS
-            refs.update(item.ref for item in items if phrases.are_in(f"{item.text} {item.details.context}", shortest))
-            kept = [item for item in items if item.ref not in refs]
-            if len(kept) < len(items):
-                lost_items += len(items) - len(kept)
-                rewritten[summary_path] = summary.render_header(header) + summary.render_items(kept)
-        # The tombstone comes first, so that a crash cannot let capture bring anything back.
-        journal.append_unlocked(memory, "forgotten", [digest(f"note {target.id}"), *sorted(refs)])
-        for summary_path, text in rewritten.items():
-            files.write(summary_path, text.encode())
+        journal.refresh(memory)
+        lineage.unload(memory)
+        past = lineage.load(memory).past_of(journal_path(memory, target.path), files.read_text(target.path))
+        versions = [target, *filter(None, map(_parsed, past.texts))]
+        phrases = _phrases_of(versions, past.ids)
+        found = forgotten_items.of_note(memory, versions, phrases)
+        # The tombstones are committed first, so that a crash cannot let capture bring anything back.
+        journal.record(memory, "forgotten", [*(digest(f"note {id}") for id in sorted(past.ids)), *sorted(found.refs)])
+
+    with memory.folder_lock():
+        namesakes = notes.find(memory, notes.NoteFilter(ids=sorted(past.ids), own=True))
+        ids = past.ids - {note.id for note in namesakes if note.path != target.path}
+        links = Phrases(ids)
 
         def clean(text: str) -> str:
-            return _without(text, lambda entry: phrases.are_in(entry.quote), target.id)
+            data = text.encode()
+            if "\\" in text or phrases.may_be_in(data) or links.may_be_in(data, shortest=1):
+                return _without(text, lambda entry: phrases.are_in(entry.quote), ids)
+            return text  # parsing every note and version would take seconds
 
-        result = _purge(memory, Purge({target.id}, path, clean, phrases.are_in), lost_items)
-    _rebuild_cache(memory)
-    return result
+        purge = Purge(ids, past.entries, clean, phrases.are_in)
+        items = forgotten_items.remove(found)
+        forgotten_items.drop_held_words(memory, found.refs, phrases)
+        quotes, still_in = _clean_notes(memory, purge, gone=target.path)
+        purging.rewrite_journal(memory, purge)
+        _remove_from_open_sessions(memory, ids, versions)
+        files.remove(target.path)
+    left = _clean_cache(memory) + backups.holding(memory, phrases, past.ids)
+    return Forgotten(items, quotes, still_in, left)
 
 
 def sessions_of_project(view: View, project: str) -> list[Session]:
@@ -158,29 +158,44 @@ def sessions_of_project(view: View, project: str) -> list[Session]:
 
 
 def forget_sessions(memory: Memory, sessions: list[Session]) -> Forgotten:
-    """Remove summaries, and the quotes that notes took from them."""
+    """Remove summaries and their conflict copies, and the quotes that notes took from them."""
     ids = [session.id for session in sessions]
-    paths = [memory.path("sessions", session.path) for session in sessions]
     with memory.folder_lock():
-        items = [item for path in paths for item in summary.parse(files.read(path) or b"").items]
-        said = [f" {words.normal(item.text)} " for item in items if item.kind in ("said", "script")]
-        refs = {item.ref for item in items} | reading.held_refs(memory, ids)
-        journal.append_unlocked(memory, "forgotten", [*map(digest, ids), *sorted(refs)])
+        paths = forgotten_items.summaries_of(memory, sessions)
+        items = {item.ref: item for path in paths for item in summary.parse(files.read(path) or b"").items}
+        refs = items.keys() | forgotten_items.held_refs(memory, ids)
+        journal.record(memory, "forgotten", [*map(digest, ids), *sorted(refs)])
 
-        def came_from_them(entry: Evidence) -> bool:
-            if entry.session and entry.ref:
-                return entry.session in ids
-            if entry.session:  # written by hand, perhaps with only the start of the id
-                return any(id.startswith(entry.session) for id in ids)
-            quote = words.normal(entry.quote)
-            return bool(quote) and any(f" {quote} " in text for text in said)
+    said = [f" {words.normal(item.text)} " for item in items.values() if item.kind in ("said", "script")]
+    starts = {id[:_SHORTEST_START] for id in ids}
 
-        phrases = _Phrases(
+    def came_from_them(entry: Evidence) -> bool:
+        if entry.session and entry.ref:
+            return entry.session in ids
+        if entry.session:  # written by hand, perhaps with only the start of the id
+            return any(id.startswith(entry.session) for id in ids)
+        quote = words.normal(entry.quote)
+        return bool(quote) and any(f" {quote} " in text for text in said)
+
+    with memory.folder_lock():
+        phrases = Phrases(
             entry.quote for note in notes.find(memory) for entry in note.evidence if came_from_them(entry)
         )
-        purge = Purge(set(ids), "", lambda text: _without(text, came_from_them), phrases.are_in)
-        result = _purge(memory, purge, len(items))
+
+        def clean(text: str) -> str:
+            has_bare_quote = text.count("quote") > text.count("session:")
+            if has_bare_quote or any(start in text for start in starts) or phrases.may_be_in(text.encode(), shortest=1):
+                return _without(text, came_from_them)
+            return text  # parsing every note and version would take seconds
+
+        purge = Purge(set(ids), set(), clean, phrases.are_in)
+        quotes, still_in = _clean_notes(memory, purge)
+        purging.rewrite_journal(memory, purge)
+        forgotten_items.drop_held_words(memory, refs, phrases)
+        purging.drop_sessions(memory, ids, forgotten_items.sources_of(memory, ids))
+        session_log.remove_of_sessions(memory, ids)
         for path in paths:
             files.remove(path)
-    _rebuild_cache(memory)
-    return result
+    names = {files.safe_name(id) for id in ids}
+    left = _clean_cache(memory) + backups.holding(memory, phrases, names, refs)
+    return Forgotten(len(items), quotes, still_in, left)

@@ -1,16 +1,16 @@
 """The journal's record of changes to notes, with each file's text before and after."""
 
-import base64
-from collections.abc import Callable, Iterator, Sequence
+import os
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from memkit.folder import files
-from memkit.store import journal
+from memkit.store import journal, lineage, versions
 from memkit.store.memory import Memory
-from memkit.text import clock, jsontext
-from memkit.text.digests import digest_bytes
-from memkit.text.jsontext import JsonObject
-from memkit.text.redact import redact
+from memkit.store.versions import FileChange, Version
+from memkit.text import clock
+
+__all__ = ["Author", "ChangeRecord", "FileChange", "Version"]
 
 Author = Literal["agent", "person", "upkeep"]
 
@@ -28,47 +28,9 @@ class ChangeRecord(NamedTuple):
     undone: bool = False
 
 
-class Version(NamedTuple):
-    content: bytes | None  # None where there was no file
-    exact: bool = True  # False where a secret had to be left out of the journal
-
-    @property
-    def text(self) -> str:
-        return files.decode(self.content or b"", "a note")
-
-
-class FileChange(NamedTuple):
-    path: str  # from `knowledge/`, with forward slashes
-    before: Version
-    after: Version
-
-
-def _pack(content: bytes | None) -> object:
-    """A file's bytes as the journal holds them. A secret that someone typed into a note is not copied there."""
-    if content is None:
-        return None
-    text = files.decode(content, "a note")
-    if redact(text) != text:
-        return {"redacted": redact(text), "digest": digest_bytes(content)}
-    try:
-        return content.decode()
-    except UnicodeDecodeError:
-        return {"base64": base64.b64encode(content).decode()}
-
-
-def _unpack(packed: object) -> Version:
-    if packed is None:
-        return Version(None)
-    if not isinstance(packed, dict):
-        return Version(str(packed).encode())
-    if "redacted" in packed:
-        return Version(str(packed["redacted"]).encode(), exact=False)
-    return Version(base64.b64decode(packed.get("base64", "")))
-
-
 def record(memory: Memory, change: ChangeRecord, changed: list[FileChange]) -> None:
     packed = [
-        {"path": file.path, "before": _pack(file.before.content), "after": _pack(file.after.content)}
+        {"path": file.path, "before": versions.pack(file.before.content), "after": versions.pack(file.after.content)}
         for file in changed
     ]
     details: dict[str, object] = {"batch": change.batch, "scopes": change.scopes}
@@ -85,6 +47,7 @@ def record(memory: Memory, change: ChangeRecord, changed: list[FileChange]) -> N
         files=packed,
         **details,
     )
+    lineage.unload(memory)
 
 
 def _from_event(event: journal.Event) -> ChangeRecord:
@@ -103,17 +66,28 @@ def _from_event(event: journal.Event) -> ChangeRecord:
 
 
 def of_note(memory: Memory, note: str) -> list[ChangeRecord]:
-    """Oldest first. Each names this note alone."""
-    return [_from_event(event) for event in journal.events(memory, "change", note)]
+    """Oldest first, under its earlier ids too. Each names this note alone."""
+    own = [_from_event(event) for event in journal.events(memory, "change", note)]
+    if own and own[0].action == "add":  # it was made under this id, so the journal's files need not be read
+        return own
+    renames = lineage.load(memory)
+    earlier = [
+        _from_event(event)._replace(notes=[note])
+        for id in renames.earlier_ids(note)
+        for event in journal.events(memory, "change", id)
+        if renames.id_now(event.details["id"], id) == note
+    ]
+    return sorted({change.id: change for change in [*earlier, *own]}.values(), key=lambda change: change.time)
 
 
 def newest_first(memory: Memory, since: str = "") -> list[ChangeRecord]:
+    """Each names its notes by the ids that they have now."""
     by_id: dict[str, ChangeRecord] = {}
     for change in map(_from_event, journal.events(memory, "change", since=since)):
-        if change.id in by_id:
-            by_id[change.id].notes.extend(change.notes)
-        else:
-            by_id[change.id] = change
+        id = lineage.load(memory).id_now(change.id, change.notes[0])
+        named = by_id.setdefault(change.id, change._replace(notes=[])).notes
+        if id not in named:
+            named.append(id)
     undone: set[str] = set()
     found = []
     for change in reversed(by_id.values()):
@@ -123,62 +97,18 @@ def newest_first(memory: Memory, since: str = "") -> list[ChangeRecord]:
     return found
 
 
-def _events_in(paths: Sequence[str]) -> Iterator[JsonObject]:
-    for path in paths:
-        yield from journal.parse(files.read(path) or b"")
-
-
-def _files_of(event: JsonObject) -> list[FileChange]:
-    return [FileChange(one["path"], _unpack(one["before"]), _unpack(one["after"])) for one in event.get("files", [])]
-
-
 def files_by_change(memory: Memory, wanted: list[ChangeRecord]) -> dict[str, list[FileChange]]:
-    """The texts are too large for the cache, so they are read from the journal's own files."""
+    """The texts are too large for the cache, so they are read from the journal's own files.
+
+    A note that has since been renamed by hand is given under the path that it has now.
+    """
     ids = {change.id for change in wanted}
-    days = sorted({journal.day_path(memory, clock.date_of(change.time)) for change in wanted})
-    return {event["id"]: _files_of(event) for event in _events_in(days) if event.get("id") in ids}
-
-
-def texts_of(memory: Memory, path: str) -> list[str]:
-    """Every text that the journal has of one file."""
-    changed = [file for event in _events_in(journal.days(memory)) for file in _files_of(event) if file.path == path]
-    return [version.text for file in changed for version in (file.before, file.after) if version.content]
-
-
-class Purge(NamedTuple):
-    """What `forget` takes out of the journal."""
-
-    keys: set[str]  # events are dropped that are about these alone
-    path: str  # every version of this file is dropped
-    clean_note: Callable[[str], str]  # applied to the versions of other files
-    gives_away: Callable[[str], bool]  # whether a reason or a report must be blanked
-
-
-def _purge_event(event: JsonObject, purge: Purge) -> None:
-    touched = not purge.keys.isdisjoint(event["keys"])
-    event["keys"] = [key for key in event["keys"] if key not in purge.keys]
-    if "files" in event:
-        event["files"] = [file for file in event["files"] if file["path"] != purge.path]
-    for file in event.get("files", []):
-        for side in ("before", "after"):
-            text = _unpack(file[side]).text
-            cleaned = purge.clean_note(text)
-            if cleaned != text:
-                file[side] = _pack(cleaned.encode())
-                touched = True
-    for name in ("reason", "summary"):
-        if name in event and (touched or purge.gives_away(event[name])):
-            event[name] = ""
-
-
-def rewrite_journal(memory: Memory, purge: Purge) -> None:
-    for path in journal.days(memory):
-        before = files.read(path) or b""
-        lines = []
-        for event in journal.parse(before):
-            _purge_event(event, purge)
-            if event["keys"]:
-                lines.append(jsontext.dumps(event) + "\n")
-        after = "".join(lines).encode("utf-8", "replace")
-        if after != before:
-            files.write(path, after)
+    dates = tuple({clock.date_of(change.time) for change in wanted})
+    days = [path for path in journal.days(memory) if os.path.basename(path).startswith(dates)]
+    renames = lineage.load(memory)
+    found = {}
+    for event in (event for path in days for event in journal.parse(files.read(path) or b"")):
+        if event.get("id") in ids:
+            changed = versions.files_of(event)
+            found[event["id"]] = [file._replace(path=renames.path_to_undo(event["id"], file.path)) for file in changed]
+    return found

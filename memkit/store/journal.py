@@ -226,6 +226,13 @@ def refresh(memory: Memory) -> None:
             _mirror_new_events(memory, sizes, {})
 
 
+def mirror_afresh(memory: Memory) -> None:
+    """For when days have been rewritten, whatever their size is now."""
+    with memory.cache_lock():
+        memory.db.execute("DELETE FROM events")
+        _mirror_new_events(memory, _sizes(memory), {})
+
+
 def events(memory: Memory, kind: EventKind, key: str | None = None, since: str = "") -> list[Event]:
     """Events from the cache, oldest first, one for each key."""
     query = "SELECT time, key, data FROM events WHERE kind = :kind AND time >= :since"

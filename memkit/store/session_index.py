@@ -134,8 +134,16 @@ def progress_in(memory: Memory, source: str) -> str:
     return row[0] if row else "{}"
 
 
-def all_progress(memory: Memory) -> list[str]:
-    return [progress for (progress,) in memory.db.execute("SELECT progress FROM cursors")]
+def progress_by_source(memory: Memory) -> dict[str, str]:
+    return dict(memory.db.execute("SELECT source, progress FROM cursors"))
+
+
+def replace_progress(memory: Memory, source: str, progress: str) -> None:
+    memory.db.execute("UPDATE cursors SET progress = ? WHERE source = ?", (progress, source))
+
+
+def drop_cursor(memory: Memory, source: str) -> None:
+    memory.db.execute("DELETE FROM cursors WHERE source = ?", (source,))
 
 
 def newest_not_understood(memory: Memory) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from memkit.folder import files
@@ -29,10 +29,37 @@ def prune(memory: Memory) -> None:
         memory.set_mark("pruned", clock.today())
 
 
-def remove_all(memory: Memory) -> None:
+def remove_of_sessions(memory: Memory, sessions: Sequence[str]) -> None:
+    """Their subagents' files go too."""
+    starts = tuple(map(files.safe_name, sessions))
     for entry in files.entries(_folder(memory)):
-        if entry.is_file():
+        if entry.is_file() and entry.name.startswith(starts):
             files.remove(entry.path)
+
+
+def _without(value: object, unwanted: Callable[[str], bool]) -> object:
+    if isinstance(value, dict):
+        return {key: _without(item, unwanted) for key, item in value.items() if not unwanted(key)}
+    if isinstance(value, list):
+        return [item for item in value if not unwanted(str(item))]
+    if isinstance(value, str):
+        return "\n".join(line for line in value.split("\n") if not unwanted(line))
+    return value
+
+
+def remove_words(memory: Memory, may_hold: Callable[[bytes], bool], unwanted: Callable[[str], bool]) -> None:
+    """Take keys, entries and lines of text out of every session's state. The rest of it goes on working."""
+    for entry in files.entries(_folder(memory)):
+        data = files.read(entry.path) if entry.is_file() else None
+        if not data or not may_hold(data):
+            continue
+        lines = []
+        for line in data.decode("utf-8", "replace").split("\n"):
+            try:
+                lines.append(jsontext.dumps(_without(jsontext.loads(line), unwanted)) + "\n")
+            except ValueError:
+                continue
+        files.write(entry.path, "".join(lines).encode("utf-8", "replace"), durable=False)
 
 
 class SessionLog:

@@ -1,0 +1,233 @@
+"""A note's earlier paths and ids.
+
+A person renames or moves a note without telling memkit. The journal then has one trail of changes that breaks off, and
+a file or another trail that comes from nowhere. The two are one note if they have the same title, body or quotes.
+"""
+
+import os
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memkit.errors import MemkitError
+from memkit.folder import files
+from memkit.store import journal, notes, versions
+from memkit.store.memory import Memory
+from memkit.store.versions import FileChange
+from memkit.text import markdown, words
+
+_LOADED = "lineage"
+_NOTE_ENDINGS = (".md", ".markdown")
+_PARTS = r"(?s)\A\s*---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\Z)(.*)"
+_VALUE = r"(?im)^[ \t-]*{key}[ \t]*:(.*(?:\n[ \t]+(?![\w-]+:|[ \t-]).*)*)"
+_SHORTEST_BODY = 8  # in words. Different notes can have the same short one.
+
+
+class Entry(NamedTuple):
+    """One file in one change."""
+
+    change: str
+    path: str
+
+
+class Past(NamedTuple):
+    """All that the journal has of one note."""
+
+    ids: set[str]
+    entries: set[Entry]
+    texts: list[str]
+
+
+class _Step(NamedTuple):
+    number: int  # of the change, in the order of the journal
+    change: str
+    file: FileChange
+
+
+class _Trail:
+    """The changes to one note while it kept one path. A file that the journal does not know has none."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.steps: list[_Step] = []
+        self.is_on_disk = False
+        self.next: _Trail | None = None
+
+    def was_deleted(self) -> bool:
+        return bool(self.steps) and self.steps[-1].file.after.content is None
+
+    def last_text(self) -> str:
+        last = self.steps[-1].file
+        return last.after.text or last.before.text
+
+    def final(self) -> "_Trail":
+        trail = self
+        while trail.next:
+            trail = trail.next
+        return trail
+
+
+def id_of(path: str) -> str:
+    return posixpath.splitext(posixpath.basename(path))[0]
+
+
+def _marks(text: str) -> set[str]:
+    """What a note is known by. The text is not parsed as YAML, which hooks may not load."""
+    front, body = "", text
+    if parts := re.match(_PARTS, text):
+        front, body = parts.groups()
+    titles = re.findall(_VALUE.format(key="title"), front) or [markdown.first_heading(body)]
+    quotes = re.findall(_VALUE.format(key="quote"), front)
+    marks = set()
+    if title := words.normal(titles[0]):
+        marks.add(f"title {title}")
+    if quotes:
+        marks.add(f"quotes {words.normal(' '.join(quotes))}")
+    if len(words.words(body)) >= _SHORTEST_BODY:
+        marks.add(f"body {words.normal(body)}")
+    if whole := words.normal(text):
+        marks.add(f"whole {whole}")
+    return marks
+
+
+def _steps(memory: Memory) -> Iterator[_Step]:
+    """A change that a day and its conflict copy both hold comes once."""
+    events = []
+    for path in journal.days(memory):
+        lines = [line for line in (files.read(path) or b"").split(b"\n") if b'"files"' in line]
+        events += journal.parse(b"\n".join(lines))
+    seen = set()
+    for number, event in enumerate(sorted(events, key=lambda event: str(event["time"]))):
+        for file in versions.files_of(event):
+            entry = Entry(event["id"], file.path)
+            if entry not in seen and file.path.lower().endswith(_NOTE_ENDINGS):
+                seen.add(entry)
+                yield _Step(number, entry.change, file)
+
+
+def _trails(memory: Memory) -> list[_Trail]:
+    trails = []
+    latest: dict[str, _Trail] = {}
+    for step in _steps(memory):
+        trail = latest.get(step.file.path)
+        is_new_file = step.file.before.content is None
+        if not trail or is_new_file != trail.was_deleted():  # the file came or went behind the journal's back
+            trail = latest[step.file.path] = _Trail(step.file.path)
+            trails.append(trail)
+        trail.steps.append(step)
+    for full_path in sorted(notes.signatures(memory)):
+        path = full_path.removeprefix(memory.path("knowledge") + os.sep).replace(os.sep, "/")
+        trail = latest.get(path)
+        if not trail or trail.was_deleted():
+            trail = _Trail(path)
+            trails.append(trail)
+        trail.is_on_disk = True
+    return trails
+
+
+def _first_text(memory: Memory, trail: _Trail) -> str:
+    if trail.steps:
+        first = trail.steps[0].file
+        return first.before.text or first.after.text
+    try:
+        return files.read_text(memory.path("knowledge", *trail.path.split("/")))
+    except (MemkitError, OSError):
+        return ""
+
+
+def _may_follow(earlier: _Trail, later: _Trail) -> bool:
+    last = earlier.steps[-1]
+    if not later.steps:
+        return not earlier.was_deleted()
+    first = later.steps[0]
+    if first.file.before.content is None:  # a sync brings a rename as one change, which deletes and creates
+        return earlier.was_deleted() and last.number == first.number
+    return not earlier.was_deleted() and last.number < first.number
+
+
+def _link(memory: Memory, trails: list[_Trail]) -> None:
+    """Join each trail that breaks off to the one that is most like it."""
+    ends = {number: trail for number, trail in enumerate(trails) if not trail.is_on_disk}
+    ends_by_mark = defaultdict(list)
+    for number, trail in ends.items():
+        for mark in _marks(trail.last_text()):
+            ends_by_mark[mark].append(number)
+    deletions = {trail.steps[-1].number for trail in ends.values() if trail.was_deleted()}
+    any_vanished = any(not trail.was_deleted() for trail in ends.values())
+
+    likeness: dict[tuple[int, int], int] = defaultdict(int)
+    for number, trail in enumerate(trails):
+        was_created = bool(trail.steps) and trail.steps[0].file.before.content is None
+        if was_created and trail.steps[0].number not in deletions:
+            continue
+        if not was_created and not any_vanished:
+            continue
+        for mark in _marks(_first_text(memory, trail)):
+            for end in ends_by_mark.get(mark, []):
+                if _may_follow(ends[end], trail):
+                    likeness[end, number] += 1
+
+    taken = set()
+    for end, start in sorted(likeness, key=lambda pair: (-likeness[pair], pair)):
+        if not ends[end].next and start not in taken:
+            ends[end].next = trails[start]
+            taken.add(start)
+
+
+class Lineage:
+    def __init__(self, trails: list[_Trail]) -> None:
+        self._trails = trails
+        self._renamed = {(step.change, trail.path): trail for trail in trails if trail.next for step in trail.steps}
+        self._ids_now = {
+            (change, id_of(path)): id_of(trail.final().path) for (change, path), trail in self._renamed.items()
+        }
+
+    def id_now(self, change: str, id: str) -> str:
+        """Today's id of the note that this change names so."""
+        return self._ids_now.get((change, id), id)
+
+    def earlier_ids(self, id: str) -> list[str]:
+        return list(dict.fromkeys(old for (_, old), now in self._ids_now.items() if now == id and old != id))
+
+    def path_to_undo(self, change: str, path: str) -> str:
+        """Where a person has since moved the file. A rename that is in the journal has to be undone first."""
+        trail = self._renamed.get((change, path))
+        while trail and trail.next and not trail.was_deleted():
+            trail = trail.next
+            path = trail.path
+        return path
+
+    def past_of(self, path: str, text: str) -> Past:
+        """With it comes any note that is gone and had the same path or title, as that holds the same words."""
+        own = [trail for trail in self._trails if trail.final().is_on_disk and trail.final().path == path]
+        paths = {path, *(trail.path for trail in own)}
+        texts = [text, *(trail.last_text() for trail in own if trail.steps)]
+        titles = {mark for text in texts for mark in _marks(text) if mark.startswith(("title ", "whole "))}
+        gone = [trail for trail in self._trails if not trail.final().is_on_disk]
+        alike = {trail.final() for trail in gone if trail.path in paths or titles & _marks(trail.last_text())}
+        steps = [step for trail in self._trails if trail in own or trail.final() in alike for step in trail.steps]
+        return Past(
+            ids={id_of(path), *(id_of(step.file.path) for step in steps)},
+            entries={Entry(step.change, step.file.path) for step in steps},
+            texts=[
+                version.text for step in steps for version in (step.file.before, step.file.after) if version.content
+            ],
+        )
+
+
+def load(memory: Memory) -> Lineage:
+    """The notes must have been indexed, as the cache says which files there are."""
+
+    def trace() -> Lineage:
+        trails = _trails(memory)
+        _link(memory, trails)
+        return Lineage(trails)
+
+    return memory.once(_LOADED, trace)
+
+
+def unload(memory: Memory) -> None:
+    """For when the journal's changes are no longer what they were."""
+    memory.unload(_LOADED)
