@@ -22,7 +22,11 @@ def _cleaned(memory: Memory) -> set[str]:
         memory.path("knowledge", index.INDEX_FILE),
         *journal.days(memory),
         *files.signatures(memory.path("sessions"), (".md",)),
-        *(note.path for note in notes.find(memory, notes.OWN)),
+        *(
+            note.path
+            for note in notes.find(memory, notes.OWN)
+            if not strays.is_conflict_copy(os.path.basename(note.path))
+        ),
     }
 
 

@@ -101,7 +101,7 @@ def of_note(memory: Memory, versions: list[Note], phrases: Phrases) -> Found:
 
 def remove(found: Found) -> int:
     """Returns how many items went. One that a conflict copy also held counts once."""
-    removed = set()
+    removed: set[str] = set()
     for path in found.paths:
         header, items = summary.parse(files.read(path) or b"")
         kept = [item for item in items if item.ref not in found.refs]

@@ -17,11 +17,13 @@ from memkit.store import journal, notes, versions
 from memkit.store.memory import Memory
 from memkit.store.versions import FileChange
 from memkit.text import markdown, words
+from memkit.text.jsontext import JsonObject
 
 _LOADED = "lineage"
 _NOTE_ENDINGS = (".md", ".markdown")
 _PARTS = r"(?s)\A\s*---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\Z)(.*)"
-_VALUE = r"(?im)^[ \t-]*{key}[ \t]*:(.*(?:\n[ \t]+(?![\w-]+:|[ \t-]).*)*)"
+_TITLE = r"(?im)^title[ \t]*:(.*)"
+_QUOTE = r"(?im)\bquote[ \t]*:(.*?)(?:, (?:session|date|verified):|$)"
 _SHORTEST_BODY = 8  # in words. Different notes can have the same short one.
 
 
@@ -78,8 +80,8 @@ def _marks(text: str) -> set[str]:
     front, body = "", text
     if parts := re.match(_PARTS, text):
         front, body = parts.groups()
-    titles = re.findall(_VALUE.format(key="title"), front) or [markdown.first_heading(body)]
-    quotes = re.findall(_VALUE.format(key="quote"), front)
+    titles = re.findall(_TITLE, front) or [markdown.first_heading(body)]
+    quotes = re.findall(_QUOTE, front)
     marks = set()
     if title := words.normal(titles[0]):
         marks.add(f"title {title}")
@@ -94,7 +96,7 @@ def _marks(text: str) -> set[str]:
 
 def _steps(memory: Memory) -> Iterator[_Step]:
     """A change that a day and its conflict copy both hold comes once."""
-    events = []
+    events: list[JsonObject] = []
     for path in journal.days(memory):
         lines = [line for line in (files.read(path) or b"").split(b"\n") if b'"files"' in line]
         events += journal.parse(b"\n".join(lines))
