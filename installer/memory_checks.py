@@ -17,6 +17,7 @@ from memkit.store.memory import Memory
 from memkit.text import clock
 from memkit.text.clip import count
 
+from . import stray_checks
 from .check import Check, failed, passed
 
 _CAPTURE_SECONDS = 20
@@ -27,7 +28,7 @@ def run(memory: Memory) -> Iterator[Check]:
     """Bring the memory up to date, then report on it."""
     try:
         memory.require_writable()
-        journal.refresh(memory)
+        journal.absorb_copies(memory)
         view = View(memory, os.getcwd(), unrestricted=True)
         index.refresh(memory)
         catch_up.everything(view, clock.Deadline(_CAPTURE_SECONDS))
@@ -41,6 +42,7 @@ def run(memory: Memory) -> Iterator[Check]:
         yield failed("privacy", "other users can read the memory folder", f"Run `chmod 700 {folder}`.")
     yield from _troubles(view)
     yield from _misspelt_keys(view)
+    yield from stray_checks.run(view)
     for trouble in backtest.broken(view):
         yield failed("guards", trouble, "Mend the pattern in the note's file, which `memkit show` names.")
 

@@ -11,7 +11,7 @@ from memkit.exchange.marks import ClientMark, Marks, Remembered
 from memkit.exchange.remote import Edits, Files
 from memkit.exchange.withholding import Withholding
 from memkit.folder import files
-from memkit.knowledge import notefile, topics
+from memkit.knowledge import copies, index, notefile, topics
 from memkit.text.redact import redact
 
 
@@ -66,11 +66,18 @@ def holds_secret(content: bytes) -> bool:
     return redact(text) != text
 
 
+def _conflict_copies(view: View, sides: Sides) -> set[str]:
+    """Those that git or an earlier release put on the remote."""
+    contents = {**sides.base, **sides.stored, **sides.local}
+    return copies.among(view.memory, {*contents, *index.NOT_NOTES}, contents.get).keys() - sides.local.keys()
+
+
 def _unusable_paths(view: View, sides: Sides) -> set[str]:
     """Files that are not text, and those that are here but do not count as notes. Neither has been deleted."""
     not_text = {path for path, content in [*sides.local.items(), *sides.stored.items()] if not _is_text(content)}
     unlisted = {*sides.base, *sides.stored} - sides.local.keys()
-    return not_text | {path for path in unlisted if os.path.lexists(view.memory.path("knowledge", *path.split("/")))}
+    here = {path for path in unlisted if os.path.lexists(view.memory.path("knowledge", *path.split("/")))}
+    return not_text | here | _conflict_copies(view, sides)
 
 
 def _current_marks(view: View, situation: Situation, notes: Sides) -> Remembered:

@@ -41,6 +41,8 @@ def _local_files(memory: Memory) -> Files:
     for path in index.on_disk(memory):
         name = journal_path(memory, path)
         content = files.read(path)
+        if content and index.is_listing(content):  # it names every client's notes
+            continue
         if is_note(name) and content is not None and len(content) <= files.MAX_TEXT_BYTES:
             found[name] = content
     if os.path.isfile(topics.path(memory)):

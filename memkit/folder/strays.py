@@ -24,19 +24,20 @@ _AMBIGUOUS_MARKS = (
     # OneDrive, with the usual name of a computer
     r"-(?:[^\W_]+(?:['’]s)?[- ])?(?:MacBook|iMac|Mac[- ]mini|Mac[- ]Studio|PC)(?:[- ](?:Pro|Air))?(?:-\d+)?",
 )
-_HINTS = (" ", ".", "(", "[", "_")
+_SIGNS_OF_A_MARK = frozenset(" .([_")
 
 
-def _is_plain(stem: str) -> bool:
-    """A quick answer for the names that memkit gives."""
-    return stem == stem.lower() and not any(hint in stem for hint in _HINTS)
+def is_plain(path: str) -> bool:
+    """Whether this is a name such as memkit gives, which is never a copy's. It is quick, for long lists."""
+    stem = path.rpartition(os.sep)[2].rpartition(".")[0]
+    return stem == stem.lower() and _SIGNS_OF_A_MARK.isdisjoint(stem)
 
 
 def original_name(name: str) -> str:
     """The name of the file that this is a conflict copy of. Any other name is returned as it is."""
-    stem, ending = os.path.splitext(name)
-    if _is_plain(stem):
+    if is_plain(name):
         return name
+    stem, ending = os.path.splitext(name)
     marked = re.search(rf"(?<=.)(?:{'|'.join(_CONFLICT_MARKS)})+(?: \(\d+\))?$", stem)
     if not marked:
         return name
@@ -48,19 +49,34 @@ def is_conflict_copy(name: str) -> bool:
     return original_name(name) != name
 
 
-def original_among(path: str, paths: Collection[str]) -> str | None:
-    """The path that this one is a copy of, if it is one. `x 2.md` is a copy only if `x.md` is among the paths."""
-    if _is_plain(path.rpartition(os.sep)[2].rpartition(".")[0]):
-        return None
+def _without_mark(path: str, pattern: str) -> list[str]:
+    """The path with each end of its name that matches the pattern taken off."""
     name = os.path.basename(path)
     folder = path.removesuffix(name)
-    if is_conflict_copy(name):
-        return folder + original_name(name)
     stem, ending = os.path.splitext(name)
-    mark = re.compile("|".join(_AMBIGUOUS_MARKS))
-    for end in range(1, len(stem)):
-        original = folder + stem[:end] + ending
-        if mark.fullmatch(stem, end) and original in paths:
+    mark = re.compile(pattern)
+    return [folder + stem[:end] + ending for end in range(1, len(stem)) if mark.fullmatch(stem, end)]
+
+
+def possible_originals(path: str) -> list[str]:
+    """The paths beside any of which this one is a copy, such as `x.md` for `x 2.md`."""
+    return _without_mark(path, "|".join(_AMBIGUOUS_MARKS))
+
+
+def without_computer_name(path: str) -> list[str]:
+    """OneDrive adds the computer's name, which can be anything. So only their contents show these to be originals."""
+    return _without_mark(path, r"-[A-Z].*")
+
+
+def original_among(path: str, paths: Collection[str]) -> str | None:
+    """The path that this one is a copy of, if it is one. `x 2.md` is a copy only if `x.md` is among the paths."""
+    if is_plain(path):
+        return None
+    name = os.path.basename(path)
+    if is_conflict_copy(name):
+        return path.removesuffix(name) + original_name(name)
+    for original in possible_originals(path):
+        if original in paths:
             return original
     return None
 

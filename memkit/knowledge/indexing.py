@@ -9,10 +9,11 @@ from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.folder.kinds import GLOBAL
 from memkit.folder.note import Note, note_from_json
-from memkit.knowledge import notefile, schemas, standing, triggers
+from memkit.knowledge import notefile, obsidian, schemas, standing, triggers, unfit
 from memkit.store import facts, note_index, usage
+from memkit.store.headings import Phrases
 from memkit.store.memory import Memory
-from memkit.store.note_index import IndexEntry
+from memkit.store.note_index import IndexEntry, PassedOver
 from memkit.store.notes import Unreadable
 from memkit.text import clock
 from memkit.text.redact import clean, printable, redact
@@ -30,18 +31,32 @@ def _without_secrets(value: Any) -> Any:
     return value
 
 
+def _top_folder(path: str, root: str) -> str:
+    """Empty for a file that lies in `root` itself."""
+    *folders, _ = path.removeprefix(root + os.sep).split(os.sep)
+    return folders[0].lower() if folders else ""
+
+
 def read_note(memory: Memory, path: str, root: str) -> Note:
     """Parse a file under `root`. Its secrets stay in it: they reach neither the cache nor the agent."""
     types = schemas.load(memory).types
     type_by_folder = {declared.folder: name for name, declared in types.items()}
-    *folders, _ = path.removeprefix(root + os.sep).split(os.sep)
-    folder = folders[0].lower() if folders else "preference"
-    written = notefile.parse(files.read_text(path), path, type_by_folder.get(folder, folder))
+    folder = _top_folder(path, root) or "preference"
+    text = files.read_text(path)
+    unfit.require_settled_head(text, display_path(path))
+    written = notefile.parse(text, path, type_by_folder.get(folder, folder))
     note = note_from_json(written.id, path, _without_secrets(written.body), _without_secrets(written.frontmatter()))
     type_name = written.type
     if type_name not in types:
         type_name = type_by_folder.get(type_name, type_name)
     return note._replace(type=type_name, guard=written.guard)  # a guard's pattern may have a secret's shape
+
+
+def _phrases_of(note: Note) -> Phrases:
+    """An alias counts as a cue. A tag is often too broad for that, and counts as a word of the body."""
+    cues = [*note.cues, *obsidian.aliases(note)]
+    body = " ".join([*obsidian.tags(note), note.body])
+    return triggers.phrases_of(note._replace(cues=cues, body=body))
 
 
 def insert(memory: Memory, note: Note, signature: str, missing: Sequence[str] = (), uses: int = 0) -> None:
@@ -51,7 +66,7 @@ def insert(memory: Memory, note: Note, signature: str, missing: Sequence[str] = 
         dated=note.last_supported or clock.date_of(clock.stamp(os.path.getmtime(note.path))),
         note_class=schemas.load(memory).class_of(note.type),
         standing=standing.of(note, missing, uses),
-        phrases=triggers.phrases_of(note),
+        phrases=_phrases_of(note),
         triggers=triggers.of(note),
     )
     note_index.insert(memory, entry)
@@ -71,6 +86,12 @@ def insert_unreadable(memory: Memory, path: str, signature: str, error: Exceptio
     note_index.insert_unreadable(memory, path, signature, origin, unreadable)
 
 
+def _why_no_note(memory: Memory, path: str) -> PassedOver | None:
+    of_types = {declared.folder for declared in schemas.load(memory).types.values()}
+    in_types_folder = _top_folder(path, memory.path("knowledge")) in of_types
+    return unfit.reason(files.read_text(path), notefile.id_of(path), in_types_folder=in_types_folder)
+
+
 def update(memory: Memory, paths: Sequence[str]) -> None:
     """Mirror these files of `knowledge/` as they are now, under the lock."""
     root = memory.path("knowledge")
@@ -82,6 +103,9 @@ def update(memory: Memory, paths: Sequence[str]) -> None:
             note_index.drop(memory, path)
             continue
         try:
+            if reason := _why_no_note(memory, path):
+                note_index.insert_passed_over(memory, path, signature, reason)
+                continue
             note = read_note(memory, path, root)
         except (MemkitError, OSError) as error:
             insert_unreadable(memory, path, signature, error)

@@ -90,13 +90,19 @@ def read(text: str, name: str, *, lenient_scope: bool = False) -> tuple[JsonObje
     return keys, body
 
 
+def _scope_by_line(text: str) -> str:
+    written = re.search(_SCOPE_LINE, text)
+    return notekeys.scope(written[1]) if written else GLOBAL
+
+
 def scope_in(text: str) -> str:
     """A note's scope, even if the rest of it cannot be read."""
     try:
         keys, _ = read(text, "a note")
     except MemkitError:
-        written = re.search(_SCOPE_LINE, text)
-        return notekeys.scope(written[1]) if written else GLOBAL
+        return _scope_by_line(text)
+    if text.startswith("<<<<<<< "):  # git's conflict marker, above the frontmatter
+        return _scope_by_line(text)
     return str(keys.get("scope", GLOBAL))
 
 

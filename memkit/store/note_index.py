@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from memkit.folder import files
 from memkit.folder.kinds import NoteClass, Tier
@@ -15,6 +15,8 @@ from memkit.store.notes import Unreadable
 from memkit.text import jsontext
 
 BODY_WEIGHT = 0.4  # of a term in the body, where one in the title or a cue has 1
+
+PassedOver = Literal["empty file", "template", "daily note", "listing"]  # why a Markdown file is no note
 
 
 class Trigger(NamedTuple):
@@ -99,6 +101,19 @@ def insert_unreadable(memory: Memory, path: str, signature: str, origin: str, un
         "INSERT INTO notes (path, signature, origin, id, scope, problem, status) VALUES (?, ?, ?, ?, ?, ?, 'broken')",
         (path, signature, origin, *unreadable),
     )
+
+
+def insert_passed_over(memory: Memory, path: str, signature: str, reason: PassedOver) -> None:
+    """The row has no id and no scope, so nothing finds it. It saves reading the file again."""
+    drop(memory, path)
+    memory.db.execute(
+        "INSERT INTO notes (path, signature, origin, label, status) VALUES (?, ?, '', ?, 'passed over')",
+        (path, signature, reason),
+    )
+
+
+def passed_over(memory: Memory) -> dict[str, PassedOver]:
+    return dict(memory.db.execute("SELECT path, label FROM notes WHERE status = 'passed over'"))
 
 
 def drop(memory: Memory, path: str) -> None:

@@ -103,11 +103,15 @@ def take_back(view: View, wanted: str | None, *, last_dream: bool = False) -> li
     """Undo the last change, one by its id, or a dream by its id. All of it, or nothing."""
     memory = view.memory
     with memory.folder_lock():
-        journal.refresh(memory)
+        journal.absorb_copies(memory)  # the texts of a change are read from its own day
         chosen = _choose(view, wanted, last_dream=last_dream)
         files_by_change = changes.files_by_change(memory, chosen)
         reverse = Change(memory)
         for change in chosen:
+            if change.id not in files_by_change:
+                raise MemkitError(
+                    f"The journal has lost the texts of change {change.id}. Nothing was undone; edit the note by hand."
+                )
             for file in files_by_change[change.id]:
                 _restore(reverse, change, file)
         ids = [change.id for change in chosen]
