@@ -39,8 +39,14 @@ class Judge:
         real = projects.real_folder(folder)
         checkout = checkout or checkouts.recorded_around(self._memory, real)
         if not checkout or checkout.worktree == checkout.main:
-            return [folder, real]
-        return [folder, real, os.path.normpath(checkout.main + real.removeprefix(checkout.worktree))]
+            return list({folder, real})
+        return list({folder, real, os.path.normpath(checkout.main + real.removeprefix(checkout.worktree))})
+
+    def excludes(self, project: str, folder: str, checkout: Project | None = None) -> bool:
+        """The half of a verdict that capture needs."""
+        ids = self._names.with_shared_history(project)
+        folders = self._spellings(folder, checkout)
+        return any(pattern.covers(ids, folders) for pattern in self.exclusions)
 
     def verdict(self, project: str, folder: str, checkout: Project | None = None) -> Verdict:
         """`checkout` is the one that the folder is in, where that is not on record."""

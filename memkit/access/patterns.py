@@ -19,8 +19,11 @@ def _folded(text: str) -> str:
 
 def _holds(pattern: str, name: str) -> bool:
     """Whether a name is the pattern's, or lies under it."""
-    if not any(mark in pattern for mark in "*?{"):
+    plain_start = pattern.partition("*")[0].partition("?")[0].partition("{")[0]
+    if plain_start == pattern:
         return f"{name}/".startswith(f"{pattern}/")
+    if not f"{name}/".startswith(plain_start):  # matching a glob is slow, and most names fail here
+        return False
     return globs.name_matches(pattern.removesuffix("/**") + "/*", f"{name}/")
 
 

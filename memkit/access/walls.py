@@ -90,7 +90,7 @@ class Walls:
         return self._unrestricted or all(client in self.clients for client in clients)
 
     def excludes(self, project: str, folder: str, checkout: Project | None = None) -> bool:
-        return bool(self._settings.exclude) and self.judge.verdict(project, folder, checkout).excluded
+        return bool(self._settings.exclude) and self.judge.excludes(project, folder, checkout)
 
     def excludes_checkout(self, checkout: Project, folder: str) -> bool:
         return any(self.excludes(id, folder, checkout) for id in (checkout.id, *checkout.parents))

@@ -5,6 +5,7 @@ import re
 from functools import cached_property
 
 from memkit.access.view import View
+from memkit.capture import git_traces
 from memkit.folder import files, projects, remotes
 from memkit.folder.projects import Project
 from memkit.store import checkouts, identities
@@ -17,10 +18,6 @@ _UNDER_ITS_NAME = (
     r"^.*/(?:conductor/workspaces|\.?worktrees)/([^/]+)/[^/]+",
     r"^.*/conductor/(?!workspaces/|repos/)([^/]+)/[^/]+",
 )
-# What git prints of a checkout's own remote, in a transcript's JSON: after a push or a fetch, and in `remote -v`.
-_OWN_REMOTE = rb'(?:(?:"|\\n)(?:To|From) |origin(?:\\t| +))((?:https?://|ssh://|git@)[\w.@:/~%-]+)'
-_ANY_REMOTE = rb"(?:https?://|git@)[\w.@-]+[:/][\w./~%-]+"
-_COMMIT = rb"(?:\[[\w./-]+ |[Cc]ommit:? |\\n)([0-9a-f]{7,40})\b"
 _SCANNED_BYTES = 4_000_000
 _MOST_COMMITS = 50
 _MOST_CHECKOUTS = 40  # the most recently recorded, that are asked for commits
@@ -29,6 +26,13 @@ _USUAL_BRANCHES = ("", "main", "master")
 
 def _only(ids: set[str]) -> str:
     return ids.pop() if len(ids) == 1 else ""
+
+
+def _folders_in(parent: str) -> list[str]:
+    try:
+        return [entry.path for entry in files.entries(parent) if entry.is_dir()]
+    except PermissionError:
+        return []  # the settings may well exclude a folder that cannot be read
 
 
 class Detective:
@@ -40,7 +44,9 @@ class Detective:
         """The repositories on this machine that memkit knows of. The settings may name some that it never records."""
         view = self._view
         folders = [*checkouts.projects_by_folder(view.memory), view.cwd]
-        folders += [folder for pattern in view.walls.judge.patterns() for folder in pattern.folders]
+        named = [folder for pattern in view.walls.judge.patterns() for folder in pattern.folders]
+        folders += named
+        folders += [folder for parent in named for folder in _folders_in(parent)]
         present = [folder for folder in dict.fromkeys(folders) if os.path.isdir(folder)]
         found = [identities.identify(view.memory, folder) for folder in present]
         return list({project.main: project for project in found if project.git_dir}.values())
@@ -66,14 +72,20 @@ class Detective:
         recorded = checkouts.recorded_around(self._view.memory, folder)
         return recorded if recorded and recorded.worktree == folder and not os.path.exists(folder) else None
 
-    def _by_gits_own_list(self, folder: str) -> Project | None:
-        """A worktree that was deleted, and not pruned, is still named in its repository."""
+    @cached_property
+    def _listed_worktrees(self) -> dict[str, Project]:
+        """By their top. A worktree that was deleted, and not pruned, is still named in its repository."""
+        listed: dict[str, Project] = {}
         for project in self._checkouts:
             for entry in files.entries(os.path.join(project.main, ".git", "worktrees")):
                 top = os.path.dirname(projects.read_line(os.path.join(entry.path, "gitdir")))
-                if top and files.inside(folder, top):
-                    return Project(project.id, top, project.main)
-        return None
+                if top:
+                    listed.setdefault(top, Project(project.id, top, project.main))
+        return listed
+
+    def _by_gits_own_list(self, folder: str) -> Project | None:
+        listed = self._listed_worktrees
+        return next((listed[top] for top in projects.folder_and_parents(folder) if top in listed), None)
 
     def _by_layout(self, folder: str) -> Project | None:
         beside = re.match(_NEXT_TO_MAIN, folder)
@@ -86,9 +98,12 @@ class Detective:
 
     def _by_name(self, name: str, top: str) -> Project | None:
         siblings = [self._repository_at(entry.path) for entry in files.entries(os.path.dirname(top))]
+        mains = {project.id: project.main for project in siblings if project}
+        if id := _only(set(mains)):
+            return Project(id, top, mains[id])
         named = {id for id in self._known_ids if os.path.basename(id).lower() == name.lower()}
         named |= {project.id for project in self._checkouts if os.path.basename(project.main) == name}
-        return self._worktree_of(_only({project.id for project in siblings if project}) or _only(named), top)
+        return self._worktree_of(_only(named), top)
 
     def _by_branch(self, folder: str, branch: str) -> Project | None:
         """`git worktree add ../shop-fix` puts a worktree beside `shop`, and names it and its branch alike."""
@@ -110,14 +125,14 @@ class Detective:
     def _by_commit(self, text: bytes) -> str:
         if not self._checkouts:
             return ""
-        commits = [commit.decode() for commit in dict.fromkeys(re.findall(_COMMIT, text))][:_MOST_COMMITS]
+        commits = git_traces.commits(text)[:_MOST_COMMITS]
         asked = self._checkouts[-_MOST_CHECKOUTS:] if commits else []
         return _only({project.id for project in asked if checkouts.commits_in(project.main, commits)})
 
-    def _by_mention(self, text: bytes) -> str:
+    def _by_mention(self, addresses: set[git_traces.Address]) -> str:
         if not self._known_ids:
             return ""
-        mentioned = {remotes.project_id(url.decode().rstrip(".")) for url in set(re.findall(_ANY_REMOTE, text))}
+        mentioned = {remotes.project_id(address.url) for address in addresses}
         return _only({id for id in self._known_ids for url in mentioned if f"{url}/".startswith(f"{id}/")})
 
     def by_transcript(self, folder: str, path: str) -> Project | None:
@@ -126,5 +141,6 @@ class Detective:
             return None  # a database of many conversations
         with open(path, "rb") as file:
             text = file.read(_SCANNED_BYTES)
-        own = _only({remotes.project_id(url.decode()) for url in re.findall(_OWN_REMOTE, text)})
-        return self._worktree_of(own or self._by_commit(text) or self._by_mention(text), folder)
+        addresses = git_traces.addresses(text)
+        own = _only({remotes.project_id(address.url) for address in addresses if address.is_own})
+        return self._worktree_of(own or self._by_commit(text) or self._by_mention(addresses), folder)

@@ -120,6 +120,22 @@ def test_a_lost_folder_of_an_excluded_project_is_never_stored(home):
     assert b"merger" not in home.stored()
 
 
+def test_a_lost_folder_of_a_repository_in_an_excluded_folder_is_never_stored(home):
+    home.repository("app", REMOTE)
+    home.configure("exclude: [~/work]")
+    home.conversation(cwd=home.path / "conductor/workspaces/app/oslo", gitBranch="oslo").says(SECRET)
+    assert home.json("capture", cwd=home.path)["bytes"]
+    assert b"merger" not in home.stored()
+
+
+def test_a_lost_folder_beside_an_excluded_projects_worktree_is_never_stored(home):
+    worktree(home, home.repository("deep/down/app", REMOTE), "worktrees/app/next")
+    home.configure("exclude: [~/work/deep]")
+    home.conversation(cwd=home.path / "worktrees/app/oslo", gitBranch="oslo").says(SECRET)
+    assert home.json("capture")["bytes"]
+    assert b"merger" not in home.stored()
+
+
 def test_a_neighbour_with_a_like_name_is_not_joined(home, app):
     home.conversation(cwd=home.path / "work/app-server").says("Page by cursor.")
     assert project_of(home) == str(home.path / "work/app-server")
