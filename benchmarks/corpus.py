@@ -10,15 +10,27 @@ from typing import Any
 import scratch
 
 FOLDERS = {"domain": "domain"}
+NOTES_PER_TOPIC = 15
 
 
 def write(home: scratch.Home, notes: list[dict[str, Any]]) -> None:
     for note in notes:
         path = home.memory / "knowledge" / FOLDERS.get(note["type"], note["type"] + "s") / f"{note['key']}.md"
         path.parent.mkdir(parents=True, exist_ok=True)
-        keys = {name: note[name] for name in ("title", "cues", "paths", "guard") if name in note}
+        keys = {name: note[name] for name in ("title", "cues", "paths", "guard", "topics") if name in note}
         front = "".join(f"{name}: {json.dumps(value, ensure_ascii=False)}\n" for name, value in keys.items())
         path.write_text(f"---\n{front}---\n{note['body']}\n", "utf-8")
+
+
+def write_with_topics(home: scratch.Home, notes: list[dict[str, Any]]) -> None:
+    """File the notes in the order given. A topic's line is made of its first note's cues."""
+    filed, lines = [], []
+    for start in range(0, len(notes), NOTES_PER_TOPIC):
+        name = f"topic-{start // NOTES_PER_TOPIC}"
+        filed += [{**note, "topics": [name]} for note in notes[start : start + NOTES_PER_TOPIC]]
+        lines.append(f"{name}: {json.dumps(', '.join(notes[start]['cues']), ensure_ascii=False)}\n")
+    write(home, filed)
+    (home.memory / "knowledge/topics.yaml").write_text("".join(lines), "utf-8")
 
 
 def filler(notes: list[dict[str, Any]], count: int) -> list[dict[str, Any]]:

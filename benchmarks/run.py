@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import capture
+import heavy
 import recall
 import search
 import speed
@@ -20,3 +21,4 @@ capture.report(data)
 recall.report(data / "recall")
 search.report(data / "devmembench")
 speed.report(data)
+heavy.report()

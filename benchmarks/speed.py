@@ -141,7 +141,7 @@ def processes(python: str, data: Path, size: int) -> list[Timing]:
         if "requires" in note.get("guard", {}):
             del note["guard"]  # only the row that says so has such a guard
     with scratch.home(python) as home:
-        corpus.write(home, notes + corpus.filler(notes, size - len(notes)))
+        corpus.write_with_topics(home, notes + corpus.filler(notes, size - len(notes)))
         home.add_transcripts(data / "transcripts")
         home.install()
         home.memkit("brief")
