@@ -16,7 +16,7 @@ from memkit.text import jsontext, words
 from memkit.text.digests import digest
 from memkit.text.redact import printable
 from memkit.transcripts.items import Item
-from memkit.transcripts.progress import Progress, load_progress
+from memkit.transcripts.progress import load_progress
 
 MIN_WORDS_IN_OWN_SESSIONS = 2  # in the sessions that the note came from, a short phrase is no coincidence
 
@@ -62,8 +62,14 @@ def _all_summaries(memory: Memory) -> list[str]:
     return list(files.signatures(memory.path("sessions"), (".md",)))
 
 
-def _progress_by_source(memory: Memory) -> dict[str, Progress]:
-    return {source: load_progress(text) for source, text in session_index.progress_by_source(memory).items()}
+def _held_replies(memory: Memory) -> dict[str, Item]:
+    """By session, its last words, if they are read but not yet in a summary."""
+    cursors = map(load_progress, session_index.progress_with_reply(memory))
+    return {
+        progress.session: Item("reply", digest(progress.held_reply.key), "", progress.held_reply.text)
+        for progress in cursors
+        if progress.held_reply
+    }
 
 
 def of_note(memory: Memory, versions: list[Note], phrases: Phrases) -> Found:
@@ -74,11 +80,7 @@ def of_note(memory: Memory, versions: list[Note], phrases: Phrases) -> Found:
     texts = [*(f"{version.title} {version.body}" for version in versions), *(entry.quote for entry in evidence)]
     terms = set(words.terms(" ".join(texts)))
     signs = [*(ref.encode() for ref in refs), *(jsontext.dumps(id).encode() for id in own_sessions)]
-    held_replies = {
-        progress.session: Item("reply", digest(progress.held_reply.key), "", progress.held_reply.text)
-        for progress in _progress_by_source(memory).values()
-        if progress.held_reply
-    }
+    held_replies = _held_replies(memory)
     refs.update(item.ref for item in held_replies.values() if phrases.are_in(item.text) or _echoes(item.text, terms))
 
     paths = []
@@ -128,23 +130,23 @@ def summaries_of(memory: Memory, sessions: Sequence[Session]) -> list[str]:
 
 
 def sources_of(memory: Memory, sessions: Collection[str]) -> list[str]:
-    return [source for source, progress in _progress_by_source(memory).items() if progress.session in sessions]
+    cursors = session_index.progress_by_source(memory)
+    return [source for source, text in cursors.items() if load_progress(text).session in sessions]
 
 
 def held_refs(memory: Memory, sessions: Collection[str]) -> set[str]:
-    """The refs of these sessions' last words, which are read but not yet in a summary."""
-    cursors = _progress_by_source(memory).values()
-    return {digest(one.held_reply.key) for one in cursors if one.session in sessions and one.held_reply}
+    return {item.ref for session, item in _held_replies(memory).items() if session in sessions}
 
 
 def drop_held_words(memory: Memory, refs: Collection[str], phrases: Phrases) -> None:
     """A cursor carries the turn under way. Only the parts of it that hold something forgotten are dropped."""
+    with_reply = set(session_index.progress_with_reply(memory))
     for source, text in session_index.progress_by_source(memory).items():
-        progress = load_progress(text)
-        holds_reply = progress.held_reply is not None and digest(progress.held_reply.key) in refs
-        if not (holds_reply or phrases.may_be_in(text.encode())):
+        if text not in with_reply and not phrases.may_be_in(text.encode()):
             continue
-        if holds_reply or (progress.held_reply and phrases.are_in(progress.held_reply.text)):
+        progress = load_progress(text)
+        reply = progress.held_reply
+        if reply and (digest(reply.key) in refs or phrases.are_in(reply.text)):
             progress.held_reply = None
         progress.calls = {id: call for id, call in progress.calls.items() if not phrases.are_in(call.text)}
         progress.failures = [one for one in progress.failures if not phrases.are_in_json(jsontext.dumps(one))]

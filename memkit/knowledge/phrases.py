@@ -11,13 +11,19 @@ MIN_WORDS = 4  # a shorter title or quote is too common to hunt for
 # JSON writes line ends and tabs with these letters, so they are left out of an outline.
 _ESCAPE_LETTERS = "nrt"
 _OUTLINED = set(string.ascii_lowercase + string.digits) - set(_ESCAPE_LETTERS)
+_ASCII = bytes(range(128))
 _NOT_OUTLINED = bytes(byte for byte in range(256) if chr(byte) not in _OUTLINED)
+
+
+def _folded(data: bytes) -> bytes:
+    return unicodedata.normalize("NFKD", data.decode("utf-8", "replace").casefold()).encode()
 
 
 def _outline(data: bytes) -> bytes:
     """A text's plain letters and digits alone. One that holds a phrase holds the phrase's outline too."""
-    if not data.isascii():
-        data = unicodedata.normalize("NFKD", data.decode("utf-8", "replace").casefold()).encode()
+    beyond_ascii = data.translate(None, _ASCII)
+    if _folded(beyond_ascii).lower().translate(None, _NOT_OUTLINED):  # folding is slow, and seldom adds a letter
+        data = _folded(data)
     return data.lower().translate(None, _NOT_OUTLINED)
 
 

@@ -138,6 +138,12 @@ def progress_by_source(memory: Memory) -> dict[str, str]:
     return dict(memory.db.execute("SELECT source, progress FROM cursors"))
 
 
+def progress_with_reply(memory: Memory) -> list[str]:
+    """Of the transcripts whose last words are read but not yet in a summary."""
+    query = "SELECT progress FROM cursors WHERE json_extract(progress, '$.held_reply') IS NOT NULL"
+    return [progress for (progress,) in memory.db.execute(query)]
+
+
 def replace_progress(memory: Memory, source: str, progress: str) -> None:
     memory.db.execute("UPDATE cursors SET progress = ? WHERE source = ?", (progress, source))
 
