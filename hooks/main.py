@@ -3,14 +3,17 @@
 import importlib
 import os
 import sys
+from collections.abc import Callable
 from typing import Protocol, cast, get_args
 
 from memkit.access.view import View
 from memkit.errors import BusyError
 from memkit.hosts import NAMES
 from memkit.hosts.host import EventName
+from memkit.knowledge import building
 from memkit.store import config, journal
 from memkit.store.memory import Memory
+from memkit.text.clock import Deadline
 from memkit.text.jsontext import JsonObject
 
 from . import hosts, payload
@@ -19,6 +22,7 @@ from .hosts import Adapter, Call
 
 EVENTS: tuple[EventName, ...] = get_args(EventName)
 LOCK_SECONDS = 0.25
+BUILDING_SECONDS = 0.7  # that a hook gives to a half-built index, before its own work
 _MAX_NOTICE_CHARS = 400
 
 
@@ -78,22 +82,28 @@ def _reply(adapter: Adapter, call: Call) -> Reply:
 
         return unattended.run(event, call.memory)
     script = cast(Script, importlib.import_module(f"{__package__}.{event.name.replace('-', '_')}"))
-    return call.memory.retry_on_fresh_cache(lambda: script.run(event, _open_view(call.memory, event)))
+    return call.memory.retry_on_fresh_cache(lambda: _run_script(script, event, call.memory))
 
 
-def _open_view(memory: Memory, event: Event) -> View:
+def _run_script(script: Script, event: Event, memory: Memory) -> Reply:
+    memory.open_or_do_without_cache()
     config.load_or_last(memory)
-    try:
-        if not memory.mark("layout"):  # the cache was deleted, or memkit upgraded, during the session
-            from memkit.knowledge import index, team
+    if event.name == "session-start":  # it builds the index itself
+        _unless_busy(memory, lambda: journal.refresh(memory))
+        return script.run(event, View(memory, event.cwd, event.session))
+    view = View(memory, event.cwd, event.session)
+    if not building.is_complete(view):
+        seconds_left = event.deadline.left()
+        _unless_busy(memory, lambda: building.advance(view, Deadline(BUILDING_SECONDS)))
+        event = event._replace(deadline=Deadline(seconds_left))
+    return script.run(event, view)
 
-            index.refresh(memory, event.deadline)
-            team.refresh(View(memory, event.cwd))
-        elif event.name == "session-start":
-            journal.refresh(memory)
+
+def _unless_busy(memory: Memory, work: Callable[[], None]) -> None:
+    try:
+        work()
     except BusyError:
         memory.stop_waiting()  # one wait is enough: go on with the cache as it stands
-    return View(memory, event.cwd, event.session)
 
 
 def _log_failure(memory: Memory, name: str, error: Exception) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from memkit.access.view import View
 from memkit.capture import catch_up, schedule
 from memkit.errors import BusyError, MemkitError
-from memkit.knowledge import index, team
+from memkit.knowledge import building, team
 from memkit.recall import brief, brief_footer, troubles
 from memkit.recall.brief import Brief
 from memkit.store import problems, session_log, usage
@@ -14,7 +14,6 @@ from memkit.upkeep import dreams, routine
 
 from .event import Event, Reply
 
-_PARTIAL = "Not all notes are indexed yet, so this brief is partial. `memkit brief` gives the whole."
 _MOST_TROUBLES = 3
 
 
@@ -30,6 +29,9 @@ def run(event: Event, view: View) -> Reply:
         return Reply()
     earlier_failure = problems.capture_failure(view.memory)
     footer = _try_to_catch_up(event, view, state)
+    is_partial = not building.is_complete(view)
+    if is_partial:
+        footer = _Footer(footer.standing, [brief_footer.PARTIAL, *footer.announcements])
     lines = [*footer.standing, *footer.announcements]
     lines += [*brief_footer.untrusted_notes(view), *brief_footer.last_session(view)]
     told = brief.compose(view, lines, event.host.context_limit)
@@ -38,7 +40,7 @@ def run(event: Event, view: View) -> Reply:
         text = told.first
         state.start_new_context()
     titles = {note.id: note.title for note in told.shown}
-    state.record_brief(titles, told.rest, has_map=told.has_map)
+    state.record_brief(titles, told.rest, has_map=told.has_map, is_partial=is_partial)
     usage.record_context(view.memory, view.session, text, [])
     notices = [trouble.text for trouble in troubles.find(view, told, earlier_failure)]
     return Reply(context=text, notice="\n".join(notices[:_MOST_TROUBLES]))
@@ -47,6 +49,8 @@ def run(event: Event, view: View) -> Reply:
 def _changes_if_resumed(event: Event, view: View, state: SessionState, told: Brief, footer: _Footer) -> str | None:
     """None where the session needs the whole brief: also one that has yet to be sent its second part, or a map."""
     if event.source != "resume" or not state.told_until() or state.lacks_rest_of_brief():
+        return None
+    if not building.is_complete(view):  # notes that are not yet indexed would be taken for withdrawn
         return None
     if told.has_map and not state.brief_has_map():
         return None
@@ -66,10 +70,11 @@ def _try_to_catch_up(event: Event, view: View, state: SessionState) -> _Footer:
 
 def _catch_up(event: Event, view: View, state: SessionState) -> _Footer:
     writable = not view.memory.unwritable
-    if not index.refresh(view.memory, event.deadline):
-        return _Footer([_PARTIAL], [])
+    building.advance(view, event.deadline)
+    if not building.is_complete(view):
+        return _Footer([], [])
     view.record_checkout()
-    team.refresh(view)
+    team.refresh(view)  # an alias that was just recorded may have restored the trust in this checkout
     if writable:
         catch_up.everything(view, event.deadline)
         routine.run(view, event.deadline)

@@ -5,10 +5,12 @@ import re
 import shlex
 import shutil
 import sys
+import sysconfig
 
 from memkit.errors import BLOCK_STATUS
 from memkit.folder import files
 from memkit.folder.files import display_path
+from memkit.folder.moved_home import moved
 from memkit.store.memory import Memory
 
 from . import shipped
@@ -68,15 +70,36 @@ def is_hook_command(command: object) -> bool:
 
 def batch_file(memory: Memory, template: str, python: str) -> bytes:
     python = python.replace("%", "%%")
-    root = memory.root.replace("%", "%%")
+    root = display_path(memory.root).replace("%", "%%")
+    if root.startswith("~"):
+        root = "%USERPROFILE%" + root.removeprefix("~")
     text = shipped.render(memory, "templates", f"hosts/{template}", python=python, root=root, block=BLOCK_STATUS)
     return text.replace("\n", "\r\n").encode()
 
 
+def _find_python(memory: Memory) -> str:
+    """Lines of `sh` that find this Python, from $HOME if it is there. They set the two variables that are read here."""
+    executable = os.environ.get("MEMKIT_MOVED_PYTHON") or sys.executable
+    packages = os.environ.get("MEMKIT_MOVED_PACKAGES") or sysconfig.get_path("purelib")
+    python = shlex.quote(forward_slashes(executable))
+    as_installed = ""
+    if files.inside(executable, files.home()):
+        as_installed = python
+        python = f'"{_portable_path(executable)}"'
+    base = os.path.realpath(sys.executable)
+    real_home = os.path.realpath(files.home())
+    base_in_home = ""
+    if base != executable and files.inside(base, real_home):
+        base_in_home = _portable_path(moved(base, real_home, files.home()))
+    values = {"python": python, "as_installed": as_installed, "base": base_in_home}
+    lines = shipped.render(memory, "templates", "hosts/python.sh.j2", packages=_portable_path(packages), **values)
+    return lines.strip()
+
+
 def _sh_script(memory: Memory, template: str) -> bytes:
-    python = shlex.quote(forward_slashes(sys.executable))
-    root = _escape_for_double_quotes(forward_slashes(memory.root))
-    return shipped.render(memory, "templates", f"hosts/{template}", python=python, root=root).encode()
+    home = _escape_for_double_quotes(forward_slashes(files.home()))
+    values = {"home": home, "root": _portable_path(memory.root), "find_python": _find_python(memory)}
+    return shipped.render(memory, "templates", f"hosts/{template}", **values).encode()
 
 
 def _user_bin() -> str:

@@ -1,11 +1,11 @@
 """The files in `installed/`: what memkit put into one folder, so that it can update that and take it out again."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from memkit.errors import MemkitError
-from memkit.folder import files
+from memkit.folder import files, moved_home
 from memkit.folder.files import display_path
 from memkit.store.memory import Memory
 from memkit.text.digests import digest
@@ -107,16 +107,26 @@ def _parse(content: bytes, path: str) -> Record:
 
 def load(memory: Memory, host: str, root: str) -> Record:
     """The record of this folder, which is empty if memkit has not been there."""
-    path = _path(memory, host, root)
-    content = files.read(path)
-    if not content:
-        return Record(host, root)
-    return _parse(content, path)
+    old_homes = moved_home.homes_at_install(memory.root)
+    for folder in (root, *(moved_home.moved(root, files.home(), old_home) for old_home in old_homes)):
+        path = _path(memory, host, folder)
+        if content := files.read(path):
+            return replace(_parse(content, path), root=root)
+    return Record(host, root)
 
 
 def load_all(memory: Memory) -> list[Record]:
-    paths = sorted(entry.path for entry in files.entries(memory.path("installed")))
-    return [_parse(files.read(path) or b"", path) for path in paths]
+    """A folder that was in a former home is taken to be in this one."""
+    old_homes = moved_home.homes_at_install(memory.root)
+    folders = []
+    for path in sorted(entry.path for entry in files.entries(memory.path("installed"))):
+        stored = _parse(files.read(path) or b"", path)
+        root = stored.root
+        for old_home in old_homes:
+            if not files.inside(root, files.home()):
+                root = moved_home.moved(root, old_home, files.home())
+        folders.append((stored.host, root))
+    return [load(memory, host, root) for host, root in dict.fromkeys(folders)]
 
 
 def save(memory: Memory, record: Record) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from memkit.errors import MemkitError
+from memkit.folder.moved_home import SHARED_RECORD
 from memkit.hosts import NAMES
 from memkit.hosts.host import Host
 from memkit.store import installs, journal
@@ -14,8 +15,6 @@ from memkit.store.memory import Memory
 from . import editable, hosts, launcher, record, shipped
 from .hosts import Installer, Options
 from .plan import Plan
-
-_SHARED = "memkit"  # in place of a host's name, in the record of the memory folder's own files
 
 
 def _folder(host: Host) -> str:
@@ -54,7 +53,7 @@ def _naming_the_retry(command: str) -> Iterator[None]:
 
 def _plan_shared(memory: Memory) -> Plan:
     """What every host needs in the memory folder."""
-    plan = Plan(memory, _SHARED, memory.root)
+    plan = Plan(memory, SHARED_RECORD, memory.root)
     launcher.install(plan)
     editable.install(plan, [shipped.signals()])
     return plan

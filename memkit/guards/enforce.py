@@ -6,6 +6,7 @@ from memkit.access.headings import Heading
 from memkit.access.view import View
 from memkit.guards import MAX_CONTENT_CHARS, program_names
 from memkit.guards.verdict import MOST_RULES, Stop, Verdict, quote_rule
+from memkit.knowledge import building
 from memkit.text import globs, jsontext, shell
 from memkit.text.clock import Deadline
 from memkit.transcripts.action import Action
@@ -60,6 +61,19 @@ def _fire_guards(view: View, action: Action, commands: list[list[str]], deadline
     return Verdict(notes=matched["remind"])
 
 
+def _fire_guards_from_files(view: View, action: Action, commands: list[list[str]], deadline: Deadline) -> Verdict:
+    """While the index is half built. The time that reading the notes takes is not taken from matching."""
+    from memkit.guards import from_files
+
+    seconds_left = deadline.left()
+    words = [name for command in commands for name in program_names(command[0])]
+    if action.writes:
+        words += ["path", "content"]
+    verdict = _fire_guards(from_files.view_of_guards(view, words), action, commands, Deadline(seconds_left))
+    indexed = view.headings.with_ids([note.id for note in verdict.notes])
+    return verdict._replace(notes=[note for note in indexed if view.headings.applies(note)])
+
+
 def _persons_command(commands: list[list[str]]) -> str:
     """The first of memkit's commands here that only the person may give."""
     for program, *arguments in shell.through_runners(commands):
@@ -81,7 +95,10 @@ def before(
     `commands` is `shell.commands(action.command)`.
     """
     _log_if_too_long(view, action)
-    verdict = _fire_guards(view, action, commands, deadline)
+    if building.is_complete(view):
+        verdict = _fire_guards(view, action, commands, deadline)
+    else:
+        verdict = _fire_guards_from_files(view, action, commands, deadline)
     if verdict.stop:
         return verdict
     name = _persons_command(commands)

@@ -6,12 +6,21 @@ from typing import TYPE_CHECKING
 from memkit.access.headings import Heading
 from memkit.access.view import View
 from memkit.guards.verdict import MOST_RULES, Verdict, quote_rule
+from memkit.knowledge import building
 from memkit.store.session_state import SessionState
 from memkit.text import jsontext
 
 if TYPE_CHECKING:
     from memkit.folder.guard import Guard
     from memkit.transcripts.action import Action
+
+
+def _with_every_guard(view: View) -> View:
+    if building.is_complete(view):
+        return view
+    from memkit.guards import from_files
+
+    return from_files.view_of_guards(view, ["requires"])
 
 
 def _guards(view: View) -> "dict[Heading, Guard]":
@@ -50,6 +59,7 @@ def _record_owed(view: View, state: SessionState, guards: "dict[Heading, Guard]"
 
 def after_action(view: View, state: SessionState, action: "Action") -> None:
     """Keep track of which guards are owed their command."""
+    view = _with_every_guard(view)
     guards = _guards(view)
     if guards and action.command:
         _clear_satisfied(state, guards, action.command)
@@ -69,6 +79,7 @@ def turn_ends(view: View, state: SessionState, *, continuing: bool) -> Verdict:
         return Verdict()
     from memkit.store import usage
 
+    view = _with_every_guard(view)
     state.clear_owed(owed)
     unmet = {heading: guard for heading, guard in _guards(view).items() if heading.id in owed}
     stopping = [heading for heading, guard in unmet.items() if guard.stops_calls]

@@ -11,6 +11,7 @@ from memkit.access.view import View
 from memkit.folder.kinds import GLOBAL, RULE_TYPES, Tier
 from memkit.folder.projects import project_label
 from memkit.hosts.host import Limit
+from memkit.knowledge import building
 from memkit.recall import news, rationing, topic_map
 from memkit.recall.entries import Entries
 from memkit.store.session_state import KnownNotes
@@ -38,6 +39,7 @@ class Brief(NamedTuple):
     left_out: Sequence[Heading] = ()
     unreachable: Sequence[Heading] = ()  # left out, and under no topic on the map
     map_is_cut: bool = False
+    map_text: str = ""
 
     @property
     def has_map(self) -> bool:
@@ -129,7 +131,7 @@ def _with_map(
     if unreachable and rooms[holder] >= unfiled_room:
         lines[holder].append(_unfiled_line(len(unreachable)))
     first = "\n".join([_OPENING, *lines[0], *footer])
-    return Brief(first, _joined(_CONTINUED, lines[1]), shown, left_out, unreachable, the_map.is_cut)
+    return Brief(first, _joined(_CONTINUED, lines[1]), shown, left_out, unreachable, the_map.is_cut, the_map.text)
 
 
 def _fitting(footer: Sequence[str], room: float, limit: Limit) -> list[str]:
@@ -170,6 +172,27 @@ def changes(view: View, now: Brief, known: KnownNotes, footer: Sequence[str], li
     return text if limit.measure(text) <= min(budget(view, limit), limit.size) else None
 
 
+def missing_parts(view: View, now: Brief, known: KnownNotes, limit: Limit) -> list[str]:
+    """What a partial brief lacked of this one, in parts that each leave a hook room for reminders."""
+    opening = "[memkit] What this user has said and decided before, which the partial brief lacked."
+    room = limit.size - REMINDER_ROOM - limit.measure(opening) - 1
+    gone = known.ids - {note.id for note in (*now.shown, *now.left_out)}
+    closing = [news.withdrawn(note) for note in view.headings.with_ids(sorted(gone))[: news.MAX_WITHDRAWN]]
+    if now.map_text:
+        closing.append(now.map_text)
+    if now.unreachable:
+        closing.append(_unfiled_line(len(now.unreachable)))
+    parts = [_Part(view, limit, room - limit.measure("\n".join(closing)) - 1)]
+    entries = Entries(view)
+    for note in now.shown:
+        if known.has(note.id, note.title) or parts[-1].add(note, entries.text(note)):
+            continue
+        parts.append(_Part(view, limit, room))
+        parts[-1].add(note, entries.text(note))
+    first, *later = (part.lines() for part in parts)
+    return [_joined(opening, lines) for lines in ([*first, *closing], *later) if lines]
+
+
 def for_subagent(view: View, limit: Limit) -> str:
     """The rules in the brief's order, and then what else fits. A subagent has one task, and cannot ask the user."""
     opening = "[memkit] This user's standing rules:"
@@ -177,7 +200,11 @@ def for_subagent(view: View, limit: Limit) -> str:
     notes.sort(key=lambda note: note.tier > Tier.ALWAYS and note.type not in RULE_TYPES)
     entries = Entries(view)
     closing = "{} more: `memkit brief` gives them."
-    room = min(view.settings.subagent_chars, limit.size) - limit.measure(f"{opening}\n{closing.format(len(notes))}")
+    caveat = []
+    if not building.is_complete(view):
+        caveat.append("Not all notes are indexed yet, so these are partial. `memkit brief` gives the rest.")
+    frame = "\n".join([opening, closing.format(len(notes)), *caveat])
+    room = min(view.settings.subagent_chars, limit.size) - limit.measure(frame)
     lines = []
     for entry in map(entries.text, notes):
         room -= limit.measure(entry) + 1
@@ -186,4 +213,4 @@ def for_subagent(view: View, limit: Limit) -> str:
         lines.append(entry)
     if lines and len(lines) < len(notes):
         lines.append(closing.format(len(notes) - len(lines)))
-    return _joined(opening, lines)
+    return _joined(opening, [*lines, *caveat])

@@ -10,6 +10,9 @@ from memkit.text import clock
 from memkit.text.clip import count, line
 
 LEARNING_DUE = "Background learning is due."
+PARTIAL = (
+    "Not all notes are indexed yet, so this brief is partial. The rest follows later; `memkit brief` gives it now."
+)
 _RECENT_SESSIONS = 50
 _SAID_CHARS = 140
 _REPLY_CHARS = 220

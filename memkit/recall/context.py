@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from memkit.access.headings import Heading
 from memkit.access.view import View
 from memkit.hosts.host import Limit
+from memkit.knowledge import building
 from memkit.recall import match, reminders
 from memkit.store import usage
 from memkit.store.session_state import SessionState
@@ -24,8 +25,18 @@ class Context:
     def _left(self) -> Limit:
         return self._limit._replace(size=self._limit.size - self._limit.measure(self.text) - 1)
 
+    def _complete_brief(self) -> None:
+        from memkit.recall import brief
+
+        whole = brief.compose(self._view, [], self._limit)
+        parts = brief.missing_parts(self._view, whole, self._state.known_notes(), self._limit)
+        titles = {note.id: note.title for note in whole.shown}
+        self._state.record_brief_completed(titles, parts, has_map=whole.has_map)
+
     def add_rest_of_brief(self) -> None:
-        """Once after each session start and each compaction, if the brief was more than one hook could send."""
+        """The next part of a brief that was partial, or more than one hook could send. Each comes once in a context."""
+        if self._state.brief_is_partial() and building.is_complete(self._view):
+            self._complete_brief()
         rest = self._state.take_rest_of_brief()
         usage.record_context(self._view.memory, self._view.session, rest, [])
         self._texts.append(rest)

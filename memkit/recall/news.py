@@ -26,6 +26,8 @@ def withdrawn(note: Heading) -> str:
 
 def take(view: View, state: SessionState) -> News:
     """A note stays news until the session knows it, as a prompt brings only a few."""
+    if state.brief_is_partial():  # notes that are being indexed are not new, and come with the rest of the brief
+        return News([], [])
     now = time.time()
     told_until = state.told_until()
     if not told_until:

@@ -96,14 +96,17 @@ def _is_recorded(memory: Memory, kind: journal.EventKind, key: str, project: Pro
 
 def _record_main(memory: Memory, project: Project) -> None:
     from memkit.folder import git
+    from memkit.store import homes
 
+    homes.join_former_paths(memory, project.id)
     head = None
     if project.git_dir:
         head = git.ask(project.worktree, "rev-parse", "--verify", "HEAD", seconds=_GIT_SECONDS)
         for id in _earlier_selves(memory, project):
             record_alias(memory, id, project.id)
     parents = {"parents": project.parents} if project.parents else {}
-    journal.record(memory, "checkout", [project.main], project=project.id, commit=head or "", **parents)
+    home = homes.current()
+    journal.record(memory, "checkout", [project.main], project=project.id, commit=head or "", home=home, **parents)
 
 
 def record_worktree(memory: Memory, project: Project) -> None:
@@ -112,6 +115,9 @@ def record_worktree(memory: Memory, project: Project) -> None:
 
 def record(memory: Memory, project: Project) -> None:
     """Record which project lives in a checkout or a linked worktree, so that it is still known when the folder goes."""
+    from memkit.store import homes
+
+    homes.follow(memory)
     if os.path.isdir(project.main) and not _is_recorded(memory, "checkout", project.main, project):
         _record_main(memory, project)
     if project.worktree != project.main and not _is_recorded(memory, "worktree", project.worktree, project):

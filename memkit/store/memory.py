@@ -16,6 +16,9 @@ Mark = Literal[
     "journal",
     "journal merged",
     "layout",
+    "indexed",
+    "teams indexed",
+    "home",
     "weighed",
     "mirrored",
     "capture rules",
@@ -54,10 +57,19 @@ class Transaction:
             self._db.execute("ROLLBACK" if error_type else "COMMIT")
 
 
+def _default_root() -> str:
+    root = files.absolute(os.environ.get("MEMKIT_HOME") or "~/.memkit")
+    if files.inside(root, files.home()):
+        return root
+    from memkit.folder import moved_home
+
+    return moved_home.memory_folder(root)
+
+
 class Memory:
     def __init__(self, root: str | None = None, patience: float = 30.0) -> None:
         """`patience` is how many seconds to wait for another writer."""
-        self.root = files.absolute(root or os.environ.get("MEMKIT_HOME") or "~/.memkit")
+        self.root = files.absolute(root or _default_root())
         self.unwritable = ""  # why, when the cache had to be built in memory
         self._patience = patience
         self._loaded: dict[str, object] = {}
@@ -102,6 +114,22 @@ class Memory:
         if not isinstance(error, MemkitError):
             self.unwritable += ". Check its free space and permissions, and that a sandbox may write there"
         return cache.in_memory()
+
+    def open_or_do_without_cache(self) -> None:
+        """For a hook, which must answer even while another process that is creating the cache holds it."""
+        try:
+            self._db = self.db
+        except cache.Error as error:
+            if not cache.is_busy(error):
+                raise
+            self._db = self._read_only_cache(BusyError("another memkit process is creating the cache"))
+
+    def with_private_cache(self) -> "Memory":
+        """The same folder with an empty cache in memory. Its lock keeps nobody out, so it is not for changing notes."""
+        private = Memory(self.root)
+        private.unwritable = self.unwritable
+        private._db = cache.in_memory()
+        return private
 
     def close(self) -> None:
         if self._db is not None:

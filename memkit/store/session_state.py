@@ -42,23 +42,44 @@ class SessionState:
         """True for one of the hooks that fire for the same session start."""
         return self._log.claim(f"brief {occasion}")
 
-    def record_brief(self, titles: dict[str, str], rest: str, *, has_map: bool) -> None:
+    def record_brief(self, titles: dict[str, str], rest: str, *, has_map: bool, is_partial: bool = False) -> None:
         """The session now has these titles, by note id, and no others, once it has been sent `rest`."""
         fingerprints = {id: _fingerprint(title) for id, title in titles.items()}
-        self._log.write_attachment({"titles": fingerprints, "rest": rest})
+        parts = list(filter(None, [rest]))
+        self._log.write_attachment({"titles": fingerprints, "parts": parts})
         since_last_brief = dict.fromkeys(f"known {id}" for id in self._log.under("known "))
         now = time.time()
-        self._log.set({"briefed": now, "told": now, "has rest": bool(rest), "has map": has_map, **since_last_brief})
+        facts = {"briefed": now, "told": now, "parts": len(parts), "has map": has_map, "partial": is_partial}
+        self._log.set({**facts, **since_last_brief})
+
+    def brief_is_partial(self) -> bool:
+        """Whether it was composed from a half-built index, and has not been completed since."""
+        return bool(self._log.get("partial"))
+
+    def record_brief_completed(self, titles: dict[str, str], parts: list[str], *, has_map: bool) -> None:
+        """The session has these titles too, once it has been sent these further parts."""
+        if not self._log.claim(f"completed {self._log.get('briefed')}"):
+            return
+        earlier = self._log.read_attachment()
+        fingerprints = {**earlier.get("titles", {}), **{id: _fingerprint(title) for id, title in titles.items()}}
+        parts = [*earlier.get("parts", []), *parts]
+        self._log.write_attachment({"titles": fingerprints, "parts": parts})
+        now = time.time()
+        self._log.set({"briefed": now, "told": now, "parts": len(parts), "has map": has_map, "partial": False})
+
+    def _parts_sent(self) -> int:
+        return int(self._log.get(f"parts sent in {self._context_number()}") or 0)
 
     def lacks_rest_of_brief(self) -> bool:
-        return bool(self._log.get("has rest")) and self._log.get("rest sent in") != self._context_number()
+        return self._parts_sent() < int(self._log.get("parts") or 0)
 
     def take_rest_of_brief(self) -> str:
-        """What the session start had no room for, once in each context."""
-        if self.lacks_rest_of_brief() and self._log.claim(f"rest {self._context_number()}"):
-            self._log.set({"rest sent in": self._context_number()})
-            return str(self._log.read_attachment().get("rest", ""))
-        return ""
+        """The next part that the session start did not send. Each is given once in each context."""
+        sent = self._parts_sent()
+        if not self.lacks_rest_of_brief() or not self._log.claim(f"part {self._context_number()} {sent}"):
+            return ""
+        self._log.set({f"parts sent in {self._context_number()}": sent + 1})
+        return "".join(self._log.read_attachment().get("parts", [])[sent : sent + 1])
 
     def brief_has_map(self) -> bool:
         return bool(self._log.get("has map"))
