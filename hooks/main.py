@@ -88,11 +88,14 @@ def _reply(adapter: Adapter, call: Call) -> Reply:
 def _run_script(script: Script, event: Event, memory: Memory) -> Reply:
     memory.open_or_do_without_cache()
     config.load_or_last(memory)
-    if event.name == "session-start":  # it builds the index itself
+    if event.name == "session-start":
         _unless_busy(memory, lambda: journal.refresh(memory))
-        return script.run(event, View(memory, event.cwd, event.session))
     view = View(memory, event.cwd, event.session)
-    if not building.is_complete(view):
+    if building.is_complete(view):
+        return script.run(event, view)
+    if event.name == "session-start":
+        _unless_busy(memory, lambda: building.advance(view, event.deadline))
+    else:
         seconds_left = event.deadline.left()
         _unless_busy(memory, lambda: building.advance(view, Deadline(BUILDING_SECONDS)))
         event = event._replace(deadline=Deadline(seconds_left))
