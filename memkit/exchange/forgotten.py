@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from memkit.exchange import merging, moves
 from memkit.exchange.marks import ForgottenMark
 from memkit.exchange.remote import Files
-from memkit.folder.note import Evidence
+from memkit.folder.note import Evidence, Note
 from memkit.knowledge import confidence, notefile
 from memkit.store import journal
 from memkit.store.memory import Memory
@@ -98,4 +98,27 @@ def without_quotes(memory: Memory, local: Files, merged: Files) -> Files:
         if note.maturity == "established" and len(kept.evidence) < len(note.evidence):
             kept = kept._replace(maturity=confidence.earned_maturity(note.type, kept.evidence))
         cleaned[path] = merging.edited(content, note, kept)
+    return cleaned
+
+
+def _unlinked(note: Note, ids: set[str]) -> Note:
+    if note.superseded_by in ids:
+        note = note._replace(superseded_by="")
+    return note._replace(supersedes=[id for id in note.supersedes if id not in ids])
+
+
+def without_links(memory: Memory, local: Files, merged: Files) -> Files:
+    """The merged notes, less another machine's links to a note that was forgotten here. An id spells out a title."""
+    tombstones = journal.keys(memory, "forgotten")
+    if not tombstones:
+        return merged
+    present = {notefile.id_of(path) for path in (*local, *merged)}
+    cleaned = dict(merged)
+    for path, content in merged.items():
+        if content == local.get(path):
+            continue
+        if note := merging.parsed(path, content):
+            absent = {*note.supersedes, note.superseded_by} - present
+            unwanted = {id for id in absent if digest(f"note {id}") in tombstones}
+            cleaned[path] = merging.edited(content, note, _unlinked(note, unwanted))
     return cleaned

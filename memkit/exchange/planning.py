@@ -193,6 +193,7 @@ def plan(view: View, situation: Situation, judge: Judge) -> Plan:
     undone = _losses_to_undo(aligned, forgotten_paths, judge)
     merged = merging.merge(*_as_if_kept(_without_forgotten(aligned, forgotten_paths), undone))
     result = forgotten.without_quotes(view.memory, notes.local, cycles.settle(merged.files, new_ids))
+    result = forgotten.without_links(view.memory, notes.local, result)
     outgoing = {**_differences(shared.stored, result), **dict.fromkeys(recalled)}
     incoming = _differences(shared.local, result)
 

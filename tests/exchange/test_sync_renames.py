@@ -78,3 +78,11 @@ def test_a_cue_that_was_taken_back_stays_away(machines):
     desk.run("undo")
     laptop.run("update", "tabs", "--cue", "go")
     assert converged(*order)["tabs"]["cues"] == ["indent", "go"]
+
+
+def test_a_link_does_not_bring_back_a_forgotten_title(machines):
+    (desk, laptop), order = machines
+    desk.run("forget", "wide-margins")
+    laptop.run("update", "tabs", "--merge", "wide-margins")
+    assert set(converged(*order)) == {"tabs"}
+    assert b"wide-margins" not in desk.snapshot()[".memkit/knowledge/preferences/tabs.md"]
