@@ -84,5 +84,7 @@ def test_a_link_does_not_bring_back_a_forgotten_title(machines):
     (desk, laptop), order = machines
     desk.run("forget", "wide-margins")
     laptop.run("update", "tabs", "--merge", "wide-margins")
+    order[0].run("sync")
+    order[1].run("sync")
     assert set(converged(*order)) == {"tabs"}
     assert b"wide-margins" not in desk.snapshot()[".memkit/knowledge/preferences/tabs.md"]
