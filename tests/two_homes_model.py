@@ -71,8 +71,8 @@ class Replica:
     def update(self, word, cue):
         return self._put({word: self._with_cues(word, {cue})})
 
-    def merge(self, word, duplicate):
-        kept = self._with_cues(word, self.facts[duplicate].cues)
+    def merge(self, word, duplicate, cue):
+        kept = self._with_cues(word, self.facts[duplicate].cues | {cue})
         return self._put({word: kept, duplicate: self._retired(duplicate, word)})
 
     def supersede(self, old, word):

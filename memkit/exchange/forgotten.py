@@ -7,6 +7,7 @@ from memkit.exchange.marks import ForgottenMark
 from memkit.exchange.remote import Files
 from memkit.folder.note import Evidence, Note
 from memkit.knowledge import confidence, notefile
+from memkit.knowledge.change import slug
 from memkit.store import journal
 from memkit.store.memory import Memory
 from memkit.text.digests import digest, digest_bytes
@@ -21,6 +22,15 @@ def _names(path: str, content: bytes) -> set[str]:
     return {digest(name) for name in (path, moves.identity(content)) if name}
 
 
+def _has_tombstones(content: bytes, tombstones: set[str]) -> bool:
+    """For a note that was synced under a name which the journal never knew: by its first id, or by its quotes."""
+    note = merging.parsed("", content)
+    if not note:
+        return False
+    refs = {entry.ref for entry in note.evidence if entry.ref}
+    return digest(f"note {slug(note.title)}") in tombstones or bool(refs and refs <= tombstones)
+
+
 def since_last_sync(memory: Memory, last_synced: Files, local: Files) -> frozenset[ForgottenMark]:
     """`forget` takes a note's changes out of the journal, so one that has any was made anew."""
     since = ""
@@ -28,10 +38,13 @@ def since_last_sync(memory: Memory, last_synced: Files, local: Files) -> frozens
         since = synced.time
     tombstones = {event.key for event in journal.events(memory, "forgotten", since=since)}
     found: set[ForgottenMark] = set()
-    for path in last_synced.keys() - local.keys():
+    if not tombstones:
+        return frozenset()
+    for path in last_synced.keys() - local.keys() - moves.between(last_synced, local).keys():
         id = notefile.id_of(path)
-        if digest(f"note {id}") in tombstones and not journal.has(memory, "change", id):
-            content = last_synced[path]
+        content = last_synced[path]
+        is_forgotten = digest(f"note {id}") in tombstones or _has_tombstones(content, tombstones)
+        if is_forgotten and not journal.has(memory, "change", id):
             found.update(ForgottenMark(name, digest_bytes(content)) for name in _names(path, content))
     return frozenset(found)
 

@@ -15,6 +15,7 @@ from memkit.text.jsontext import JsonObject
 
 _NAME = "a note"
 _CONFLICT_DIGITS = 6
+_CLEANED_KEYS = {"evidence", "maturity", "supersedes", "superseded_by", "compatible"}
 
 
 class Merged(NamedTuple):
@@ -113,6 +114,20 @@ def _for_review(content: bytes, supersedes: Sequence[str] = ()) -> bytes:
         return content
 
 
+def _was_only_cleaned(before: bytes, after: bytes) -> bool:
+    """Whether it only lost links or evidence, as a note does when another is forgotten."""
+    old = parsed("", before)
+    new = parsed("", after)
+    if not old or not new or old.body != new.body:
+        return False
+    if new.superseded_by not in ("", old.superseded_by) or new.maturity not in ("tentative", old.maturity):
+        return False
+    lists = [(old.evidence, new.evidence), (old.supersedes, new.supersedes), (old.compatible, new.compatible)]
+    has_gained = any(item not in earlier for earlier, later in lists for item in later)
+    changed = set(notefile.changed_keys(old, new))
+    return bool(changed) and changed <= _CLEANED_KEYS and not has_gained
+
+
 def merge(base: Files, ours: Files, theirs: Files) -> Merged:
     """Where edits collide, theirs keeps the path, and ours becomes a proposal beside it."""
     merged: Edits = {}
@@ -125,6 +140,8 @@ def merge(base: Files, ours: Files, theirs: Files) -> Merged:
             merged[path] = other
         elif other in (old, mine):
             merged[path] = mine
+        elif old and None in (mine, other) and _was_only_cleaned(old, mine or other or b""):
+            merged[path] = None
         elif mine is None or other is None:  # removed on one machine and edited on the other
             merged[path] = _for_review(mine or other or b"")
             conflicts.append(path)

@@ -88,3 +88,22 @@ def test_a_link_does_not_bring_back_a_forgotten_title(machines):
     order[1].run("sync")
     assert set(converged(*order)) == {"tabs"}
     assert b"wide-margins" not in desk.snapshot()[".memkit/knowledge/preferences/tabs.md"]
+
+
+def test_forgetting_its_successor_does_not_bring_back_a_deleted_note(machines):
+    (desk, laptop), order = machines
+    desk.run("add", "preference", "Spaces", "--supersedes", "tabs")
+    converged(desk, laptop)
+    desk.run("forget", "spaces")
+    (laptop.memory / "knowledge/preferences/tabs.md").unlink()
+    assert set(converged(*order)) == {"wide-margins"}
+
+
+def test_a_note_is_forgotten_everywhere_after_a_second_renaming(machines):
+    (desk, laptop), order = machines
+    rename(desk, "tabs", "indenting")
+    converged(desk, laptop)
+    rename(desk, "indenting", "layout")
+    desk.run("forget", "layout")
+    laptop.run("update", "indenting", "--cue", "go")
+    assert set(converged(*order)) == {"wide-margins"}

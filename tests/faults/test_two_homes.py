@@ -81,7 +81,8 @@ class Machine:
         for path in filter(Path.is_file, self.home.memory.rglob("*")):
             stored = markers("(?:fact|acme|secret)", path.read_text("latin-1"))
             assert not [word for word in stored if word.startswith("secret")], f"the excluded project is in {path}"
-            assert not stored & self.destroyed, f"a forgotten fact is in {path}"
+            if "sync.git" not in path.parts:  # git's history is out of `forget`'s reach
+                assert not stored & self.destroyed, f"a forgotten fact is in {path}"
         if self.name == "desk":
             for command in ("list --all", "log --limit 999", "pending --all", "search keep --sessions --limit 999"):
                 assert not markers("acme", self.home.run(*command.split(), "--json")), f"`{command}` shows the client's"
@@ -154,9 +155,10 @@ class Run:
         place = self.place()
         if chosen := self.some(machine.model.active(place), 2):
             kept, duplicate = sorted(chosen, key=lambda word: not self.is_global(machine, word))
-            said = f"Those two are one, {self.word('remark')}"
-            change = self.save(machine, place, said, "update", machine.id(kept), "--merge", machine.id(duplicate))
-            machine.edits[change] = machine.model.merge(kept, duplicate)
+            cue = self.word("cue")  # by which the model knows that the kept note was edited
+            arguments = "update", machine.id(kept), "--merge", machine.id(duplicate), "--cue", cue
+            change = self.save(machine, place, f"Those two are one, for {cue}", *arguments)
+            machine.edits[change] = machine.model.merge(kept, duplicate, cue)
 
     def scope(self, machine, word):
         return machine.json("show", machine.id(word))["scope"]
