@@ -3,8 +3,9 @@
 from memkit.access.view import View
 from memkit.errors import MemkitError
 from memkit.folder.files import display_path
+from memkit.knowledge import notefile
 from memkit.knowledge.change import Change
-from memkit.store import changes, journal
+from memkit.store import changes, journal, notes
 from memkit.store.changes import ChangeRecord, FileChange
 from memkit.store.memory import Memory
 from memkit.text.digests import digest
@@ -67,6 +68,16 @@ def _choose(view: View, wanted: str | None, *, last_dream: bool) -> list[ChangeR
     return _with_id(known, wanted)
 
 
+def _has_left(memory: Memory, change: ChangeRecord, file: FileChange) -> bool:
+    """Whether a new file that is missing was renamed or forgotten, rather than never written."""
+    if change.action == SYNC_ACTION:  # it may hold a renaming, whose other half would bring the note back
+        return True
+    if not file.path.endswith(".md"):
+        return False
+    title = notefile.parse(file.after.text, file.path, "").title
+    return bool(notes.find(memory, notes.NoteFilter(title=title)))
+
+
 def _restore(reverse: Change, change: ChangeRecord, file: FileChange) -> None:
     parts = file.path.split("/")
     if ".." in parts:
@@ -82,6 +93,11 @@ def _restore(reverse: Change, change: ChangeRecord, file: FileChange) -> None:
         raise MemkitError(
             f"{display_path(path)} has changed since {change.id}. Nothing was undone.\n"
             "Undo the later change first, or if that was an edit by hand, edit the file."
+        )
+    if file.after.content and reverse.content_of(path) is None and _has_left(reverse.memory, change, file):
+        raise MemkitError(
+            f"{display_path(path)} was renamed or removed since {change.id}. Nothing was undone.\n"
+            "If it was renamed, give it that name again first."
         )
     reverse.put(path, file.before.content)
 

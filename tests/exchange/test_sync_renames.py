@@ -107,3 +107,13 @@ def test_a_note_is_forgotten_everywhere_after_a_second_renaming(machines):
     desk.run("forget", "layout")
     laptop.run("update", "indenting", "--cue", "go")
     assert set(converged(*order)) == {"wide-margins"}
+
+
+def test_undo_refuses_a_sync_whose_note_has_been_renamed_since(machines):
+    (desk, laptop), order = machines
+    desk.run("add", "preference", "Short lines")
+    desk.run("sync")
+    [received] = laptop.json("sync")["changes"]
+    rename(desk, "short-lines", "narrow")
+    assert "narrow" in converged(*order)
+    assert "was renamed or removed since" in laptop.run("undo", received, fails=True)

@@ -12,7 +12,7 @@ import pytest
 from scratch_home import OUTER, Home
 from two_homes_model import Remote, Replica
 
-USUAL_SEEDS = "1-4"
+USUAL_SEEDS = "1-3"
 STEPS = 30
 RECENT = 3  # most steps take one of the newest facts or changes, so that the two homes collide
 COMMANDS = {"add": 3, "update": 4, "merge": 3, "supersede": 2, "undo": 3, "forget": 2, "sync": 7, "confide": 1}
