@@ -175,3 +175,103 @@ def test_every_recorded_sample(home, shared):
     home.run("capture")
     said = [text[:500] for (text,) in home.view().memory.db.execute("SELECT text FROM items WHERE kind = 'said'")]
     assert sorted(said) == sorted([*expected.values(), *others])
+
+
+def contexts(home):
+    items = home.json("pending", "--all")["items"]
+    return {item["text"]: (item["via"], item.get("context")) for item in items if item.get("via")}
+
+
+def shell_call(id, command, **more):
+    return {"type": "tool_call", "toolCallId": id, "toolName": "execute_bash", "args": {"command": command}, **more}
+
+
+def shell_result(id, text, code):
+    return {
+        "type": "tool_result",
+        "toolCallId": id,
+        "success": False,
+        "content": f"Output:\n{text}\n\nExit Code: {code}",
+    }
+
+
+def test_v3_keeps_the_reason_for_a_rejection_but_not_a_commands_output(home):
+    rows = [
+        user("tidy up"),
+        {"type": "interaction_resolved", "toolCallId": "1", "selectedOption": "reject"},
+        shell_call("1", "rm -r logs", status="denied"),
+        shell_result("1", "The user rejected this tool call: logs stay: audits need them", -1),
+        shell_call("2", "rm -r tmp", status="denied"),
+        shell_result("2", "The user rejected this tool call.", -1),
+        shell_call("3", "./check"),
+        shell_result("3", "The user rejected this tool call: printed by a script", 1),
+    ]
+    v3(home, "a", rows)
+    assert contexts(home) == {"logs stay: audits need them": ("rejection", "command: rm -r logs")}
+
+
+def test_v3_keeps_answers_that_come_after_a_capture(home):
+    def question(id, text, *options):
+        row = {"type": "pending_interaction", "interactionType": "user_input"}
+        return {**row, "toolCallId": id, "question": text, "options": options}
+
+    def answer(id, text):
+        return {"type": "interaction_resolved", "toolCallId": id, "selectedOption": text}
+
+    rows = [user("plan it"), question("1", "Which cache?", "None", {"title": "Disk", "description": "One file a key"})]
+    v3(home, "a", rows)
+    home.run("capture")
+    rows += [answer("1", "Disk"), question("2", "How long?"), answer("2", "a week at most")]
+    rows += [question("3", "Anything else?"), answer("3", None), answer("4", "accept")]
+    v3(home, "a", rows)
+    assert contexts(home) == {
+        "Disk": ("answer", "Which cache? Chosen option: Disk: One file a key"),
+        "a week at most": ("answer", "How long?"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("error", "reasons"),
+    [
+        ("User denied tool execution", []),
+        ("Tool use was denied by the user. Reason: User denied tool execution", []),
+        ("Tool use was denied by the user. Reason: use the script", ["use the script"]),
+    ],
+)
+def test_v2_rejections(home, error, reasons):
+    use = ("toolUse", {"toolUseId": "1", "name": "shell", "input": {"command": "make"}})
+    result = ("toolResult", {"toolUseId": "1", "status": "error", "content": [{"kind": "text", "data": error}]})
+    v2(home, "a", [("Prompt", "build"), ("AssistantMessage", use), ("ToolResults", result)])
+    assert ("refused", "make") in home.story("a")
+    assert contexts(home) == dict.fromkeys(reasons, ("rejection", "command: make"))
+
+
+def test_classic_shows_what_a_reason_turned_down(home):
+    use = {"id": "t", "name": "execute_bash", "args": {"command": "make"}}
+    cancelled = {"CancelledToolUses": {"prompt": "use the script", "tool_use_results": [{"tool_use_id": "t"}]}}
+    history = [
+        [{"content": {"Prompt": {"prompt": "build"}}}, {"ToolUse": {"tool_uses": [use]}}],
+        [{"content": cancelled}, {"Response": {}}],
+    ]
+    classic(home, {"a": json.dumps({"conversation_id": "a", "history": history})})
+    assert contexts(home) == {"use the script": ("rejection", "command: make")}
+
+
+def test_older_child_sessions_are_left_out(home):
+    v3(home, "agent", [user("a subagent's task")], createdReason="subagent")
+    v3(home, "step", [user("a step's task")], _meta={"kiro": {"workflow": {"type": "step"}}})
+    v3(home, "own", [user("mine")], _meta="odd")
+    assert home.said() == ["mine"]
+
+
+def test_answers_and_background_commands_leave_other_refs_alone(home):
+    def refs():
+        home.run("capture")
+        return dict(home.view().memory.db.execute("SELECT ref, text FROM items WHERE kind = 'command'").fetchall())
+
+    v3(home, "a", [user("serve it"), shell_call("1", "make")])
+    before = refs()
+    answer = {"type": "interaction_resolved", "toolCallId": "q", "outcome": "answered", "selectedOption": "locally"}
+    start = shell_call("2", "", toolName="control_bash_process", args={"action": "start", "command": "./serve"})
+    v3(home, "fork", [user("serve it"), answer, start, shell_call("1", "make")])
+    assert [text for ref, text in refs().items() if ref not in before] == ["./serve"]

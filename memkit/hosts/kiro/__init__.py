@@ -7,6 +7,7 @@ from memkit.hosts.host import Host, Limit
 from memkit.transcripts.action import Action, Write, path_in, text_in
 
 SHELL_TOOLS = ("execute_bash", "execute_pwsh", "execute_cmd", "shell")
+PROCESS_TOOLS = ("control_bash_process", "control_pwsh_process")  # these start a command in the background
 EDITING_TOOLS = ("fs_write", "fs_append", "str_replace", "write", "delete_file")
 OUTPUT_BYTES = 10_240  # of one hook
 NOTICE_BYTES = 330  # of those, for a problem, as Kiro has no other channel for one
@@ -27,7 +28,8 @@ def _folders() -> list[str]:
 
 
 def _read_action(tool: str, given: object) -> Action:
-    if tool in SHELL_TOOLS:
+    starts_process = tool in PROCESS_TOOLS and text_in(given, "action") == "start"
+    if tool in SHELL_TOOLS or starts_process:
         return Action(command=text_in(given, "command"), cwd=path_in(given, "cwd"))
     path = path_in(given, *_PATH_KEYS)
     if tool in EDITING_TOOLS and path:

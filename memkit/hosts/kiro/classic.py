@@ -144,16 +144,18 @@ def _read_entry(entry: JsonObject | list[JsonObject], default_id: str, turns: Tu
     prompt = content.get("prompt") or ""
     results = content.get("tool_use_results") or []
     via: Via = ""
+    actions = []
     if kind == "CancelledToolUses":
         via = "rejection"
         for result in results:
-            recorder.refused(result["tool_use_id"], by_person=not prompt.startswith(INTERRUPTIONS))
+            action = recorder.refused(result["tool_use_id"], by_person=not prompt.startswith(INTERRUPTIONS))
+            actions.append(action)
     else:
         for result in results:
             _read_result(result, turns)
     if prompt.startswith(INTERRUPTIONS):
         recorder.interrupted()
-    turns.said(message_id, prompt, via)
+    turns.said(message_id, prompt, via, context="; ".join(filter(None, actions)))
 
     tool_uses = answer.get("tool_uses") or []
     turns.reply(answer.get("content") or "", turn_after(tool_uses), message_id)

@@ -4,6 +4,13 @@ from memkit.transcripts.prompts import without_tags
 
 REJECTIONS = ("The user rejected this tool call", "Tool use was denied by the user", "I deny this tool request")
 INTERRUPTIONS = ("Response was interrupted by the user", "Tool uses were interrupted", "The user interrupted the tool")
+_REJECTED_RESULTS = (*REJECTIONS, "User denied tool execution")
+_BEFORE_REASON = (
+    "The user rejected this tool call:",
+    "Tool use was denied by the user. Reason:",
+    "User denied tool execution:",
+    "User denied tool execution. Reason:",
+)
 _INJECTED = ("[memkit]", "[Session Start Hook Output]", "[AGENT SYSTEM PROMPT]", "[Subagent completion event]")
 _INSERTS = ("HOOK_INSTRUCTION", "session_context", "system-reminder", "EnvironmentContext")
 _STEERING = "[LIVE STEERING"
@@ -18,6 +25,22 @@ def steering_messages(text: str) -> list[str]:
         after_tag = piece.partition(">")[2]
         messages.append(after_tag.partition("</user_message>")[0].strip())
     return messages
+
+
+def is_rejection(error: str) -> bool:
+    """Whether Kiro's message about a call that never ran says that the person turned it down."""
+    first_line = error.partition("\n")[0]
+    return any(mark in first_line for mark in _REJECTED_RESULTS)
+
+
+def rejection_reason(error: str) -> str:
+    """What the person typed when they turned a call down, if anything."""
+    if not error.startswith(_BEFORE_REASON):
+        return ""
+    reason = error.partition(":")[2].strip()
+    if reason.startswith(_REJECTED_RESULTS):  # Kiro's stand-in for a reason
+        return ""
+    return reason
 
 
 def persons_words(text: str) -> str:

@@ -3,8 +3,9 @@
 from typing import Literal
 
 from memkit.folder import files
-from memkit.hosts.kiro import HOST
-from memkit.hosts.kiro.prompts import INTERRUPTIONS, REJECTIONS, persons_words
+from memkit.hosts.kiro import HOST, PROCESS_TOOLS
+from memkit.hosts.kiro.prompts import INTERRUPTIONS, is_rejection, persons_words, rejection_reason
+from memkit.hosts.kiro.questions import Question
 from memkit.text import jsontext
 from memkit.text.digests import digest
 from memkit.transcripts.recorder import RUN_MARK, Recorder, Turn, Via
@@ -32,17 +33,34 @@ class Turns:
         self._thread: str | None = None  # a digest of the first folder and of every prompt so far
         self._step = 0  # of the agent, since the last prompt
         self._started_calls: list[str] = []
+        self._headless = False  # whether a program wrote the last prompt
+        self._questions: dict[str, Question] = {}  # by call, until they are answered
+        self._refusals: dict[str, str] = {}  # what each call refused since the last prompt would have done
         if recorder.progress.reader_state:
             stored = jsontext.loads(recorder.progress.reader_state)
             self._thread = stored["thread"]
             self._step = stored["step"]
             self._started_calls = stored["started_calls"]
+            self._headless = stored.get("headless", False)
+        if recorder.progress.reader_words:
+            words = jsontext.loads(recorder.progress.reader_words)
+            self._questions = {call_id: Question(*fields) for call_id, fields in words["questions"].items()}
+            self._refusals = words["refusals"]
 
     def save(self) -> None:
-        stored = {"thread": self._thread, "step": self._step, "started_calls": self._started_calls}
+        stored = {
+            "thread": self._thread,
+            "step": self._step,
+            "started_calls": self._started_calls,
+            "headless": self._headless,
+        }
         self._recorder.progress.reader_state = jsontext.dumps(stored)
+        self._recorder.progress.reader_words = ""
+        if self._questions or self._refusals:
+            words = {"questions": self._questions, "refusals": self._refusals}
+            self._recorder.progress.reader_words = jsontext.dumps(words)
 
-    def said(self, message_id: str, text: str, via: Via = "", *, headless: bool = False) -> None:
+    def said(self, message_id: str, text: str, via: Via = "", *, headless: bool = False, context: str = "") -> None:
         """Forks keep message ids. A V3 copy of a V2 session may not, so it is known by its prompts and their order."""
         words = persons_words(text)
         if not words:
@@ -51,7 +69,9 @@ class Turns:
         self._thread = digest(f"{before} {words}")
         self._step = 0
         key = f"kiro {message_id or self._thread} {words}"
-        ref = self._recorder.said(key, words, via, headless=headless or words.startswith(RUN_MARK))
+        self._headless = headless or words.startswith(RUN_MARK)
+        self._refusals.clear()
+        ref = self._recorder.said(key, words, via, headless=self._headless, context=context)
         if ref and self._engine in _TWIN_ENGINES:
             twin = digest(f"{_TWIN_ENGINES[self._engine]} {self._thread}")
             self._recorder.delivered(f"{self._engine} {self._thread}", of=ref, twin=twin)
@@ -73,20 +93,49 @@ class Turns:
         del self._started_calls[:-_MAX_STARTED_CALLS]
         if message_id:
             key = f"kiro {message_id} {call_id}"
+        elif tool in PROCESS_TOOLS:  # not counted as a step, since stored refs depend on the count
+            key = f"kiro {self._thread} {self._step} process {digest(text)}"
         else:
             key = self._take_step_key(text)
         self._recorder.called(call_id, action, key)
 
-    def result(self, call_id: str, output: str, *, failed: bool) -> None:
-        if not failed:
-            self._recorder.succeeded(call_id)
-        elif output.removeprefix("Output:").lstrip().startswith(REJECTIONS):
-            self._recorder.refused(call_id, by_person=True)
+    def asked(self, call_id: str, question: Question) -> None:
+        self._questions[call_id] = question
+
+    def is_question(self, call_id: str) -> bool:
+        return call_id in self._questions
+
+    def answered(self, call_id: str, answer: str) -> None:
+        """The answer is empty if the question was dismissed."""
+        question = self._questions.pop(call_id, Question("", {}))
+        self._said_within_turn(f"answer {question.text}", answer, "answer", question.context_of(answer))
+
+    def refused(self, call_id: str, *, by_person: bool) -> str:
+        """Returns what the call would have done. V3 tells of one refusal in up to three rows."""
+        action = self._recorder.refused(call_id, by_person=by_person)
+        if action:
+            self._refusals[call_id] = action
+        return self._refusals.get(call_id, "")
+
+    def not_run(self, call_id: str, error: str) -> None:
+        """A call that ended with a message from Kiro. A command's own output is never taken for the person's words."""
+        if is_rejection(error):
+            action = self.refused(call_id, by_person=True)
+            self._said_within_turn("rejection", rejection_reason(error), "rejection", action)
         else:
+            self._recorder.failed(call_id, error)
+
+    def result(self, call_id: str, output: str, *, failed: bool) -> None:
+        if failed:
             self._recorder.failed(call_id, output)
+        else:
+            self._recorder.succeeded(call_id)
 
     def result_in_parts(self, call_id: str, parts: list[object], *, failed: bool) -> None:
         """A result of V2 or Classic. A command that fails still has the status "success"."""
+        if failed and all(isinstance(part, str) for part in parts):
+            self.not_run(call_id, text_of(parts).strip())
+            return
         texts = []
         for part in parts:
             if isinstance(part, dict):
@@ -97,6 +146,13 @@ class Turns:
             else:
                 texts.append(text_of(part))
         self.result(call_id, "\n".join(texts).strip(), failed=failed)
+
+    def _said_within_turn(self, occasion: str, text: str, via: Via, context: str) -> None:
+        """These words are no prompt, so the keys of what follows do not depend on them."""
+        words = persons_words(text)
+        if words:
+            key = f"kiro {self._thread or self._recorder.progress.first_cwd} {occasion} {words}"
+            self._recorder.said(key, words, via, headless=self._headless, context=context)
 
     def _take_step_key(self, text: str) -> str:
         """A key for the agent's next step that is the same in every copy of the conversation."""

@@ -1,13 +1,14 @@
 """The V2 store: `sessions/cli/<uuid>.jsonl`."""
 
 from memkit.hosts.kiro import HOST
-from memkit.hosts.kiro.prompts import steering_messages
+from memkit.hosts.kiro.prompts import is_rejection, steering_messages
 from memkit.hosts.kiro.turns import Turns, read_metadata, turn_after
 from memkit.text import clock
 from memkit.text.jsontext import JsonObject
 from memkit.transcripts.jsonlines import LineSource, RecordReader
 from memkit.transcripts.progress import RecordKind
 from memkit.transcripts.recorder import Recorder
+from memkit.transcripts.source import text_of
 
 _CONVERSATION = ("Prompt", "AssistantMessage", "ToolResults")
 _BOOKKEEPING = ("Compaction", "Clear", "ResetTo", "CancelledPrompt")
@@ -73,9 +74,9 @@ class _Records:
     def _read_result(self, result: JsonObject, outcomes: JsonObject) -> None:
         call_id = result["toolUseId"]
         outcome = outcomes.get(call_id) or {}
-        if outcome.get("result") == "Cancelled":
+        parts = [part.get("data") for part in result.get("content") or []]
+        if outcome.get("result") == "Cancelled" and not is_rejection(text_of(parts)):
             self._recorder.refused(call_id, by_person=False)
             self._recorder.interrupted()
         else:
-            parts = [part.get("data") for part in result.get("content") or []]
             self._turns.result_in_parts(call_id, parts, failed=result.get("status") == "error")

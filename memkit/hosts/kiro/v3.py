@@ -3,6 +3,8 @@
 import os
 
 from memkit.hosts.kiro import HOST
+from memkit.hosts.kiro.prompts import is_rejection
+from memkit.hosts.kiro.questions import read_question
 from memkit.hosts.kiro.turns import Turns, read_metadata
 from memkit.text.jsontext import JsonObject
 from memkit.transcripts.jsonlines import LineSource, RecordReader
@@ -11,10 +13,12 @@ from memkit.transcripts.recorder import Recorder, Via
 from memkit.transcripts.source import text_of
 
 _BOOKKEEPING = frozenset(
-    """turn_start pending_interaction tombstone session_start ContextualHookInvoked sub_agent_start sub_agent_complete
-    agent_note steering_inclusion usage_summary session_event session_metadata""".split()
+    """turn_start tombstone session_start ContextualHookInvoked sub_agent_start sub_agent_complete
+    agent_note steering_inclusion usage_summary session_event session_metadata
+    system error mode_change tool_revert sub_agent_progress""".split()
 )
 _EXIT_CODE = "Exit Code: "
+_NO_EXIT_CODES = ("0", "-1")  # what a call that never ran is given
 _EXIT_CODE_WITHIN_CHARS = 30  # of the end of a command's output
 
 
@@ -36,8 +40,10 @@ class Log(LineSource):
         """Whether this is a subagent or a workflow step. A fork has another root too, but is the person's."""
         if about.get("createdReason") in ("rewind", "tangent", "fork") or about.get("forkedAtMessageId"):
             return False
-        own_id = about.get("id") or self.session
-        return about.get("rootConversationId") not in (None, own_id)
+        root = about.get("rootConversationId")
+        if root:
+            return bool(root != (about.get("id") or self.session))
+        return about.get("createdReason") == "subagent" or bool(_marks(about).get("workflow"))
 
 
 class _Records:
@@ -61,14 +67,15 @@ class _Records:
         elif kind == "tool_call":
             self._turns.called(call_id, row.get("toolName", ""), row.get("args"))
             if row.get("status") == "denied":  # by a policy or a hook, unless another row says that the person did it
-                self._recorder.refused(call_id, by_person=False)
+                self._turns.refused(call_id, by_person=False)
         elif kind == "tool_result":
-            output = text_of(row.get("content"))
-            failed = row.get("success") is False or _exit_code(output) != "0"
-            self._turns.result(call_id, output, failed=failed)
+            self._read_result(call_id, row)
+        elif kind == "pending_interaction":
+            if row.get("interactionType") != "user_input":
+                return "bookkeeping"
+            self._turns.asked(call_id, read_question(row))
         elif kind == "interaction_resolved":
-            if row.get("selectedOption") in ("reject", "always-reject"):
-                self._recorder.refused(call_id, by_person=True)
+            self._read_choice(call_id, row)
         elif kind == "turn_end":
             self._recorder.turn_ended()
             if row.get("stopReason") == "cancelled":
@@ -79,9 +86,25 @@ class _Records:
             return "unknown"
         return "conversation"
 
+    def _read_result(self, call_id: str, row: JsonObject) -> None:
+        output = text_of(row.get("content"))
+        exit_code = _exit_code(output)
+        unsuccessful = row.get("success") is False
+        message = _without_frame(output)
+        if unsuccessful and exit_code in _NO_EXIT_CODES and is_rejection(message):
+            self._turns.not_run(call_id, message)
+        else:
+            self._turns.result(call_id, output, failed=unsuccessful or exit_code != "0")
+
+    def _read_choice(self, call_id: str, row: JsonObject) -> None:
+        choice = text_of(row.get("selectedOption"))
+        if self._turns.is_question(call_id) or row.get("outcome") == "answered":
+            self._turns.answered(call_id, choice)
+        elif choice in ("reject", "always-reject"):
+            self._turns.refused(call_id, by_person=True)
+
     def _read_user(self, message_id: str, row: JsonObject) -> None:
-        meta = row.get("_meta") or {}
-        marks = meta.get("kiro") or {}
+        marks = _marks(row)
         source = row.get("source")
         if source == "hook" or marks.get("syntheticUserMessageReason") or marks.get("notification"):
             return
@@ -90,6 +113,21 @@ class _Records:
             via = "mid-turn"
         text = text_of(marks.get("displayText") or row["content"])
         self._turns.said(message_id, text, via, headless=source == "api")
+
+
+def _marks(record: JsonObject) -> JsonObject:
+    """What Kiro notes for itself on a row or a session."""
+    meta = record.get("_meta")
+    if isinstance(meta, dict) and isinstance(meta.get("kiro"), dict):
+        return dict(meta["kiro"])
+    return {}
+
+
+def _without_frame(output: str) -> str:
+    """The shell tool puts a heading before its result and an exit code after it."""
+    if _EXIT_CODE in output[-_EXIT_CODE_WITHIN_CHARS:]:
+        output = output.rpartition(_EXIT_CODE)[0]
+    return output.removeprefix("Output:").strip()
 
 
 def _exit_code(output: str) -> str:
