@@ -1,9 +1,11 @@
 """Taking secrets and <private> passages out of text before it is stored.
 
-All captured text passes through here, and little of it holds a secret. So a cheap check comes before each pattern.
+All captured text passes through here, and little of it holds a secret. So a cheap check comes before each pattern,
+and a finder is imported only when the text holds one of its hints.
 """
 
 import re
+from collections.abc import Iterable, Iterator
 
 from memkit.text import secret_patterns
 from memkit.text.clip import GAP, TAIL_PERCENT, clip
@@ -11,13 +13,10 @@ from memkit.text.clip import GAP, TAIL_PERCENT, clip
 MARK = "[redacted]"
 
 _MARGIN = 400  # redacted beyond what is kept, so that a secret is not clipped out of its own pattern
-_MAX_CHARS_TO_SIGN = 40  # from a hint in a name to its `=` or `:`
-_SHORTEST_SECRET = 6
-_SHORTEST_RANDOM_WORD = 20  # fewer letters than this may be an ordinary word or a variable
+_MAX_PASSES = 5  # a mark shortens the text, which can bring another secret within reach of a label
 
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
 _TOKEN_CHARACTERS = _NAME_CHARACTERS + ".+/="
-_CLOSING_PUNCTUATION = ",;.)"
 _CONTROL_CHARACTERS = bytes(code for code in range(ord(" ")) if chr(code) not in "\t\n")
 _TERMINAL_CODE = r"\x1b\[[0-9;?]*[A-Za-z]"
 
@@ -26,146 +25,103 @@ _RUN_CHARACTERS = (_NAME_CHARACTERS + ".").encode()
 _RUNS_TO_X = bytes.maketrans(_RUN_CHARACTERS, b"x" * len(_RUN_CHARACTERS))
 _SHORTEST_TOKEN = b"x" * 20
 
-# A name with one of these endings is about a secret, and does not hold one.
-_DESCRIBING_ENDINGS = tuple(
-    "_url _uri _file _path _dir _name _type _count _limit _length _size _ttl _field _header _at _id".split()
-)
-_NOT_VALUES = frozenset("true false null none nil str string bytes int bool required optional undefined".split())
+# Likewise for the digits of a card, an IBAN or a social security number, with their separators left out.
+_DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
+_SHORTEST_NUMBER = b"0" * 9
+
+_Span = tuple[int, int]
 
 
-def _is_variable(name: str) -> bool:
-    """Whether what follows a `$` reads as a variable or a substitution, and not as the rest of a password."""
-    name = name.replace("_", "")
-    return name.startswith(("{", "(")) or name.isdecimal() or name.isupper() or name.islower() or name.isalpha()
-
-
-def _is_placeholder(value: str) -> bool:
-    first_and_last = value[:1] + value[-1:]
-    if first_and_last in ("<>", "{}", "[]", "%%") or value.startswith(("{{", "%(", MARK)):
-        return True
-    already_masked = not value.strip("*.")
-    return already_masked or value.lower() in _NOT_VALUES
-
-
-def _is_literal(value: str) -> bool:
-    """Whether this is a value, and no variable or placeholder."""
-    bare = value.strip("\"'").rstrip(_CLOSING_PUNCTUATION)
-    if bare.startswith("$"):
-        return not _is_variable(bare.removeprefix("$"))
-    return not _is_placeholder(bare)
-
-
-def _is_code(value: str) -> bool:
-    """Whether this reads as a call, an index or an attribute, such as `lexer.next(` or `settings.token`."""
-    name = value.partition("(")[0].partition("[")[0]
-    if name == value and "." not in name:
-        return False
-    return name.replace(".", "").replace("_", "").isalpha()
-
-
-def _names_a_secret(assignment: re.Match[str]) -> bool:
-    """False for names that only look like a secret's: `PWD=/home`, `token_url` and the "pass:" of "second pass:"."""
-    name = assignment["name"]
-    if name == "PWD" and assignment["secret"].startswith("/"):
-        return False
-    if assignment["suffix"].lower().endswith(_DESCRIBING_ENDINGS) and name.lower() != "secret":
-        return False
-    if name.lower() == "pass" and assignment["sign"] == ":":
-        return assignment.string.endswith(("_", ".", "-"), 0, assignment.start())
-    return True
-
-
-def _could_be_a_secret(assignment: re.Match[str]) -> bool:
-    """False for code and prose, such as `token = lexer.next()` and "the secret: patience"."""
-    name = assignment["name"]
-    value = assignment["secret"]
-    if value.startswith(('"', "'")):
-        return True
-    bare = value.rstrip(_CLOSING_PUNCTUATION)
-    follows_equals = assignment["sign"] == "=" and assignment.end("sign") == assignment.start("secret")
-    as_in_env_file = follows_equals and name.isupper()
-    if _is_code(bare) and not as_in_env_file:
-        return False
-    if name.lower().startswith(("pass", "pwd")):
-        next_character = assignment.string[assignment.end() : assignment.end() + 1]
-        ends_line = next_character in ("", "\n")
-        return follows_equals or ends_line or not bare.isalpha()
-    if len(bare) < _SHORTEST_SECRET:
-        return False
-    is_word = bare.replace("_", "").isalpha() and len(bare) < _SHORTEST_RANDOM_WORD
-    return follows_equals or not is_word
-
-
-def _hide_secret(match: re.Match[str]) -> str:
-    """The matched text, with the mark in place of its `secret` group."""
-    if not _is_literal(match["secret"]):
-        return match.group()
-    before = match.string[match.start() : match.start("secret")]
-    after = match.string[match.end("secret") : match.end()]
-    return before + MARK + after
-
-
-def _hide_assigned(assignment: re.Match[str]) -> str:
-    if _names_a_secret(assignment) and _could_be_a_secret(assignment):
-        return _hide_secret(assignment)
-    return assignment.group()
+def _replace(text: str, spans: Iterable[_Span], mark: str) -> str:
+    """The text with a mark in place of each span. Spans that overlap share one."""
+    pieces = []
+    done = 0
+    for start, end in sorted(spans):
+        if start >= done:
+            pieces += [text[done:start], mark]
+        done = max(done, end)
+    return "".join(pieces) + text[done:]
 
 
 def without_private(text: str) -> str:
-    """Drop private keys and <private> passages, nested ones too. One that is never closed runs to the end."""
+    """Drop private keys and <private> passages."""
     if "PRIVATE KEY" in text:
-        text = re.sub(secret_patterns.PRIVATE_KEY, MARK, text)
-    if "<" not in text or "<private>" not in text.lower():
-        return text
-    kept = []
-    depth = 0
-    for piece in re.split(r"(?i)(</?private>)", text):
-        if piece.lower() == "<private>":
-            if depth == 0:
-                kept.append("[private]")
-            depth += 1
-        elif piece.lower() == "</private>":
-            depth = max(depth - 1, 0)
-        elif depth == 0:
-            kept.append(piece)
-    return "".join(kept)
+        from memkit.text.private_passages import private_keys
+
+        text = _replace(text, private_keys(text), MARK)
+    if "<" in text and "<private>" in text.lower():
+        from memkit.text.private_passages import passages
+
+        text = _replace(text, passages(text), "[private]")
+    return text
 
 
-def _may_hold_token(text: str) -> bool:
-    return _SHORTEST_TOKEN in text.encode("utf-8", "replace").translate(_RUNS_TO_X)
+def _tokens(text: str) -> Iterator[_Span]:
+    if _SHORTEST_TOKEN not in text.encode("utf-8", "replace").translate(_RUNS_TO_X):
+        return
+    long_words = " ".join(word for word in text.split() if len(word) >= len(_SHORTEST_TOKEN))
+    for hint, pattern in secret_patterns.TOKENS.items():
+        if hint in long_words:
+            for token in re.finditer(pattern, text):
+                if "xxxxxxxx" not in token.group().lower():
+                    yield token.span()
 
 
-def _may_hold_assignment(lowered: str) -> bool:
-    """Whether a secret's name is followed closely by `=` or `:`."""
-    if "=" not in lowered and ":" not in lowered:
-        return False
-    for hint in secret_patterns.ASSIGNMENT_HINTS:
+def _personal_numbers(text: str) -> Iterator[_Span]:
+    if _SHORTEST_NUMBER in text.encode("utf-8", "replace").translate(_DIGITS_TO_ZERO, b" -"):
+        from memkit.text import personal_numbers
+
+        yield from personal_numbers.find(text)
+
+
+def _placed_secrets(text: str, lowered: str) -> Iterator[_Span]:
+    hints = [hint for hint in secret_patterns.PLACE_HINTS if hint in lowered]
+    if hints:
+        from memkit.text import placed_secrets
+
+        yield from placed_secrets.find(text, hints)
+
+
+def _labelled_secrets(text: str, lowered: str) -> Iterator[_Span]:
+    hints = secret_patterns.LABEL_HINTS
+    if lowered.isascii():
+        hints = secret_patterns.ASCII_LABEL_HINTS
+    found = []
+    for hint in hints:
+        if hint not in lowered:
+            continue
         at = lowered.find(hint)
         while at >= 0:
-            end = at + len(hint)
-            after_name = lowered[end : end + _MAX_CHARS_TO_SIGN].lstrip(_NAME_CHARACTERS)
-            if after_name.lstrip("\\\"' \t").startswith(("=", ":")):
-                return True
+            word = hint.strip(" :=")
+            start = at + hint.index(word)
+            found.append((start, start + len(word)))
             at = lowered.find(hint, at + 1)
-    return False
+    if found:
+        from memkit.text import labelled_secrets
+
+        yield from labelled_secrets.find(text, found)
+
+
+def _redact_once(text: str) -> str:
+    text = without_private(text)
+    lowered = text.replace("İ", "i").lower()  # İ alone grows in lower case, which would shift the positions
+    secrets = [
+        *_tokens(text),
+        *_personal_numbers(text),
+        *_placed_secrets(text, lowered),
+        *_labelled_secrets(text, lowered),
+    ]
+    return _replace(text, secrets, MARK)
 
 
 def redact(text: str) -> str:
     """The text without its private passages, and with a mark in place of each secret."""
-    original = without_private(text)
-    lowered = original.lower()
-    redacted = original
-    if _may_hold_token(original):
-        for hint, pattern in secret_patterns.TOKENS.items():
-            if hint in original:
-                redacted = re.sub(pattern, MARK, redacted)
-    for hint, patterns in secret_patterns.PLACES.items():
-        if hint in lowered:
-            for pattern in patterns:
-                redacted = re.sub(pattern, _hide_secret, redacted)
-    if _may_hold_assignment(lowered):
-        redacted = re.sub(secret_patterns.ASSIGNMENT, _hide_assigned, redacted)
-    return redacted
+    for _ in range(_MAX_PASSES):
+        redacted = _redact_once(text)
+        if redacted == text:
+            break
+        text = redacted
+    return text
 
 
 def printable(text: str) -> str:

@@ -1,15 +1,17 @@
-"""What secrets look like.
+"""Tokens that are known by their shape, and the hints that tell when to look for other secrets.
 
-They are known by their shape or by the name that they are assigned to, never by looking random, which would take
-commit hashes and UUIDs too. A pattern is tried only on text that holds its hint.
+Nothing is a secret just for looking random, which would take commit hashes and UUIDs too. A pattern is tried only on
+text that holds its hint.
 """
-
-PRIVATE_KEY = r"(?s)-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z0-9 ]*-----|\Z)"
 
 _STRIPE_KEY = r"\b(?:[sr]k_(?:live|test)_|g?sk_)[A-Za-z0-9]{16,}"
 _GITHUB_PREFIXES = ("ghp_", "gho_", "ghu_", "ghs_", "ghr_")
 _GITLAB_PREFIXES = ("glpat-", "glrt-", "gldt-")
-_OTHER_PREFIXES = ("npm_", "hf_", "whsec_", "shpat_", "dop_v1_", "lin_api_", "sbp_", "ntn_", "r8_")
+_OTHER_PREFIXES = """npm_ hf_ whsec_ shpat_ shpss_ shpca_ dop_v1_ doo_v1_ lin_api_ sbp_ ntn_ r8_ pplx- rnd_ nfp_ pul-
+    dp.pt. tvly- bkua_ rubygems_ dapi""".split()
+# Tokens of these have dashes or underscores in them, so a digit or a capital must tell them from a name.
+_DASHED_PREFIXES = """dckr_pat_ glsa_ glc_ glptt- sntrys_ sntryu_ pscale_ sb_secret_ tskey- nvapi- figd_ PMAK- NRAK-
+    ATATT ATBB sq0atp- sq0csp- xkeysib- CCIPAT_ hvb. dp.st. fm2_ AKCp 1//0""".split()
 
 # The whole match is the secret. By hint.
 TOKENS = {
@@ -29,39 +31,79 @@ TOKENS = {
     "ya29.": r"\bya29\.[\w.-]{20,}",
     "eyJ": r"(?<![\w-])eyJ[\w-]{8,}\.[\w-]{2,}\.[\w-]*",
     **{prefix: rf"\b{prefix}[A-Za-z0-9]{{24,}}" for prefix in _OTHER_PREFIXES},
+    **{
+        prefix: rf"\b{prefix.replace('.', '[.]')}(?=[\w.-]{{0,60}}[A-Z\d])[\w.+/=-]{{20,}}"
+        for prefix in _DASHED_PREFIXES
+    },
+    "-us": r"\b[\da-f]{32}-us\d{1,2}\b",  # Mailchimp
+    "key-": r"\bkey-[\da-f]{32}\b",  # Mailgun
+    "Q~": r"\b\w{3}\dQ~[\w.~-]{30,}",  # Microsoft Entra
+    ".atlasv1.": r"\b\w{14}\.atlasv1\.[\w=-]{40,}",  # Terraform Cloud
+    "LS0tLS1CRUdJTi": r"LS0tLS1CRUdJTiB(?:SU0EgUFJJ|QUklWQVRF|FQyBQUklW|PUEVOU1NI)[\w+/=]+",  # a PEM key in base64
     "pypi-": r"\bpypi-[\w-]{40,}",
     "SG.": r"\bSG\.[\w-]{16,}\.[\w-]{16,}",
     "hvs.": r"\bhvs\.[\w-]{20,}",
-    ":AA": r"\b\d{8,11}:AA[\w-]{30,}",
+    ":AA": r"(?<!\d)\d{8,11}:AA[\w-]{30,}",
     "AGE-SECRET": r"AGE-SECRET-KEY-1[A-Z0-9]{40,}",
 }
 
-_VALUE = r"""(?P<secret>"[^"\n]{1,500}"|'[^'\n]{1,500}'|[^\s"'`]+)"""
+# The hints below are in lower case.
+FOREIGN_PASSWORDS = (
+    *"passwort kennwort wachtwoord contraseña contrasena senha palavra-passe mdp hasło haslo heslo jelszó".split(),
+    *"lösenord losenord passord adgangskode salasana şifre şifresi sifre parola пароль пароля κωδικός".split(),
+    *"密码 密碼 口令 パスワード 비밀번호 סיסמה पासवर्ड รหัสผ่าน".split(),
+    *("mot de passe", "mot_de_passe", "motdepasse", "kata sandi", "mật khẩu", "كلمة المرور", "clave"),
+)
+FOREIGN_SECRETS = ("schlüssel", "clé", "chave", "chiave", "ключ", "токен", "密钥", "令牌", "キー", "トークン")
+LABEL_HINTS = (
+    *"pass pw psw psk secret token key cred auth sessid sessionid cookie salt pepper hmac".split(),
+    *(" pin ", "pin:", "pin="),
+    *FOREIGN_PASSWORDS,
+    *FOREIGN_SECRETS,
+)
+ASCII_LABEL_HINTS = tuple(hint for hint in LABEL_HINTS if hint.isascii())
 
-# Places in addresses, headers, commands and sentences, where the group `secret` is the secret. By hint, in lower case.
-PLACES = {
-    "@": [
-        r"://[^\s/:@]{0,200}:(?!\d+(?:/|\s|$))(?P<secret>[^\s/]{1,300}|[^\s@]{1,300})@",
-        r"://(?P<secret>[\w-]{24,300})@",
-    ],
-    "hooks.slack": [r"hooks\.slack\.com/services/(?P<secret>[\w/-]{20,})"],
-    "/webhooks/": [r"discord\.com/api/webhooks/(?P<secret>[\w/-]{20,})"],
-    "bearer ": [r"(?i)\bbearer +(?P<secret>(?=[\w.~+/=-]{0,200}\d)[\w.~+/=-]{12,})"],
-    "authorization": [r"(?i)authorization\W{1,4}(?:basic|token|bearer) +(?P<secret>[\w.~+/=-]{8,})"],
-    "curl": [r"""\s(?:-u|--user) ?["']?[\w.@-]{1,100}:(?P<secret>[^\s"']+)"""],
-    "mysql": [r"\bmysql\w{0,5} [^\n]{0,200}?(?<= )-p" + _VALUE],
-    "sshpass": [r"\bsshpass -p ?" + _VALUE],
-    "--": [r"--(?:password|passwd|token|api-key|secret|client-secret) +(?![-<])" + _VALUE],
-    "password is": [r"""(?i)password is:? +["'`]?(?P<secret>(?=\S{0,60}[\d!@#%^&*])[^\s"'`]{6,})"""],
-}
-
-# A value that is given to a secret's name, as in `DB_PASSWORD_PROD=...`: a `name`, a `suffix`, a `sign` and a `secret`.
-ASSIGNMENT_HINTS = ("pass", "pwd", "secret", "token", "key", "credential")
-ASSIGNMENT = (
-    r"(?i)(?P<name>pass(?:word|wd|phrase)|(?<![a-z])pass|pwd|secret|token|credentials?|(?-i:(?<=[A-Z0-9]_)KEY)|"
-    r"(?:api|access|secret|private|auth|signing|encryption|master|license|account|app)[_-]?key)"
-    r"(?P<suffix>(?:_[a-z0-9]{1,20}){0,3})"
-    r"""\\?["']?[ \t]{0,20}"""
-    r"(?P<sign>:=|=>|=(?!=)|:(?!:))"
-    r"[ \t]{0,20}\\?" + _VALUE
+# The keys of placed_secrets.PLACES.
+PLACE_HINTS = (
+    "://",
+    "@tcp(",
+    "sqlplus",
+    "jdbc:oracle",
+    "hook",
+    "bearer ",
+    "authorization",
+    "cookie",
+    "sess",
+    "sid=",
+    " -u",
+    "curl",
+    " -p",
+    " -a ",
+    " -w ",
+    "ssh-keygen",
+    "openssl",
+    "htpasswd",
+    "chpasswd",
+    "echo ",
+    "smbclient",
+    "rabbitmqctl",
+    "securestring",
+    "--password ",
+    "identified ",
+    "set password",
+    "net user ",
+    "getconnection(",
+    "password '",
+    "machine ",
+    "requirepass",
+    "kind: secret",
+    ":5432:",
+    ":$",
+    "auth",
+    "login",
+    "log in ",
+    "cred",
+    "akia",
+    " phrase",
+    "mnemonic",
 )

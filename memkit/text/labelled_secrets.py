@@ -1,0 +1,203 @@
+"""Finding the secret that goes with a label, in an assignment or in a sentence.
+
+Every pattern looks a bounded distance from the label, which keeps the work linear.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memkit.text import secret_values as values
+from memkit.text.secret_names import Kind, kind_of
+from memkit.text.secret_values import Span
+
+_NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
+_LONGEST_NAME = 60
+_REACH = 90  # how far from its label a secret may begin
+_JUDGED_CHARS = 200
+_SHORTEST_PLAIN = 4
+_SHORTEST_KEY = 16  # of a random word that merely stands near a label
+_AMBIGUOUS_NAMES = ("pass", "pin", "pwd")  # also a verb or a command
+
+# From the end of a name to its value.
+_ASSIGNMENT = (
+    r"""\\?["'`]?\]?\*{0,2}(?:"""
+    r"""[\s,]{1,30}\\?["']?[Vv]alue\\?["']?[ ]?[:=]"""  # name: TOKEN, value:
+    r"|</key>\s{0,30}<string>|>(?=[^<\n]{1,200}</)"  # a property list, an XML element
+    r"|(?::[ ]?&?[A-Za-z\[\]]{3,16}|[ ]string)[ ]=(?!=)"  # a type comes first
+    r"|[ \t]{0,30}(?::=|=>|\?=|:-|=(?!=)|:(?!:)|：)"
+    r")(?:\*\*[ ])?[ \t]{0,30}(?P<next_line>(?:[|>]-?)?\n[ \t]{0,30})?"
+    r"""(?:[bru]?\\?(?P<quote>["'`])(?P<quoted>(?:(?!(?P=quote))[^\n]){0,500}?)\\?(?P=quote)"""
+    r"""|["'`]?(?P<bare>[^\s"'`]{1,200}))"""
+)
+# Where an unquoted value ends: the next parameter, a closing tag, an escaped line end, a sentence's punctuation.
+_END_OF_BARE = r"[&;,][A-Za-z_ ]{1,30}=|</|\\n|[，。、]|[,;.)}\\]+$"
+_REST_OF_WORD = r"""[^\s"'`]*"""
+_WORD = r"""[^\s"'`,;|<>()\[\]{}=:“”«»「」\u3000-\u9fff\uac00-\ud7af，：]+=*"""
+# Most labels have no word nearby with a digit, a symbol or a long run of letters, and this one search shows it.
+_PROMISING = r"[\d!@#$%^&+?~](?:[^\s.,)]{3}|(?<=\S{6}))|[A-Z][A-Za-z]{15}"
+_END_OF_SENTENCE = r"[a-z][.?!]\s+[A-Za-z][a-z]* |[^:\n]\n\s*\n(?!```)"
+
+# What comes before a value that a sentence or a call gives to the label: "is", "set it to", `", "`, "ist", "は".
+_LINK = (
+    r"(?i)(?:(?<![a-z])(?:is|was|to|be|now|it's|as|use|try|ist|lautet|es|est|è|é|är|er|jest|это)|[:：→—是为は는은]|"
+    r"""->|\|\||\?\?|\bor(?= ["'])|^["']?[,(]|^|^ [|-])[\s*]*["'`“«「]?$"""
+)
+# What comes before a random word that is no secret.
+_PUBLIC_LEAD = r"(?i)(?:commit|sha\d*|hash|digest|ids?|uuid|fingerprint|checksum|branch|request|trace|rev|in|at)\W*$"
+_HASH_OR_UUID = r"[\da-f]{40}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}"
+# "... is the password"
+_VALUE_BEFORE = r"""(?<!\S)["'`]?([^\s"'`]{6,})["'`]? (?:is|as|for) (?:the|my|our|your) (?:\w+ ){0,2}$"""
+
+
+class _Label(NamedTuple):
+    name: str
+    kind: Kind
+    start: int
+    end: int
+
+
+def _label_at(text: str, start: int, end: int) -> _Label | None:
+    """The label around a hint."""
+    before = text[max(start - _LONGEST_NAME, 0) : start]
+    lead = before.rstrip(_NAME_CHARACTERS)
+    start -= len(before) - len(lead)
+    after = text[end : end + _LONGEST_NAME]
+    end += len(after) - len(after.lstrip(_NAME_CHARACTERS))
+    name = text[start:end]
+    kind = kind_of(name, lead.removesuffix(" ").rpartition(" ")[2].lower())
+    if kind is None:
+        return None
+    return _Label(name, kind, start, end)
+
+
+def _takes_plain_value(text: str, label: _Label, assignment: re.Match[str], value: str) -> bool:
+    """Whether the setting is so clearly a secret's that ordinary words count as its value."""
+    if label.kind == "maybe" or assignment["next_line"] or len(value) < _SHORTEST_PLAIN:
+        return False
+    if label.name.lower() in _AMBIGUOUS_NAMES and text.startswith(":", label.end) and not value.isdecimal():
+        return False
+    is_tight = assignment.start("bare") == label.end + 1 and text[label.end] == "="
+    if is_tight and label.name.isupper():
+        return "_" not in value or not value.isupper()
+    if values.is_about_a_secret(value):
+        return False
+    if assignment["quoted"]:
+        is_sentence = " " in value and (value[0].isupper() or "|" in value or value.startswith(("must ", "the ")))
+        return not is_sentence and value.isascii()
+    if label.kind == "secret":
+        return is_tight and "_" not in value
+    is_variable = re.search(r"_|[a-z][A-Z]", value) or assignment["bare"].endswith((",", ")", ";"))
+    ends_line = text[assignment.end() : assignment.end() + 1] in ("", "\n")
+    return not is_variable and (is_tight or ends_line or value.isdecimal())
+
+
+def _assigned(text: str, label: _Label) -> Span | None:
+    """The secret in `name = value`, however that is spelled."""
+    assignment = re.compile(_ASSIGNMENT).match(text, label.end)
+    if assignment is None:
+        return None
+    if assignment["quote"]:
+        value = assignment["quoted"]
+        start = assignment.start("quoted")
+    else:
+        value = re.split(_END_OF_BARE, assignment["bare"], maxsplit=1)[0]
+        start = assignment.start("bare")
+        as_in_env_file = label.name.isupper() and start == label.end + 1 and not re.search(r"[(\[]|env\.", value)
+        if values.is_code(value) and not as_in_env_file:
+            return None
+    if not value.strip() or values.is_placeholder(value):
+        return None
+    is_dotted_phrase = label.name.isupper() and label.kind == "password" and value.replace(".", "").isalpha()
+    if values.is_reference(value) and not is_dotted_phrase:
+        return None
+    if assignment["next_line"] and re.search(r":$|=[^=]|=$(?<=[A-Z_]{4}=)", value):
+        return None  # the value is empty, and this is the next setting
+    is_name_with_number = re.fullmatch(r"[a-z]+(?:[_./:-]+(?:[a-z]+\d?|\d+))+", value) and label.kind != "password"
+    is_chosen = label.kind != "maybe" or label.name.upper().endswith("TOKEN") or label.name.endswith("_AUTH")
+    is_chosen = is_chosen and values.is_password_like(value) and " " not in value and not is_name_with_number
+    is_random = values.is_random(value) and not is_name_with_number
+    if is_random or is_chosen or _takes_plain_value(text, label, assignment, value):
+        if assignment["bare"] and len(assignment["bare"]) == _JUDGED_CHARS == len(value):
+            return _whole_word(text, start)
+        return start, start + len(value)
+    return None
+
+
+def _whole_word(text: str, start: int) -> Span:
+    word = re.compile(_REST_OF_WORD).match(text, start)
+    assert word is not None  # the pattern matches nothing, too
+    return word.span()
+
+
+def _is_secret_word(word: str, label: _Label, between: str) -> bool:
+    """Whether a word near a label is its secret, given the text between them."""
+    if word.isalpha() and word[1:].islower():
+        return False
+    is_linked = bool(re.search(_LINK, between))
+    if label.kind == "password" and is_linked and word.isdecimal():
+        return len(word) >= _SHORTEST_PLAIN and bool(re.fullmatch(r" (?:code |number )?is ", between))
+    if not values.is_password_like(word) and not values.is_random(word):
+        return False
+    if values.is_placeholder(word) or values.is_reference(word) or values.is_code(word) or word.startswith("--"):
+        return False
+    if re.search(_PUBLIC_LEAD, between) or re.search(r"[a-z]{3}/[a-z]{3}|^id_", word):
+        return False
+    if label.kind == "password" and is_linked and label.name.lower() != "pass":
+        return values.is_password_like(word) or len(word) >= _SHORTEST_KEY
+    if label.kind == "password" and re.search(r"[!@#$%^&*]", word) and re.search(r"\d", word):
+        return True
+    if re.fullmatch(_HASH_OR_UUID, word) and not is_linked:
+        return False
+    if label.kind == "secret" and is_linked and word.isalnum():
+        return values.is_password_like(word)
+    return len(word) >= _SHORTEST_KEY and values.is_random(word) and not re.search(r"[a-z]{4}[_-][a-z]{4}", word)
+
+
+def _nearby(text: str, label: _Label) -> Span | None:
+    """The secret in "the password for staging is ...", in a table's row or in a call's arguments."""
+    if not re.compile(_PROMISING).search(text, label.end, label.end + _REACH + _SHORTEST_KEY):
+        return None
+    for found in re.compile(_WORD).finditer(text, label.end, label.end + _REACH + _JUDGED_CHARS):
+        if found.start() > label.end + _REACH:
+            break
+        word = found.group().rstrip(".?\\").strip("*")
+        if len(word) < _SHORTEST_PLAIN or found.start() == label.end or word.startswith("//"):
+            continue
+        between = text[label.end : found.start()]
+        if not _is_secret_word(word, label, between):
+            continue
+        is_other_setting = re.search(r"\n(?!.*(?:value|default)).*[:=]|[,&;] ?\W?\w+\W?[:=]", between)
+        if is_other_setting or re.search(_END_OF_SENTENCE, between) or "[redacted]" in between:
+            break
+        if len(word) >= _JUDGED_CHARS:
+            return _whole_word(text, found.start())
+        start = found.start() + found.group().index(word)
+        return start, start + len(word)
+    return None
+
+
+def _preceding(text: str, label: _Label) -> Span | None:
+    lead_start = max(label.start - _JUDGED_CHARS, 0)
+    if not any(link in text[lead_start : label.start] for link in (" is ", " as ", " for ")):
+        return None
+    found = re.compile(_VALUE_BEFORE).search(text, lead_start, label.start)
+    if found and not re.fullmatch(_HASH_OR_UUID, found[1]) and _is_secret_word(found[1], label, ""):
+        return found.span(1)
+    return None
+
+
+def find(text: str, hints: list[Span]) -> Iterator[Span]:
+    """The secrets that go with the labels at these hints."""
+    done = 0
+    for start, end in sorted(hints):
+        if start < done:
+            continue
+        label = _label_at(text, start, end)
+        if label is None:
+            continue
+        done = label.end
+        secret = _assigned(text, label) or _nearby(text, label) or _preceding(text, label)
+        if secret:
+            done = max(done, secret[1])
+            yield secret
