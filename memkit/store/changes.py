@@ -1,10 +1,8 @@
 """The journal's record of changes to notes, with each file's text before and after."""
 
-import os
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from memkit.folder import files
 from memkit.store import journal, lineage, versions
 from memkit.store.memory import Memory
 from memkit.store.versions import FileChange, Version
@@ -104,10 +102,9 @@ def files_by_change(memory: Memory, wanted: list[ChangeRecord]) -> dict[str, lis
     """
     ids = {change.id for change in wanted}
     dates = tuple({clock.date_of(change.time) for change in wanted})
-    days = [path for path in journal.days(memory) if os.path.basename(path).startswith(dates)]
     renames = lineage.load(memory)
     found = {}
-    for event in (event for path in days for event in journal.parse(files.read(path) or b"")):
+    for event in journal.changes_with_files(memory, dates):
         if event.get("id") in ids:
             changed = versions.files_of(event)
             found[event["id"]] = [file._replace(path=renames.path_to_undo(event["id"], file.path)) for file in changed]

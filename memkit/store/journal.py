@@ -1,7 +1,6 @@
 """The append-only record of changes, reviews and firings: a JSON Lines file per day, mirrored in the cache."""
 
 import os
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -111,27 +110,32 @@ def parse(data: bytes) -> Iterator[JsonObject]:
             yield event
 
 
-def _identity(event: JsonObject) -> str:
-    """A change is known by its id, because `forget` may have blanked parts of it in one file only."""
-    if event["kind"] == "change":
-        return str(event.get("id"))
-    return jsontext.dumps(event)
+def _events_with(path: str, word: bytes) -> Iterator[JsonObject]:
+    """Only the lines that hold the word are parsed."""
+    lines = [line for line in (files.read(path) or b"").split(b"\n") if word in line]
+    return parse(b"\n".join(lines))
 
 
 def _merged_day(memory: Memory, day: str) -> list[JsonObject]:
-    """The events of a day and of its conflict copies, oldest first. What they share is there once."""
-    copied = [path for path in days(memory) if _day_name(os.path.basename(path)) == day]
-    merged = []
-    taken: Counter[str] = Counter()
-    for path in dict.fromkeys([memory.path("journal", day), *copied]):
-        in_file: Counter[str] = Counter()
-        for event in parse(files.read(path) or b""):
-            identity = _identity(event)
-            in_file[identity] += 1
-            if in_file[identity] > taken[identity]:
-                merged.append(event)
-        taken |= in_file
-    return sorted(merged, key=lambda event: str(event["time"]))
+    """The events of a day and of its conflict copies, less what has since been forgotten."""
+    from memkit.store import day_merge
+
+    own = list(parse(files.read(memory.path("journal", day)) or b""))
+    copied = [path for path, original in copies(memory).items() if os.path.basename(original) == day]
+    later = [path for path in days(memory) if _day_name(os.path.basename(path)) > day]
+    tombstones = day_merge.tombstones_in(event for path in later for event in _events_with(path, b'"forgotten"'))
+    return day_merge.merge(own, [list(parse(files.read(path) or b"")) for path in copied], tombstones)
+
+
+def changes_with_files(memory: Memory, dates: tuple[str, ...] = ("",)) -> Iterator[JsonObject]:
+    """From the journal's own files, of these dates or of all. The texts are too large for the cache."""
+    names = [os.path.basename(path) for path in days(memory)]
+    with_copies = _days_with_copies(names)
+    for day in sorted({_day_name(name) for name in names if name.startswith(dates)}):
+        if day in with_copies:
+            yield from (event for event in _merged_day(memory, day) if "files" in event)
+        else:
+            yield from _events_with(memory.path("journal", day), b'"files"')
 
 
 def absorb_copies(memory: Memory) -> None:
@@ -140,9 +144,10 @@ def absorb_copies(memory: Memory) -> None:
         with memory.folder_lock():
             merged = _merged_day(memory, os.path.basename(path))
             own = list(parse(files.read(path) or b""))
-            if len(merged) > len(own):
+            if merged != sorted(own, key=lambda event: str(event["time"])):
                 lines = [jsontext.dumps(event) + "\n" for event in merged]
                 files.write(path, "".join(lines).encode("utf-8", "replace"))
+                mirror_afresh(memory)
     refresh(memory)
 
 

@@ -17,7 +17,6 @@ from memkit.store import journal, notes, versions
 from memkit.store.memory import Memory
 from memkit.store.versions import FileChange
 from memkit.text import markdown, words
-from memkit.text.jsontext import JsonObject
 
 _LOADED = "lineage"
 _NOTE_ENDINGS = (".md", ".markdown")
@@ -95,11 +94,7 @@ def _marks(text: str) -> set[str]:
 
 
 def _steps(memory: Memory) -> Iterator[_Step]:
-    """A change that a day and its conflict copy both hold comes once."""
-    events: list[JsonObject] = []
-    for path in journal.days(memory):
-        lines = [line for line in (files.read(path) or b"").split(b"\n") if b'"files"' in line]
-        events += journal.parse(b"\n".join(lines))
+    events = journal.changes_with_files(memory)
     seen = set()
     for number, event in enumerate(sorted(events, key=lambda event: str(event["time"]))):
         for file in versions.files_of(event):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from memkit.folder import files
 from memkit.store import cache, journal, lineage, session_index, versions
 from memkit.store.cache import LIST
+from memkit.store.day_merge import FREE_TEXTS
 from memkit.store.lineage import Entry
 from memkit.store.memory import Memory
 from memkit.text import jsontext
@@ -47,7 +48,7 @@ def _purge_event(event: JsonObject, purge: Purge) -> bool:
     event["keys"] = [key for key in event["keys"] if key not in purge.keys]
     if "files" in event and _purge_files(event, purge):
         touched = True
-    blanked = [name for name in ("reason", "summary") if name in event and (touched or purge.gives_away(event[name]))]
+    blanked = [name for name in FREE_TEXTS if name in event and (touched or purge.gives_away(event[name]))]
     event.update(dict.fromkeys(blanked, ""))
     return touched or bool(blanked)
 
