@@ -47,13 +47,13 @@ def survey(memory: Memory) -> Survey:
     set_aside = {}
     for folder, kind in _folders_set_aside(memory).items():
         set_aside.update({path: kind for path in found if path.startswith(folder)})
-    copied = copies.among(memory, {*found, *not_notes} - set_aside.keys(), _start_of)
+    copied = copies.among(memory, {*found, *not_notes} - set_aside.keys(), start_of)
     for path in [*not_notes, *set_aside, *copied]:
         found.pop(path, None)
     return Survey(found, copied, set_aside)
 
 
-def _start_of(path: str) -> bytes | None:
+def start_of(path: str) -> bytes | None:
     try:
         with open(path, "rb") as file:
             return file.read(files.MAX_TEXT_BYTES)

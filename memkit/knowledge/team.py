@@ -12,8 +12,9 @@ from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.folder.kinds import PRIVATE_CLASSES, TEAM, GuardMode
 from memkit.folder.note import Note, note_from_json
-from memkit.knowledge import index, schemas
+from memkit.knowledge import copies, index, schemas
 from memkit.store import checkouts, facts, note_index, notes
+from memkit.store.memory import Memory
 
 MAX_NOTES = 1000
 SHARED_KEYS = ("type", "title", "status", "cues", "paths", "created", "review_after", "guard")
@@ -64,14 +65,16 @@ def _restricted(view: View, written: Note) -> Note:
     return note._replace(guard=written.guard.without_proposed_mode().downgrade_to_remind())
 
 
-def _on_disk(root: str) -> dict[str, str]:
+def _on_disk(memory: Memory, root: str) -> dict[str, str]:
     listed = sorted(files.signatures(root, index.ENDINGS, _DEPTH).items())[:MAX_NOTES]
     real_root = os.path.realpath(root)
-    return {
+    found = {
         path: signature
         for path, signature in listed
         if os.path.dirname(path) != root and files.inside(os.path.realpath(path), real_root)
     }
+    copied = copies.among(memory, found, index.start_of)
+    return {path: signature for path, signature in found.items() if path not in copied}
 
 
 def _take_in(view: View, path: str, signature: str) -> None:
@@ -88,7 +91,7 @@ def refresh(view: View) -> None:
     memory = view.memory
     if not view.walls.trusted or not folder(view):
         return
-    found = _on_disk(folder(view))
+    found = _on_disk(memory, folder(view))
     with memory.cache_lock():
         for path in files.changed(found, notes.signatures(memory, _scope(view))):
             note_index.drop(memory, path)

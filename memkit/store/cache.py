@@ -98,21 +98,6 @@ def in_memory() -> sqlite3.Connection:
     return db
 
 
-def empty(db: sqlite3.Connection) -> None:
-    """Delete every row, under the lock. `shrink` then takes their traces out of the file."""
-    tables = db.execute(
-        "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'passages%' AND name NOT LIKE 'sqlite%'"
-    ).fetchall()
-    db.execute("INSERT INTO passages (passages) VALUES ('delete-all')")
-    for (table,) in tables:
-        db.execute(f"DELETE FROM {table}")
-
-
-def shrink(db: sqlite3.Connection) -> None:
-    db.execute("VACUUM")
-    db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-
-
 def _code(error: Exception) -> str:
     return str(getattr(error, "sqlite_errorname", ""))
 

@@ -131,4 +131,4 @@ def term_counts(memory: Memory, terms: Sequence[str]) -> dict[str, int]:
 
 
 def count(memory: Memory) -> int:
-    return int(memory.db.execute("SELECT count(*) FROM notes").fetchone()[0])
+    return int(memory.db.execute("SELECT count(*) FROM notes WHERE status != 'passed over'").fetchone()[0])

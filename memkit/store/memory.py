@@ -152,14 +152,6 @@ class Memory:
                 raise
         return work()
 
-    def empty_cache(self) -> None:
-        """Leave no trace in the cache's file, while other processes may have it open."""
-        with self.cache_lock():
-            cache.empty(self.db)
-        cache.shrink(self.db)
-        cache.remove_other_versions(self.path("cache"))
-        self._loaded.clear()
-
     def cache_lock(self) -> Transaction:
         """The lock, for changing the cache alone."""
         return Transaction(self.db)

@@ -73,3 +73,12 @@ def test_a_shared_guard_only_reminds_until_confirmed_and_again_once_changed(home
     path.write_text(path.read_text().replace("make deploy", "make"))
     home.context()
     assert decision(home, "make deploy") is None
+
+
+def test_conflict_copies_in_a_repository_are_not_notes(home, app):
+    for name in ("ledger", "ledger 2", "ledger_REMOTE_4242", "ledger (conflicted copy 2026-03-01 101010)"):
+        home.write(app / f".memkit/decisions/{name}.md", "# Balances live in Postgres")
+    for name in ("Python", "Python 3"):
+        home.write(app / f".memkit/domain/{name}.md", f"# {name}")
+    home.run("trust")
+    assert sorted(note["id"] for note in home.json("list")["results"]) == ["Python", "Python 3", "ledger"]

@@ -7,7 +7,7 @@ import pytest
 from scratch_home import Home
 
 from memkit.folder import strays
-from memkit.store import journal
+from memkit.store import headings, journal
 
 CERTAIN = [
     ".sync-conflict-20260301-101010-ABCDEFG",
@@ -242,3 +242,66 @@ def test_a_tag_at_the_end_of_a_long_note_is_searchable(home):
     body = " ".join(f"word{number}" for number in range(300))
     home.note("domain/refunds", f"# Refunds take a week\n{body}\n#animals/zebra\n")
     assert home.titles("search", "animals zebra") == ["Refunds take a week"]
+
+
+def journal_and_cache(home, but):
+    paths = [*home.memory.glob("journal/*"), *home.memory.glob("knowledge/*/*"), *home.memory.glob("cache/index*")]
+    return b"".join(path.read_bytes() for path in paths if path != but).lower()
+
+
+@pytest.mark.parametrize("stale", ["the copy", "the day", "a copy of an earlier day"])
+def test_a_day_from_before_a_forget_brings_nothing_back(home, stale):
+    agent = {"CLAUDE_CODE_SESSION_ID": "a"}
+    home.run("add", "domain", "Refunds take a week", env=agent)
+    home.run("add", "domain", "The quokka account is closing", env=agent)
+    journal.record(home.view().memory, "dream ended", ["d1"], summary="Saw that the quokka account is closing")
+    day = day_of(home)
+    if stale == "a copy of an earlier day":
+        earlier = day.with_stem("2020-01-01")
+        earlier.write_text(day.read_text().replace(f"{day.stem}T", f"{earlier.stem}T"))
+        day.unlink()
+        day = earlier
+        home.drop_cache()
+    before = day.read_bytes()
+    home.run("forget", "the-quokka-account-is-closing")
+    left = copy(day, CERTAIN[0])
+    (day if stale == "the day" else left).write_bytes(before)
+    assert "quokka" not in home.run("log")
+    assert left.name in details(home, "conflict copy")
+    home.run("undo")
+    assert home.titles() == []
+    assert b"quokka" not in journal_and_cache(home, but=left)
+
+
+@pytest.mark.parametrize("only_in_the_copy", [False, True])
+def test_a_stale_copy_of_a_day_does_not_bring_back_a_forgotten_sessions_quote(home, only_in_the_copy):
+    home.conversation("s1").says("ask the quokka before any refund")
+    home.run("add", "domain", "Refunds need approval", "--quote", "ask the quokka before any refund")
+    day = day_of(home)
+    own = day.read_bytes()
+    home.run("update", "refunds-need-approval", "--body", "Always.", env={"CLAUDE_CODE_SESSION_ID": "a"})
+    before = day.read_bytes()
+    if only_in_the_copy:
+        day.write_bytes(own)
+    home.run("forget", "--session", "s1", "--yes")
+    left = copy(day, CERTAIN[0])
+    left.write_bytes(before)
+    home.run("undo")
+    assert home.titles() == ["Refunds need approval"]
+    assert b"quokka" not in journal_and_cache(home, but=left)
+
+
+def test_a_note_that_is_added_again_after_a_forget_keeps_its_history_beside_a_copy(home):
+    home.run("add", "domain", "Refunds take a week")
+    before = day_of(home).read_bytes()
+    home.run("forget", "refunds-take-a-week")
+    home.run("add", "domain", "Refunds take a week")
+    copy(day_of(home), CERTAIN[0]).write_bytes(before)
+    assert [change.action for change in home.view().notes.changes()] == ["add"]
+
+
+def test_files_that_are_passed_over_are_not_counted(home):
+    home.note("domain/refunds", "# Refunds take a week")
+    home.note("domain/Untitled", "")
+    home.run("list")
+    assert headings.count(home.view().memory) == 1
