@@ -26,6 +26,7 @@ _WORD_IN_NOTE = b"okapi"
 _PROMPT = "We are feeding the okapi acacia leaves"
 _COMMAND = "okapi feed"
 _TIMEOUT_SECONDS = 30
+_ATTEMPTS = 2  # on a busy machine, the first hook spends its time on the new cache and leaves capture for later
 _CAPTURING: tuple[EventName, ...] = ("session-start", "stop", "session-end")
 
 
@@ -39,8 +40,12 @@ def run(memory: Memory, installer: Installer, commands: list[HookCommand], fix: 
         for number, command in enumerate(commands):
             name = f"{installer.host.title}: {command.label} hook"
             said = f"A message for the {command.label} hook"
-            trial = Trial(home, f"doctor-{number}", cwd=scratch, said=said, prompt=_PROMPT, command=_COMMAND)
-            faults = _try_hook(installer, command, trial, throwaway)
+            for attempt in range(_ATTEMPTS):
+                session = f"doctor-{number}-{attempt}"
+                trial = Trial(home, session, cwd=scratch, said=said, prompt=_PROMPT, command=_COMMAND)
+                faults = _try_hook(installer, command, trial, throwaway)
+                if not faults:
+                    break
             if faults:
                 yield failed(name, ", ".join(faults), fix)
             else:

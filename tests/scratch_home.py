@@ -121,6 +121,10 @@ class Home:
     def json(self, *arguments, **options):
         return json.loads(self.run(*arguments, "--json", **options))
 
+    def index(self):
+        """A hook alone may run out of time to index many notes. A command takes as long as it needs."""
+        self.run("list")
+
     def titles(self, *arguments, **options):
         return [note["title"] for note in self.json(*(arguments or ["list"]), **options)["results"]]
 

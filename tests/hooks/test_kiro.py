@@ -50,6 +50,7 @@ def test_the_brief_fits_kiros_limit_in_bytes(kiro):
     kiro.configure("brief_chars: 50000\nnonsense: 1")
     for number in range(200):
         kiro.note(f"preferences/{number}", f"# {number} {'规则' * 20}")
+    kiro.index()
     assert 9000 < len(output(kiro, "agentSpawn", None).encode()) <= 10_240
 
 

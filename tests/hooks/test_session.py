@@ -20,6 +20,7 @@ def test_budgets_hold_whole_entries_in_the_hosts_units(installed):
     titles = {f"Rule {number} {'😀' * 40} end" for number in range(200)}
     for number, title in enumerate(titles):
         installed.note(f"preferences/{number}", f"# {title}")
+    installed.index()
     for config, event, limit in [
         ("", "SessionStart", 9900),
         ("", "SubagentStart", 1500),

@@ -7,6 +7,7 @@ from real_host import bash
 def test_280_titles_arrive_whole_and_a_topic_opens_without_a_prompt(home, claude):
     wanted = write(home, "preferences", titles(277))
     filed = write(home, "preferences", titles(3, 277), "topics: [releases]")
+    home.index()
     with claude.interactive({"Cut a version": [bash("memkit topics releases"), "The topic is read."]}) as terminal:
         terminal.say("Cut a version")
         terminal.wait("The topic is read.")  # a permission prompt would stop short of this

@@ -58,3 +58,16 @@ def test_claude_code_does_not_mind_that_a_large_payload_goes_unread(home, claude
     responses = [row for row in map(json.loads, stream.splitlines()) if row.get("subtype") == "hook_response"]
     after = [(row["outcome"], row["stderr"]) for row in responses if row["hook_event"] == "PostToolUse"]
     assert after == [("success", "")]
+
+
+SLOW_AT_FIRST = """#!/bin/sh
+seconds=60
+[ -d "$MEMKIT_HOME/cache" ] || seconds=0
+exec {python} -P -c "from memkit.hooks import main, payload; payload.CAPTURE_SECONDS = $seconds; main.main()" "$@"
+"""
+
+
+def test_doctor_does_not_fail_a_hook_that_ran_out_of_time_on_a_new_cache(installed):
+    installed.write(".memkit/bin/memkit-hook", SLOW_AT_FIRST.format(python=sys.executable))
+    checks = json.loads(installed.spawn("doctor", "--json").stdout)["checks"]
+    assert {check["detail"] for check in checks if check["name"].endswith(" hook")} == {"ran"}

@@ -180,6 +180,7 @@ def test_no_byte_stays_in_a_cache_that_another_process_has_open(home):
 def test_an_open_session_loses_the_note_and_keeps_its_other_state(installed):
     home = installed
     large_memory.write(home, "corrections", large_memory.titles(250))
+    home.index()
     home.context()
     (attachment,) = home.memory.glob("cache/live/*.json")
     *_, kept, title = large_memory.entries(json.loads(attachment.read_text())["rest"])

@@ -42,6 +42,7 @@ def compact(home, name):
 @pytest.mark.parametrize("wording", SETS)
 def test_280_titles_arrive_in_every_host(home, name, wording):
     wanted = write(home, "preferences", SETS[wording])
+    home.index()
     host, limit = STAND_INS[name](home), hosts.load(name).context_limit
     first, rest = host.start_session(), host.send_prompt("hello")
     assert sorted(entries(first) + entries(rest)) == sorted(wanted)
@@ -53,6 +54,7 @@ def test_280_titles_arrive_in_every_host(home, name, wording):
 def test_they_arrive_again_after_compaction_with_what_has_changed(home, target):
     home.run("install", "--target", target)
     wanted = write(home, "preferences", titles(280), said(30))
+    home.index()
     host = STAND_INS[target](home)
     first, rest = host.start_session(), host.send_prompt("hello")
     retired = entries(rest)[0]
@@ -73,6 +75,7 @@ def test_they_arrive_again_after_compaction_with_what_has_changed(home, target):
 
 def test_a_tool_call_brings_the_rest_if_it_comes_first_but_not_a_subagents(installed):
     wanted = write(installed, "preferences", titles(280))
+    installed.index()
     first = installed.context(source="compact")
     call = {"tool_name": "Bash", "tool_input": {"command": "make"}}
     assert installed.context("PreToolUse", agent_id="helper", agent_type="Explore", **call) == ""
@@ -81,6 +84,7 @@ def test_a_tool_call_brings_the_rest_if_it_comes_first_but_not_a_subagents(insta
 
 def test_a_resumed_session_is_told_only_what_it_lacks(installed):
     write(installed, "preferences", titles(280))
+    installed.index()
     installed.context()
     installed.context("UserPromptSubmit", prompt="hello")
     installed.note("preferences/new", "# A new rule")
@@ -90,6 +94,7 @@ def test_a_resumed_session_is_told_only_what_it_lacks(installed):
 
 def test_a_session_resumed_before_its_first_prompt_misses_nothing(installed):
     wanted = write(installed, "preferences", titles(280))
+    installed.index()
     first = installed.context()
     for path in sorted((installed.memory / "knowledge/preferences").iterdir())[:20]:
         wanted.remove(path.read_text().removeprefix("# "))
@@ -110,6 +115,7 @@ def test_a_small_memory_has_no_second_part_and_no_map(home, name):
 
 def test_wide_characters_keep_each_hook_within_its_limit(home, name):
     write(home, "preferences", [f"{title} 请先运行全部测试 🙂" for title in titles(400)], "topics: [deploying]")
+    home.index()
     host, limit = STAND_INS[name](home), hosts.load(name).context_limit
     for text in (host.start_session(), host.send_prompt(" ".join(titles(3)))):
         assert limit.size / 2 < limit.measure(text) <= limit.size

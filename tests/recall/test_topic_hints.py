@@ -16,7 +16,7 @@ def full(home):
     write(home, "domain", BRANCHES, f"{said(60)}\ntopics: [git-branches]")
     write(home, "domain", INVOICES, f"{said(60)}\ntopics: [money]")
     home.write(".memkit/knowledge/topics.yaml", LINES)
-    home.run("list")  # a hook alone may run out of time to index them all
+    home.index()
     yield
     assert home.log == ""
 
