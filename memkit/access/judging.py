@@ -9,7 +9,7 @@ from memkit.errors import BusyError
 from memkit.folder import projects
 from memkit.folder.projects import Project
 from memkit.folder.settings import Settings
-from memkit.store import checkouts, places
+from memkit.store import checkouts, former_homes, places
 from memkit.store.memory import Memory
 from memkit.store.places import Place, Verdict
 
@@ -22,12 +22,19 @@ class Judge:
         self._unsaved: dict[Place, Verdict] = {}  # while another process holds the lock
 
     @cached_property
+    def _former_homes(self) -> list[str]:
+        return former_homes.every(self._memory)
+
+    def _pattern(self, written: str) -> Pattern:
+        return Pattern(written, self._former_homes)
+
+    @cached_property
     def exclusions(self) -> list[Pattern]:
-        return [Pattern(written) for written in self._settings.exclude]
+        return [self._pattern(written) for written in self._settings.exclude]
 
     @cached_property
     def client_patterns(self) -> dict[str, list[Pattern]]:
-        return {client: list(map(Pattern, written)) for client, written in self._settings.clients.items()}
+        return {client: list(map(self._pattern, written)) for client, written in self._settings.clients.items()}
 
     def patterns(self) -> list[Pattern]:
         return [*self.exclusions, *(pattern for patterns in self.client_patterns.values() for pattern in patterns)]
@@ -62,7 +69,7 @@ class Judge:
     def refresh(self) -> None:
         """Judge the places that are new, or all of them if the settings have changed."""
         memory = self._memory
-        rules = [list(self._settings.exclude), dict(self._settings.clients), self._names.signature]
+        rules = [list(self._settings.exclude), dict(self._settings.clients), self._names.signature, self._former_homes]
         to_judge = places.unjudged(memory) if memory.mark("walls") == rules else places.every(memory)
         verdicts = {place: self.verdict(*place) for place in to_judge if place not in self._unsaved}
         if not verdicts and not self._unsaved:

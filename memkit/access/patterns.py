@@ -37,13 +37,17 @@ def _is_another_folder(pattern: str, path: str) -> bool:
 
 
 class Pattern:
-    def __init__(self, written: str) -> None:
+    def __init__(self, written: str, former_homes: Sequence[str] = ()) -> None:
+        """A folder that is written from `~` stands for the same folder in each former home too."""
         place = _with_slashes(os.path.expanduser(written.removeprefix(PROJECT)))
         self.folders: set[str] = set()
         self.remotes: set[str] = set()
         self._bare_name = ""  # a host, or one part of a project's id or folder
         if os.path.isabs(place):
             self.folders = {place, _with_slashes(os.path.realpath(place))}
+            first, slash, rest = _with_slashes(written.removeprefix(PROJECT)).partition("/")
+            if first == "~":
+                self.folders.update(_with_slashes(home) + slash + rest for home in former_homes)
         elif "/" in place or ":" in place:
             self.remotes = {remotes.plain_id(place), remotes.project_id(place)}
         else:

@@ -96,7 +96,7 @@ def _is_recorded(memory: Memory, kind: journal.EventKind, key: str, project: Pro
 
 def _record_main(memory: Memory, project: Project) -> None:
     from memkit.folder import git
-    from memkit.store import homes
+    from memkit.store import former_homes, homes
 
     homes.join_former_paths(memory, project.id)
     head = None
@@ -105,7 +105,7 @@ def _record_main(memory: Memory, project: Project) -> None:
         for id in _earlier_selves(memory, project):
             record_alias(memory, id, project.id)
     parents = {"parents": project.parents} if project.parents else {}
-    home = homes.current()
+    home = former_homes.current()
     journal.record(memory, "checkout", [project.main], project=project.id, commit=head or "", home=home, **parents)
 
 

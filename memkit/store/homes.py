@@ -2,25 +2,12 @@
 
 import os
 
-from memkit.folder import files, moved_home
+from memkit.folder import files
 from memkit.folder.kinds import PROJECT
 from memkit.folder.moved_home import moved
-from memkit.store import config, exclusions, journal, notes, places
+from memkit.store import former_homes, journal, notes, places
+from memkit.store.former_homes import current
 from memkit.store.memory import Memory
-
-
-def current() -> str:
-    """Without links, as in projects' ids."""
-    return os.path.realpath(files.home())
-
-
-def _former(memory: Memory) -> list[str]:
-    query = "SELECT DISTINCT json_extract(data, '$.home') FROM events WHERE kind = 'checkout'"
-    homes = {home for (home,) in memory.db.execute(query) if home}
-    if not files.inside(memory.root, files.home()):  # then another home that still exists only shares the memory
-        homes = {home for home in homes if not os.path.exists(home)}
-    homes.update(map(os.path.realpath, moved_home.homes_at_install(memory.root)))
-    return sorted(home for home in homes if not files.inside(current(), home))
 
 
 def _join(memory: Memory, old: str, new: str) -> None:
@@ -30,7 +17,7 @@ def _join(memory: Memory, old: str, new: str) -> None:
 
 def join_former_paths(memory: Memory, project: str) -> None:
     """Join a project that is known by its path to the ids that it had in earlier homes."""
-    for old_home in _former(memory):
+    for old_home in former_homes.every(memory):
         _join(memory, moved(project, current(), old_home), project)
 
 
@@ -55,22 +42,14 @@ def _link_checkouts(memory: Memory, old_home: str) -> None:
             journal.record(memory, "worktree", [event.key], project=project, main=moved(main, old_home, current()))
 
 
-def _keep_exclusions(memory: Memory, old_home: str) -> None:
-    """Transcripts name the old folders, and nothing was recorded of those that were excluded."""
-    for written in config.load(memory).exclude:
-        if written.startswith("~"):
-            folder = files.absolute(written.removesuffix("/**"))
-            exclusions.record_folder(memory, moved(folder, files.home(), old_home))
-
-
 def follow(memory: Memory) -> None:
     """Does its work once for each cache and home."""
-    if memory.unwritable or memory.mark("home") == current():
+    if memory.unwritable or former_homes.are_recorded(memory):
         return
     with memory.folder_lock():
         journal.refresh(memory)
-        for old_home in _former(memory):
+        old_homes = former_homes.every(memory)
+        for old_home in old_homes:
             _join_projects(memory, old_home)
             _link_checkouts(memory, old_home)
-            _keep_exclusions(memory, old_home)
-        memory.set_mark("home", current())
+        former_homes.record(memory, old_homes)

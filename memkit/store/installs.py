@@ -1,7 +1,9 @@
 """Which hosts memkit is installed in, as the journal records it."""
 
 from memkit import hosts
-from memkit.store import journal
+from memkit.folder import files
+from memkit.folder.moved_home import moved
+from memkit.store import former_homes, journal
 from memkit.store.memory import Memory
 
 
@@ -10,8 +12,14 @@ def installed_folders(memory: Memory, host: str) -> list[str]:
 
 
 def host_folders(memory: Memory, host: str) -> list[str]:
-    """The host's folders, and any other that memkit was installed into: a hook may lack another host's variables."""
-    return list(dict.fromkeys([*hosts.load(host).folders(), *installed_folders(memory, host)]))
+    """The host's folders, and any other that memkit was installed into: a hook may lack another host's variables.
+
+    One in a former home is taken for the same folder in this home, so that a copy does not capture for its original.
+    """
+    installed = installed_folders(memory, host)
+    for old_home in reversed(former_homes.every(memory)):  # a home inside another comes first
+        installed = [moved(folder, old_home, files.home()) for folder in installed]
+    return list(dict.fromkeys([*hosts.load(host).folders(), *installed]))
 
 
 def is_installed(memory: Memory, host: str) -> bool:

@@ -26,6 +26,7 @@ EventKind = Literal[
     "excluded",
     "fired",
     "forgotten",
+    "former home",
     "former id",
     "guard broken",
     "imported",

@@ -18,7 +18,7 @@ Mark = Literal[
     "layout",
     "indexed",
     "teams indexed",
-    "home",
+    "former homes",
     "weighed",
     "mirrored",
     "capture rules",

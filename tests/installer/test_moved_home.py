@@ -95,3 +95,32 @@ def test_the_install_is_still_known(installed):
     new.run("uninstall", "--target", "claude-code")
     assert not new.settings.exists()
     assert not installed.path.exists()
+
+
+@pytest.mark.parametrize("installed_again", [False, True])
+def test_walls_cover_what_memkit_never_saw_in_the_old_home(installed, installed_again):
+    installed.configure("clients: {acme: [~/acme], zoo: ['~/zoo-*']}\nexclude: ['~/diary-*']")
+    installed.conversation("private", installed.path / "diary-2026").says("Always hide the quokka")
+    installed.conversation("acme", installed.path / "acme/api").says("Always feed the okapi")
+    installed.conversation("zoo", installed.path / "zoo-web").says("Always brush the okapi")
+    installed.conversation("open").says("Always count the okapi")
+    new = move(installed)
+    if installed_again:
+        new.run(*INSTALL)
+        new.drop_cache()
+    new.run("capture")
+    assert b"quokka" not in new.stored()
+    assert b"feed the okapi" in new.stored()
+    assert new.said() == ["Always count the okapi"]
+
+
+def test_a_copy_captures_from_its_own_host_folders_alone(home):
+    home.run(*INSTALL)
+    home.run(*INSTALL, env={"CLAUDE_CONFIG_DIR": home.path / "second"})
+    new = move(home, keep=True)
+    home.conversation("original").says("Always hide the quokka")
+    transcript = new.conversation("copy").says("Always count the okapi").path
+    new.write("second/projects/shop/copy.jsonl", transcript.read_bytes())
+    transcript.unlink()
+    new.run("capture")
+    assert new.said() == ["Always count the okapi"]
