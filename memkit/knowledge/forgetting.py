@@ -192,7 +192,7 @@ def forget_sessions(memory: Memory, sessions: list[Session]) -> Forgotten:
         quotes, still_in = _clean_notes(memory, purge)
         purging.rewrite_journal(memory, purge)
         forgotten_items.drop_held_words(memory, refs, phrases)
-        purging.drop_sessions(memory, ids, forgotten_items.sources_of(memory, ids))
+        purging.drop_sessions(memory, ids)
         session_log.remove_of_sessions(memory, ids)
         for path in paths:
             files.remove(path)

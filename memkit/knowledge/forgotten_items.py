@@ -129,11 +129,6 @@ def summaries_of(memory: Memory, sessions: Sequence[Session]) -> list[str]:
     return copies + own
 
 
-def sources_of(memory: Memory, sessions: Collection[str]) -> list[str]:
-    cursors = session_index.progress_by_source(memory)
-    return [source for source, text in cursors.items() if load_progress(text).session in sessions]
-
-
 def held_refs(memory: Memory, sessions: Collection[str]) -> set[str]:
     return {item.ref for session, item in _held_replies(memory).items() if session in sessions}
 

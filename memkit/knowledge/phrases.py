@@ -42,8 +42,11 @@ class Phrases:
 
     def may_be_in(self, data: bytes, shortest: int = MIN_WORDS) -> bool:
         """A quick test of a whole file, which spares parsing it. It errs only towards yes."""
+        sought = self._at_least(shortest)
+        if not sought:
+            return False
         outline = _outline(data)
-        return any(self._outlines[phrase] in outline for phrase in self._at_least(shortest))
+        return any(self._outlines[phrase] in outline for phrase in sought)
 
     def are_in_json(self, text: str) -> bool:
         """Like `are_in`, for text that may be JSON, in which a line end would run into the next word."""

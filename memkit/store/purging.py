@@ -69,10 +69,11 @@ def rewrite_journal(memory: Memory, purge: Purge) -> None:
         lineage.unload(memory)
 
 
-def drop_sessions(memory: Memory, sessions: Sequence[str], sources: Sequence[str]) -> None:
+def drop_sessions(memory: Memory, sessions: Sequence[str]) -> None:
     """Drop what the cache has of these sessions apart from their summaries' mirror."""
     memory.db.execute(f"DELETE FROM claims WHERE session IN {LIST}", (jsontext.dumps(sessions),))
-    for source in sources:
+    query = f"SELECT source FROM cursors WHERE json_extract(progress, '$.session') IN {LIST}"
+    for (source,) in memory.db.execute(query, (jsontext.dumps(sessions),)).fetchall():
         session_index.drop_cursor(memory, source)
 
 

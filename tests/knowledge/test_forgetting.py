@@ -183,7 +183,7 @@ def test_an_open_session_loses_the_note_and_keeps_its_other_state(installed):
     home.index()
     home.context()
     (attachment,) = home.memory.glob("cache/live/*.json")
-    *_, kept, title = large_memory.entries(json.loads(attachment.read_text())["rest"])
+    *_, kept, title = large_memory.entries(json.loads(attachment.read_text())["parts"][-1])
     id = home.json("show", title)["id"]
     home.run("forget", id)
     assert title.split()[1].encode() not in home.stored()
