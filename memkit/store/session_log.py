@@ -41,7 +41,13 @@ def _without(value: object, unwanted: Callable[[str], bool]) -> object:
     if isinstance(value, dict):
         return {key: _without(item, unwanted) for key, item in value.items() if not unwanted(key)}
     if isinstance(value, list):
-        return [item for item in value if not unwanted(str(item))]
+        kept = []
+        for item in value:
+            if isinstance(item, str) and "\n" in item:  # a part of the brief, whose other lines are still to be sent
+                kept.append(_without(item, unwanted))
+            elif not unwanted(str(item)):
+                kept.append(item)
+        return kept
     if isinstance(value, str):
         return "\n".join(line for line in value.split("\n") if not unwanted(line))
     return value
