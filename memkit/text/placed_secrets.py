@@ -94,6 +94,16 @@ PLACES = {
     "mnemonic": [r"""(?i:mnemonic)(?: is)?\W{1,5}(?P<secret>[a-z]{3,8}(?: [a-z]{3,8}){11,23})"""],
 }
 
+# These hints are common in prose, so their patterns are tried only if the text holds one of these too.
+_ALSO_NEEDS = {
+    "://": ("@", "?", "&"),
+    "hook": ("hooks.", "/webhook"),
+    "sess": ("=", 'n":', "n: ", "N: "),
+    "auth": ('", ', "', ", '","', "','"),
+    "echo ": ("sudo -S", "-stdin"),
+    " -u": ("curl", "wget", "http"),
+}
+
 
 def _looks_secret(value: str) -> bool:
     if values.is_placeholder(value) or values.is_reference(value) or values.is_code(value):
@@ -116,6 +126,8 @@ def _secrets_in(match: re.Match[str]) -> Iterator[Span]:
 def find(text: str, hints: list[str]) -> Iterator[Span]:
     """The secrets in the places that these hints suggest."""
     for hint in hints:
+        if hint in _ALSO_NEEDS and not any(sign in text for sign in _ALSO_NEEDS[hint]):
+            continue
         for pattern in PLACES[hint]:
             for match in re.finditer(pattern, text):
                 yield from _secrets_in(match)

@@ -59,7 +59,7 @@ def without_private(text: str) -> str:
 def _tokens(text: str) -> Iterator[_Span]:
     if _SHORTEST_TOKEN not in text.encode("utf-8", "replace").translate(_RUNS_TO_X):
         return
-    long_words = " ".join(word for word in text.split() if len(word) >= len(_SHORTEST_TOKEN))
+    long_words = " ".join([word for word in text.split() if len(word) >= len(_SHORTEST_TOKEN)])
     for hint, pattern in secret_patterns.TOKENS.items():
         if hint in long_words:
             for token in re.finditer(pattern, text):

@@ -1,6 +1,7 @@
 """Judging a label: what kind of secret, if any, does a name such as `DB_PASSWORD_PROD` or `sort_key` announce?"""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from memkit.text.secret_patterns import FOREIGN_PASSWORDS, FOREIGN_SECRETS
@@ -49,6 +50,7 @@ def _kind_of_word(word: str, previous: str) -> Kind | None:
     return None
 
 
+@lru_cache(maxsize=1024)
 def kind_of(name: str, word_before: str) -> Kind | None:
     """The kind of secret that a name announces. The word before it counts too, as in "API key" and "public key"."""
     lowered = name.lower()
