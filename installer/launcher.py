@@ -20,6 +20,11 @@ HOOK_SCRIPT = "memkit-hook"
 WINDOWS_HOOK_SCRIPT = "memkit-hook.cmd"
 # The parts of the memory folder that a host must ask about before its agent writes there.
 PROTECTED = ("knowledge/**", "sessions/**", "journal/**", "bin/**", "installed/**", "config.yaml", "signals.yaml")
+# A host that reads no JSON gives this to its agent as text. It holds nothing that sh or cmd.exe would act on.
+_OFF_NOTICE = (
+    '{"systemMessage": "memkit: Memory is off, because memkit cannot start. Its Python may have been upgraded or '
+    'removed. Install memkit again. No note is lost."}'
+)
 _MARK = b"Written by `memkit install`"
 
 
@@ -73,7 +78,8 @@ def batch_file(memory: Memory, template: str, python: str) -> bytes:
     root = display_path(memory.root).replace("%", "%%")
     if root.startswith("~"):
         root = "%USERPROFILE%" + root.removeprefix("~")
-    text = shipped.render(memory, "templates", f"hosts/{template}", python=python, root=root, block=BLOCK_STATUS)
+    values = {"python": python, "root": root, "block": BLOCK_STATUS, "off_notice": _OFF_NOTICE}
+    text = shipped.render(memory, "templates", f"hosts/{template}", **values)
     return text.replace("\n", "\r\n").encode()
 
 
@@ -99,7 +105,7 @@ def _find_python(memory: Memory) -> str:
 def _sh_script(memory: Memory, template: str) -> bytes:
     home = _escape_for_double_quotes(forward_slashes(files.home()))
     values = {"home": home, "root": _portable_path(memory.root), "find_python": _find_python(memory)}
-    return shipped.render(memory, "templates", f"hosts/{template}", **values).encode()
+    return shipped.render(memory, "templates", f"hosts/{template}", off_notice=_OFF_NOTICE, **values).encode()
 
 
 def _user_bin() -> str:

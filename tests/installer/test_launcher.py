@@ -71,3 +71,12 @@ def test_doctor_does_not_fail_a_hook_that_ran_out_of_time_on_a_new_cache(install
     installed.write(".memkit/bin/memkit-hook", SLOW_AT_FIRST.format(python=sys.executable))
     checks = json.loads(installed.spawn("doctor", "--json").stdout)["checks"]
     assert {check["detail"] for check in checks if check["name"].endswith(" hook")} == {"ran"}
+
+
+@pytest.mark.parametrize("program", ["/gone/bin/python", "/bin/false"])
+def test_a_session_start_says_when_memkit_cannot_start(installed, program):
+    launcher = installed.memory / "bin/memkit-hook"
+    assert "systemMessage" not in installed.hook("SessionStart")
+    launcher.write_text(launcher.read_text().replace('exec "$python"', f"exec {program}"))
+    assert "Memory is off" in installed.hook("SessionStart")["systemMessage"]
+    assert installed.hook("UserPromptSubmit", prompt="hello") == {}
