@@ -19,6 +19,7 @@ class Event(NamedTuple):
     prompt: str = ""
     action: Action = Action()
     attended: bool = True  # a person is at the other end
+    in_app: bool = False  # it may be a person after all, in an app built on the host's SDK
     continuing: bool = False  # a stop hook has already sent the agent back in this turn
     may_repeat: str = ""  # where a session start can fire twice, what the two have in common
 

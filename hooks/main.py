@@ -91,6 +91,8 @@ def _run_script(script: Script, event: Event, memory: Memory) -> Reply:
     if event.name == "session-start":
         _unless_busy(memory, lambda: journal.refresh(memory))
     view = View(memory, event.cwd, event.session)
+    if event.in_app and not event.subagent:
+        event = event._replace(attended=view.settings.learn_from_apps or view.sessions.shows_person(event.session))
     if building.is_complete(view):
         return script.run(event, view)
     if event.name == "session-start":

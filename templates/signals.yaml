@@ -72,10 +72,12 @@ cues:
   report:
     weight: -0.8
     phrases: [error, fails, failed, failing, not working, doesnt work, does not work, seems, looks like, broke, broken,
-      investigate, take a look, explain, ^fix, ^check, ^can you check]
+      investigate, take a look, explain, ^fix, ^check, ^can you check, try again]
   one-off:
     weight: -1.0
-    phrases: [for now, this time, just this once, this once, temporarily, just for this, try again]
+    phrases: [for now, this time, just this once, this once, temporarily, just for this, just for today, only for today,
+      as an exception, exceptionally, as a one off, diesmal, dieses mal, ausnahmsweise, esta vez, cette fois, в этот раз,
+      这次, 今回だけ, 이번만]
 
 # A prompt with one of these earns the agent a one-line reminder to save it. Here ^ also matches after a comma.
 remind: [^always, ^never, we always, we never, i always, should always, should never, must always, must never,

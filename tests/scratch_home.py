@@ -145,6 +145,11 @@ class Home:
         self.conversation(f"said-{len(list(self.path.glob('.claude/projects/*/*')))}", cwd).says(title)
         return self.json("add", kind, title, "--quote", title, *more, cwd=cwd)
 
+    def retire(self, id, words):
+        """Archive a note, on words that the user has just said."""
+        self.conversation(f"retiring-{id}").says(words)
+        return self.json("update", id, "--status", "archived", "--quote", words)
+
     @property
     def log(self):
         path = self.memory / "cache/memkit.log"

@@ -3,7 +3,7 @@
 import os
 
 from memkit.folder import files
-from memkit.hosts.claude_code import HOST
+from memkit.hosts.claude_code import HOST, SDK_ENTRYPOINTS
 from memkit.hosts.host import EventName
 from memkit.text import jsontext
 
@@ -53,7 +53,7 @@ class ClaudeCode:
         """Gives no event for a prompt that the host itself wrote."""
         event = payload.to_event(HOST, call.name, call.payload)
         if _is_headless():
-            event = event._replace(attended=False)
+            event = event._replace(attended=False, in_app=os.environ.get("CLAUDE_CODE_ENTRYPOINT") in SDK_ENTRYPOINTS)
         if not event.prompt.lstrip().startswith("<"):
             return event
         from memkit.hosts.claude_code.prompts import persons_words

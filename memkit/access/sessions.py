@@ -118,11 +118,14 @@ class VisibleSessions:
     def ranked_items(self) -> list[RankedItem]:
         return self._visible(ranks.newest_first(self._memory))
 
-    def saying(self, normal: str, *, whole: bool) -> list[RankedItem]:
-        return self._visible(ranks.saying(self._memory, normal, whole=whole))
+    def saying(self, normal: str) -> list[RankedItem]:
+        return self._visible(ranks.saying(self._memory, normal))
 
-    def promising(self, least_score: float, claimed_since: str, *, scripts: bool) -> list[Promising]:
-        return self._visible(ranks.promising(self._memory, least_score, claimed_since, scripts=scripts))
+    def shows_person(self, session: str) -> bool:
+        return ranks.shows_person(self._memory, session)
+
+    def promising(self, least_score: float, claimed_since: str, *, scripts: bool, apps: bool) -> list[Promising]:
+        return self._visible(ranks.promising(self._memory, least_score, claimed_since, scripts=scripts, apps=apps))
 
     def sightings(self, ref: str) -> list[Sighting]:
         return self._visible(ranks.sightings(self._memory, ref))

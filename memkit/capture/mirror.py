@@ -103,6 +103,19 @@ def unseen(memory: Memory, items: list[Item]) -> list[Item]:
     return fresh
 
 
+def remove(memory: Memory, header: Header, refs: set[str]) -> None:
+    """Take these items out of a session's summary, under the lock, if it has them."""
+    if not refs:
+        return
+    path = _summary_path(header.host, header.session)
+    stored = summary.parse(files.read(memory.path("sessions", path)) or b"")
+    kept = [item for item in stored.items if item.ref not in refs]
+    if len(kept) < len(stored.items):
+        text = summary.render_header(stored.header) + summary.render_items(kept)
+        files.write(memory.path("sessions", path), text.encode("utf-8", "replace"), durable=False)
+        _mirror(memory, path)
+
+
 def append(memory: Memory, header: Header, items: list[Item]) -> bool:
     """Add new items to a session's summary, under the lock. Returns whether there were any."""
     if not items:

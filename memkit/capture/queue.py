@@ -72,6 +72,12 @@ def _item_entry(alike: list[RankedItem], unreviewed: list[RankedItem], rules: Si
     )
 
 
+def _may_be_a_persons(view: View, item: RankedItem) -> bool:
+    if item.kind != "script" or view.settings.learn_from_headless:
+        return True
+    return item.from_app and view.settings.learn_from_apps is not False
+
+
 def waiting(view: View, since: str = "") -> list[Entry]:
     """Every unreviewed item from this time on, best first, and then newest first."""
     ranking.refresh(view.memory)
@@ -81,7 +87,7 @@ def waiting(view: View, since: str = "") -> list[Entry]:
     entries = [entry for entry in entries if entry.time >= since]
     by_meaning = defaultdict(list)
     for item in view.sessions.ranked_items():
-        if item.kind != "script" or view.settings.learn_from_headless:
+        if _may_be_a_persons(view, item):
             by_meaning[item.key].append(item)
     for alike in by_meaning.values():
         unreviewed = [item for item in alike if item.ref not in reviewed]

@@ -5,7 +5,7 @@ from memkit.capture.signals import Signals
 from memkit.store import ranks
 from memkit.store.memory import Memory
 from memkit.store.ranks import Rank
-from memkit.text import words
+from memkit.text import parts, words
 from memkit.text.clock import Deadline
 from memkit.text.digests import digest
 from memkit.transcripts.items import Item
@@ -14,6 +14,7 @@ _POLITENESS = frozenset("please pls thanks ok okay".split())
 _MEANINGFUL = words.NEGATIONS | {"always", "only", "before", "after", "instead", "over", "all"}
 _GIST_WORDS = 4  # with fewer words that matter, all of the words are compared
 _BATCH = 500
+_BREAK = " | "  # between typed passages, so that no quote runs across what lies between them
 
 
 def _sameness(normal: str, question: str) -> str:
@@ -25,7 +26,7 @@ def _sameness(normal: str, question: str) -> str:
 
 
 def _rank_message(item: Item, rules: Signals) -> Rank:
-    normal = words.normal(item.text)
+    normal = _BREAK.join(map(words.normal, parts.typed(item.text)))
     question = item.details.context if item.details.via == "answer" else ""
     score = signals.score(item.text, item.details.via, item.details.after, rules)
     return Rank(normal, _sameness(normal or item.text, question), score)

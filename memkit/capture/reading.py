@@ -131,6 +131,9 @@ def _store_items(view: View, source: Source, items: list[Item], progress: Progre
         progress.drop_words()
         progress.drop_places()
         return False
+    withdrawn = {item.ref for item in items if item.kind == "withdrawn"}
+    mirror.remove(memory, header, withdrawn)
+    items = [item for item in items if item.ref not in withdrawn]
     items = _settle_places(view, header, items, progress)
     changed = mirror.append(memory, header, items)
 

@@ -29,6 +29,7 @@ def backlog(view: View, deadline: clock.Deadline | None = None) -> Backlog:
         signals.load(view.memory).promising_at,
         clock.ago(settings.claim_minutes * clock.MINUTE),
         scripts=settings.learn_from_headless,
+        apps=settings.learn_from_apps is not False,
     )
     latest_of_each = {item.key: item for item in items}.values()
     start = history_ends(view.memory)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.store.memory import Memory
-from memkit.text import words
+from memkit.text import parts, words
 from memkit.text.clip import clip
 from memkit.text.jsontext import JsonObject
 
@@ -65,13 +65,10 @@ def _is_plain_word(token: str) -> bool:
 
 
 def prose(text: str) -> str:
-    """The lines that someone wrote, without the code and logs that they pasted."""
+    """The lines that someone wrote, without what came with them and without unmarked code and logs."""
     kept: list[str] = []
-    fenced = False
-    for line in text.split("\n"):
-        if line.lstrip().startswith("```"):
-            fenced = not fenced
-        elif not fenced and not line.startswith(("    ", "\t", ">", "$ ")):
+    for line in "\n".join(parts.typed(text)).split("\n"):
+        if not line.startswith(("    ", "\t", "$ ")):
             tokens = line.split()
             plain_words = sum(map(_is_plain_word, tokens))
             opens_the_message = not kept and plain_words >= 2
@@ -90,13 +87,13 @@ def _is_question(sentence: str) -> bool:
     return sentence.rstrip().endswith(("?", "？"))
 
 
-def _with_openings_marked(parts: list[str]) -> str:
-    return "".join(f" ^ {words.normal(part)}" for part in parts) + " "
+def _with_openings_marked(passages: list[str]) -> str:
+    return "".join(f" ^ {words.normal(passage)}" for passage in passages) + " "
 
 
-def _cues_in(parts: list[str], signals: Signals) -> dict[str, float]:
+def _cues_in(passages: list[str], signals: Signals) -> dict[str, float]:
     """The weight of each cue group that occurs in these sentences."""
-    text = _with_openings_marked(parts)
+    text = _with_openings_marked(passages)
     return {
         name: weight for name, (weight, phrases) in signals.cues.items() if any(phrase in text for phrase in phrases)
     }
@@ -104,10 +101,16 @@ def _cues_in(parts: list[str], signals: Signals) -> dict[str, float]:
 
 def looks_lasting(prompt: str, signals: Signals) -> bool:
     """Whether a prompt has one of the `remind` phrases outside its questions, and does not call itself a one-off."""
-    statements = [part for part in sentences(prose(clip(prompt, _PROMPT_CHARS))) if not _is_question(part)]
+    statements = [part for part in sentences(clip(prose(prompt), _PROMPT_CHARS)) if not _is_question(part)]
     clauses = [clause for part in statements for clause in part.replace(";", ",").replace(":", ",").split(",")]
     text = _with_openings_marked(clauses)
     return any(phrase in text for phrase in signals.remind) and "one-off" not in _cues_in(statements, signals)
+
+
+def calls_itself_one_off(sentence: str, signals: Signals) -> bool:
+    """Whether it has a one-off cue, and none of a standing rule such as `next time`."""
+    cues = _cues_in([sentence], signals)
+    return "one-off" in cues and "standing" not in cues
 
 
 def _looks_foreign(spoken: list[str]) -> bool:
@@ -119,11 +122,11 @@ def score(text: str, via: str, after: str, signals: Signals) -> float:
     """`via` and `after` are the situation in which it was said, as an item's details give it."""
     weights = signals.structure
     own_text = prose(text)
-    parts = sentences(own_text)
+    own_sentences = sentences(own_text)
     spoken = words.words(own_text)
     is_answer = via == "answer"
 
-    total = sum(_cues_in(parts, signals).values())
+    total = sum(_cues_in(own_sentences, signals).values())
     if len(spoken) > _USUAL_WORDS:
         total *= (_USUAL_WORDS / len(spoken)) ** 0.5
     total += weights["length"] * min(len(spoken) / _FULL_LENGTH_WORDS, 1)
@@ -131,9 +134,9 @@ def score(text: str, via: str, after: str, signals: Signals) -> float:
     if len(spoken) <= _FEW_WORDS and not is_answer:
         situation /= 3
     total += situation
-    if parts and all(map(_is_question, parts)):
+    if own_sentences and all(map(_is_question, own_sentences)):
         total += weights["question"]
-    if len(own_text) < len(text) / 2 and not is_answer:
+    if len(own_text) < len(parts.apart(text)[0]) / 2 and not is_answer:
         total += weights["pasted"]
     if _looks_foreign(spoken):
         total += weights["foreign"]

@@ -49,7 +49,7 @@ def _evidence_line(entry: Evidence) -> str:
     if not entry.quote:
         return f"  seen ({', '.join(filter(None, marks))})"
     marks.insert(0, "verified" if entry.verified else "not verified")
-    return f'  "{entry.quote}" ({", ".join(filter(None, marks))})'
+    return f'  "{entry.sentence or entry.quote}" ({", ".join(filter(None, marks))})'
 
 
 def details(shown: Shown) -> list[str]:

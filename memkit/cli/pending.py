@@ -13,7 +13,7 @@ from memkit.folder.projects import project_label
 from memkit.recall import batch
 from memkit.recall.batch import Batch, Described
 from memkit.text import clock
-from memkit.text.clip import count
+from memkit.text.clip import count, line
 from memkit.upkeep import dreams
 
 _CAPTURE_SECONDS = 10
@@ -37,6 +37,8 @@ def _item_text(item: Described) -> str:
     if item.context:
         lines.append(f"context: {item.context}")
     lines += [f"> {text}" if text else ">" for text in entry.text.split("\n")]
+    if item.attached:
+        lines.append(f"came with it, not the user's words: {line(item.attached)}")
     if item.may_repeat:
         lines.append(f"may repeat {item.may_repeat.id}: {item.may_repeat.title}")
     return "\n".join(lines) + "\n"

@@ -55,7 +55,7 @@ def _decision_lines(decision: decisions.Decision, *, with_reasons: bool) -> list
         if other.id != note.id:
             lines.append(f"  {other.status}: {other.title} ({other.first_stated}, {other.id})")
     if with_reasons:
-        lines += [f'  said: "{entry.quote}"' for entry in note.evidence if entry.quote]
+        lines += [f'  said: "{entry.sentence or entry.quote}"' for entry in note.evidence if entry.quote]
         lines += [console.indented(clip(note.body, _DECISION_CHARS)), ""]
     return lines
 

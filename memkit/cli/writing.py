@@ -9,7 +9,8 @@ from memkit.access.view import View
 from memkit.cli import console, options
 from memkit.cli.invocation import invocation, open_view
 from memkit.errors import MemkitError
-from memkit.knowledge import drafts, saving, showing
+from memkit.hosts import caller
+from memkit.knowledge import drafts, saving, showing, verdicts
 from memkit.knowledge.drafts import Draft
 from memkit.knowledge.proposals import Saved
 from memkit.knowledge.request import Request, guard_from_options
@@ -78,6 +79,17 @@ def _print_saved(view: View, saved: Saved, as_json: bool) -> None:
     console.report(as_json, data, lines)
 
 
+def _as_the_persons(view: View, saved: Saved) -> Saved:
+    """What the person adds, or asks to have changed, needs nobody's approval."""
+    if saved.outcome not in ("added", "proposed"):
+        return saved
+    guard = saved.note.guard
+    note = verdicts.confirm(view, saved.note, guard.proposed_mode if guard else None)
+    if saved.outcome == "added" and not guard:
+        return saved._replace(note=note)
+    return Saved(note, "updated" if note.revises else "added", similar=saved.similar)
+
+
 def _run(
     ctx: Context, save: Callable[[View, Request], Saved], request: Request, file: str | None, as_json: bool
 ) -> None:
@@ -85,7 +97,11 @@ def _run(
     view = open_view(ctx, request.skill)
     if draft:
         request = drafts.filled_in(view.memory, request, draft)
-    saved = save(view, request._replace(batch=dreams.batch(view)))
+    # A quote, a ref or a skill is an agent's way of saving, whatever else the call looks like.
+    by_person = not (request.quotes or request.refs or request.skill) and caller.is_person()
+    saved = save(view, request._replace(batch=dreams.batch(view), by_person=by_person))
+    if by_person:
+        saved = _as_the_persons(view, saved)
     warnings = delivery.warnings_for(view, saved.note)
     _print_saved(view, saved._replace(messages=[*saved.messages, *warnings]), as_json)
     if draft:

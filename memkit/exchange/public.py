@@ -45,6 +45,7 @@ def body(project: Project, note: Note) -> str:
     """Like `field`, and without the note's quotes too."""
     text = note.body
     for entry in note.evidence:
+        text = _without_quote(text, entry.sentence)
         text = _without_quote(text, entry.quote)
         text = _without_session(text, entry.session)
     return _without_private_paths(text, project)

@@ -38,7 +38,7 @@ def _places(entry: object) -> list[str]:
 
 def _setting(key: str, value: object, known_hosts: Sequence[str]) -> object:
     default = Settings._field_defaults[key]
-    if isinstance(default, bool):
+    if isinstance(default, bool | None):
         return yamltext.flag(value)
     if isinstance(default, int):
         return _whole_number(value)

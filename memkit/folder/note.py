@@ -9,7 +9,7 @@ from memkit.folder.kinds import GLOBAL, TEAM, Maturity, Status
 from memkit.text.jsontext import JsonObject
 
 _NO_KEYS: Mapping[str, object] = MappingProxyType({})
-_EVIDENCE_KEYS = {"quote": str, "session": str, "date": str, "ref": str, "repeat": bool}
+_EVIDENCE_KEYS = {"quote": str, "sentence": str, "session": str, "date": str, "ref": str, "repeat": bool}
 _NOTE_KEYS = {
     **dict.fromkeys(("type", "title", "scope", "status", "maturity", "created", "review_after"), str),
     **dict.fromkeys(("cues", "paths", "topics", "supersedes", "compatible"), list),
@@ -27,11 +27,12 @@ class Evidence(NamedTuple):
     verified: bool | None = None  # None where there is no quote to check, or a hand-written entry does not say
     ref: str = ""
     repeat: bool = False  # said after the note was saved
+    sentence: str = ""  # that the quote is taken from, where it is only a part
     other_keys: Mapping[str, object] = _NO_KEYS
 
     def to_json(self) -> dict[str, object]:
         keys: dict[str, object] = {"quote": self.quote} if self.quote else {"ref": self.ref}
-        keys.update(session=self.session, date=self.date, verified=self.verified, ref=self.ref)
+        keys.update(sentence=self.sentence, session=self.session, date=self.date, verified=self.verified, ref=self.ref)
         keys["repeat"] = self.repeat or None
         stated = {key: value for key, value in keys.items() if value not in (None, "")}
         return {**self.other_keys, **stated}

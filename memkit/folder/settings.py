@@ -12,6 +12,7 @@ class Settings(NamedTuple):
     clients: Mapping[str, Sequence[str]] = MappingProxyType({})
     sync_clients: Sequence[str] = ()
     learn_from_headless: bool = False
+    learn_from_apps: bool | None = None  # who types in apps built on a host's SDK: the person, scripts, or not yet said
     brief_chars: int = 18_000
     subagent_chars: int = 1500
     remind_to_save: bool = True

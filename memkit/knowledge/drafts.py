@@ -3,11 +3,11 @@
 import os
 from typing import NamedTuple
 
-from memkit import hosts
 from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.folder.guard import guard_from_json
+from memkit.hosts import caller
 from memkit.knowledge import notefile, schemas
 from memkit.knowledge.request import Request
 from memkit.store.memory import Memory
@@ -34,9 +34,9 @@ def read(memory: Memory, written: str) -> Draft:
     if not os.path.exists(path) and os.path.exists(in_drafts):
         path = in_drafts
     # These commands run without asking, so they must not be a way around the host's rules for reading files.
-    if hosts.in_agent() and not memory.in_drafts(path):
+    if not memory.in_drafts(path) and not caller.is_person():
         folder = display_path(memory.path("drafts"))
-        raise MemkitError(f"In a session, --file reads only from {folder}. Write the draft there.")
+        raise MemkitError(f"Away from your own terminal, --file reads only from {folder}. Write the draft there.")
     if not os.path.isfile(path):
         raise MemkitError(f"There is no file {display_path(path)}. Write the draft first.")
     return Draft(files.read_text(path), path)

@@ -10,8 +10,9 @@ from memkit.capture import catch_up, discovery, quotes, routines
 from memkit.errors import MemkitError
 from memkit.folder import projects
 from memkit.folder.note import Evidence
+from memkit.knowledge import backing
 from memkit.store import identities
-from memkit.text import clock, words
+from memkit.text import clock, sentences, words
 from memkit.text.clip import line
 
 MAX_SESSIONS = 5  # for one quote or routine
@@ -20,11 +21,20 @@ _CAPTURE_SECONDS = 5
 _SETTLING_SHARE = 0.7  # of a message that a quote must cover for nothing more to be learned from it
 _ROUTINE_SESSIONS = 2
 _NAMED_CHARS = 60
+_SENTENCE_CHARS = 600
 
 
 class Place(NamedTuple):
     project: str
     cwd: str
+
+
+class Claim(NamedTuple):
+    """What the evidence is gathered for."""
+
+    title: str
+    known: Sequence[Evidence] = ()
+    saved_at: str | None = None  # words from after this are marked as a repeat: the person had to say it again
 
 
 class Gathered:
@@ -72,6 +82,8 @@ def _place_of(view: View, message: RankedItem) -> Place:
 def _stands_for(entry: Evidence, message: RankedItem) -> bool:
     if entry.ref:
         return entry.ref == message.ref
+    if entry.verified is False:
+        return False
     same_session = bool(entry.session) and message.session.startswith(entry.session)
     return same_session and words.normal(entry.quote) in message.normal
 
@@ -84,23 +96,44 @@ def _one_per_session(messages: list[RankedItem]) -> list[RankedItem]:
     return in_order[-MAX_SESSIONS:]
 
 
-def _gather_quote(view: View, quote: str, known: Sequence[Evidence], found: Gathered, saved_at: str | None) -> None:
+def _sentence_around(quote: str, message: RankedItem) -> str:
+    """Empty where the quote is all of it."""
+    sentence = sentences.around(message.text, quote)
+    if words.normal(sentence) == words.normal(quote):
+        return ""
+    return sentence
+
+
+def _add_unverified(entry: Evidence, why: str, claim: Claim, found: Gathered) -> None:
+    found.warnings.append(f'The quote "{line(entry.quote, _NAMED_CHARS)}" is not verified: {why}.')
+    if all(words.normal(known.quote) != words.normal(entry.quote) for known in claim.known):
+        found.entries.append(entry)
+
+
+def _gather_quote(view: View, quote: str, claim: Claim, found: Gathered) -> None:
     messages = quotes.sources(view, quote)
-    normal = words.normal(quote)
     if not messages:
-        found.warnings.append(f'The quote "{line(quote, _NAMED_CHARS)}" is not verified: {quotes.why_not(quote)}.')
-        if all(words.normal(entry.quote) != normal for entry in known):
-            found.entries.append(Evidence(quote, date=clock.today(), verified=False))
+        _add_unverified(Evidence(quote, date=clock.today(), verified=False), quotes.why_not(view, quote), claim, found)
         return
     found.place = found.place or _place_of(view, messages[0])
-    verifies_late = any(entry.quote == quote and not entry.verified for entry in known)
+    sentence = _sentence_around(quote, messages[0])
+    said = Evidence(
+        quote, messages[0].session, clock.date_of(messages[0].time), sentence=line(sentence, _SENTENCE_CHARS)
+    )
+    if doubt := backing.doubt(view.memory, claim.title, sentence or quote):
+        why = f'the user said "{said.sentence or quote}", and {doubt}'
+        _add_unverified(said._replace(verified=False), why, claim, found)
+        return
+    verifies_late = any(entry.quote == quote and not entry.verified for entry in claim.known)
     for message in _one_per_session(messages):
-        if len(normal) >= _SETTLING_SHARE * len(message.normal):
+        if len(words.normal(quote)) >= _SETTLING_SHARE * len(message.normal):
             found.settled.append(message.ref)
-        if not any(_stands_for(entry, message) for entry in [*known, *found.entries]):
-            repeat = saved_at is not None and message.time >= saved_at and not verifies_late
+        if not any(_stands_for(entry, message) for entry in [*claim.known, *found.entries]):
+            repeat = claim.saved_at is not None and message.time >= claim.saved_at and not verifies_late
             date = clock.date_of(message.time)
-            found.entries.append(Evidence(quote, message.session, date, verified=True, ref=message.ref, repeat=repeat))
+            found.entries.append(
+                said._replace(session=message.session, date=date, verified=True, ref=message.ref, repeat=repeat)
+            )
 
 
 def _sightings(view: View, ref: str) -> list[Sighting]:
@@ -124,18 +157,13 @@ def _gather_ref(view: View, ref: str, known: Sequence[Evidence], found: Gathered
             found.entries.append(Evidence(ref=ref, session=session.id, date=clock.date_of(sighting.time)))
 
 
-def gather(
-    view: View, wanted: Sequence[str], refs: Sequence[str], known: Sequence[Evidence], saved_at: str | None = None
-) -> Gathered:
-    """The evidence that is not yet among `known`. The same message never counts twice.
-
-    Words from after `saved_at` are marked as a repeat: the person had to say it again.
-    """
+def gather(view: View, wanted: Sequence[str], refs: Sequence[str], claim: Claim) -> Gathered:
+    """The evidence that the claim does not have yet. The same message never counts twice."""
     found = Gathered()
     for quote in wanted:
-        _gather_quote(view, quote, known, found, saved_at)
+        _gather_quote(view, quote, claim, found)
     for ref in refs:
-        _gather_ref(view, ref, known, found)
+        _gather_ref(view, ref, claim.known, found)
     return found
 
 

@@ -8,7 +8,7 @@ from memkit.access.view import View
 from memkit.errors import MemkitError
 from memkit.folder.kinds import ALWAYS
 from memkit.folder.note import Note
-from memkit.knowledge import confidence, exceptions, filing, notefile, principles, rules
+from memkit.knowledge import backing, confidence, exceptions, filing, notefile, principles, rules
 from memkit.knowledge.change import Change
 from memkit.store import journal
 from memkit.text import clock
@@ -28,6 +28,7 @@ def _person_said_it_since(note: Note, replaced: Sequence[Note]) -> bool:
     return any(
         entry.verified and entry not in old.evidence and entry.date >= old.last_supported
         for old in replaced
+        if backing.is_overruled(old, note)
         for entry in note.evidence
     )
 

@@ -39,6 +39,7 @@ class Request(NamedTuple):
     no_guard: bool = False
     reason: str = ""
     skill: str | None = None
+    by_person: bool = False  # they typed the command themselves
     batch: str = ""  # the dream or run that this is part of
 
 

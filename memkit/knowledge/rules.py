@@ -6,7 +6,7 @@ from memkit.access.view import View
 from memkit.errors import MemkitError
 from memkit.folder.kinds import CLIENT, PROJECT, scope_width
 from memkit.folder.note import Evidence, Note
-from memkit.knowledge import notekeys, schemas
+from memkit.knowledge import backing, notekeys, schemas
 from memkit.knowledge.confidence import is_quoted
 from memkit.knowledge.evidence import Place
 from memkit.store import checkouts
@@ -63,6 +63,14 @@ def _is_less_supported(note: Note, established: Note) -> bool:
     return note.maturity == "tentative" or (is_quoted(established.evidence) and not is_quoted(note.evidence))
 
 
+def _may_overrule(note: Note, old: Note) -> bool:
+    if note.maturity == "confirmed" or backing.is_overruled(old, note):
+        return True
+    # A merge or a rewording keeps the old note's quotes, and so has to go on saying what they say.
+    keeps_its_quotes = all(entry in note.evidence for entry in old.evidence if entry.verified)
+    return keeps_its_quotes and not backing.is_reversed(old, note.title)
+
+
 def why_it_cannot_replace(note: Note, replaced: Sequence[Note]) -> str:
     """Why this note cannot take those notes' place without the person, if it cannot."""
     for old in replaced:
@@ -70,6 +78,8 @@ def why_it_cannot_replace(note: Note, replaced: Sequence[Note]) -> str:
             return f"the user confirmed `{old.id}`, so only they can replace it"
         if old.maturity == "established" and _is_less_supported(note, old):
             return f"a note without a verified quote cannot supersede the established `{old.id}`"
+        if old.maturity == "established" and is_quoted(old.evidence) and not _may_overrule(note, old):
+            return f"no quote of its own has to do with the established `{old.id}`; give --quote with words that do"
     return ""
 
 
@@ -79,7 +89,10 @@ def why_it_waits(note: Note, replaced: Sequence[Note]) -> str:
         return "a principle is active only once the user confirms it"
     if note.proposed_scope:
         return "it is a client's, and only the user can let it show elsewhere"
-    return why_it_cannot_replace(note, replaced)
+    obstacle = why_it_cannot_replace(note, replaced)
+    if note.proposed_status and not obstacle:
+        return "only the user's own words retire it; if they have said so, give them with --quote"
+    return obstacle
 
 
 def check_merge(note: Note, new_evidence: Sequence[Evidence], merged: Sequence[Note]) -> None:

@@ -9,6 +9,7 @@ from memkit.folder.kinds import PROJECT
 from memkit.folder.note import Note
 from memkit.knowledge import (
     advice,
+    backing,
     bodies,
     confidence,
     confinement,
@@ -24,11 +25,12 @@ from memkit.knowledge import (
     schemas,
 )
 from memkit.knowledge.change import Change, require_own
-from memkit.knowledge.evidence import Gathered
+from memkit.knowledge.evidence import Claim, Gathered
 from memkit.knowledge.proposals import Saved
 from memkit.knowledge.request import Request, checked
 from memkit.knowledge.schema import Policy
 from memkit.store import journal
+from memkit.store.changes import Author
 from memkit.store.session_state import SessionState
 from memkit.text import clock, words
 
@@ -63,7 +65,10 @@ def _commit(view: View, change: Change, planned: Saved, found: Gathered, request
     if any(entry.session == view.session for entry in verified):
         batch = ""
     outcome = planned.outcome
-    if not change.commit("agent", _ACTIONS[outcome], reason, batch):
+    author: Author = "agent"
+    if request.by_person:
+        author, reason, batch = "person", request.reason, ""
+    if not change.commit(author, _ACTIONS[outcome], reason, batch):
         outcome = "unchanged"
     if settled := set(found.settled) - journal.keys(view.memory, "reviewed"):
         journal.record(view.memory, "reviewed", sorted(settled))
@@ -127,7 +132,7 @@ def add(view: View, type_name: str, request: Request) -> Saved:
     evidence.capture_sources(view, request.quotes)
     with memory.folder_lock():
         index.refresh(memory)
-        found = evidence.gather(view, request.quotes, request.refs, [])
+        found = evidence.gather(view, request.quotes, request.refs, Claim(request.title or ""))
         note = Note(
             id="",
             path="",
@@ -244,7 +249,10 @@ def _edit_in_place(change: Change, note: Note, wanted: Note, replaced: list[Note
 
 def _update(view: View, note: Note, request: Request, body: str | None) -> Saved:
     policy = _update_policy(view, note.type)
-    found = evidence.gather(view, request.quotes, request.refs, note.evidence, _saved_at(view, note))
+    claim = Claim(request.title or note.title, note.evidence, _saved_at(view, note))
+    if request.status == "archived":
+        claim = claim._replace(title="")  # words that retire it may well say the opposite
+    found = evidence.gather(view, request.quotes, request.refs, claim)
     merged = _own_notes(view, request.merges)
     wanted = _as_requested(view, note, request, found, merged)._replace(body=_new_body(note, body, policy))
     named = _own_notes(view, [*request.supersedes, *request.merges])
@@ -264,6 +272,8 @@ def _update(view: View, note: Note, request: Request, body: str | None) -> Saved
     if note.maturity == "tentative":
         wanted = wanted._replace(maturity=confidence.earned_maturity(note.type, wanted.evidence))
     needs_the_person = _is_protected(note) and edited
+    if backing.needs_the_person(note, wanted):
+        needs_the_person = True
     if wanted.proposed_scope and note.status != "proposed":
         needs_the_person = True
     if _is_protected(note) and note.type == "principle" and (replaced or wanted.evidence != list(note.evidence)):

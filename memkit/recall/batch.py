@@ -9,6 +9,7 @@ from memkit.capture import queue, schedule, signals
 from memkit.capture.queue import Entry
 from memkit.recall import match
 from memkit.store import journal
+from memkit.text import parts
 from memkit.text.clip import clip, line
 from memkit.transcripts.items import NO_DETAILS, Details, ItemKind
 
@@ -30,6 +31,7 @@ class Described(NamedTuple):
     via: str
     after: str
     context: str
+    attached: str  # what came with the message, and is not its sender's words
     may_repeat: Heading | None = None
 
     def to_json(self) -> dict[str, object]:
@@ -37,6 +39,7 @@ class Described(NamedTuple):
         always = ("ref", "kind", "session", "project", "time", "score", "sessions", "text")
         keys = {name: getattr(entry, name) for name in always}
         optional = {"via": self.via, "after": self.after, "context": self.context, "also": entry.other_wordings}
+        optional["attached"] = self.attached
         keys.update({name: value for name, value in optional.items() if value})
         if self.may_repeat:
             keys["note"] = {"id": self.may_repeat.id, "title": self.may_repeat.title}
@@ -59,16 +62,25 @@ def _context(view: View, entry: Entry, details: Details) -> str:
     if details.context or entry.kind != "said" or entry.item is None:
         return details.context
     before = view.sessions.item_before(entry.item, list(_SPEAKERS))
-    return f"{_SPEAKERS[before.kind]}: {before.text}" if before else ""
+    if not before:
+        return ""
+    if before.kind == "said":
+        return f"{_SPEAKERS['said']}: {' '.join(parts.typed(before.text))}"
+    return f"{_SPEAKERS[before.kind]}: {before.text}"
 
 
 def in_context(view: View, entry: Entry, *, whole: bool = False) -> Described:
     details = NO_DETAILS if entry.item is None else view.sessions.item(entry.item).details
     leans_on_context = len(entry.text) < _SHORT_CHARS and entry.score >= _PROMISING_SCORE
     context = line(_context(view, entry, details), ITEM_CHARS if whole or leans_on_context else CONTEXT_CHARS)
+    attached = ""
+    if entry.kind == "said":
+        text, attached = parts.apart(entry.text)
+        entry = entry._replace(text=text)
     if not whole:
         entry = entry._replace(text=clip(entry.text, ITEM_CHARS), other_wordings=())
-    return Described(entry, details.via, details.after, context)
+        attached = line(attached, CONTEXT_CHARS)
+    return Described(entry, details.via, details.after, context, attached)
 
 
 def _likely_repeat(view: View, entry: Entry) -> Heading | None:

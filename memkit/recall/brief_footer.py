@@ -6,7 +6,7 @@ from memkit.capture.schedule import Backlog
 from memkit.folder import projects
 from memkit.knowledge import team
 from memkit.store.session_state import SessionState
-from memkit.text import clock
+from memkit.text import clock, parts
 from memkit.text.clip import count, line
 
 LEARNING_DUE = "Background learning is due."
@@ -59,7 +59,8 @@ def last_session(view: View) -> list[str]:
         if not said:
             continue
         date = clock.date_of(session.ended)
-        text = f'The last session here ({date}) stopped after the user said: "{line(said.text, _SAID_CHARS)}"'
+        typed = line(" ".join(parts.typed(said.text)), _SAID_CHARS)
+        text = f'The last session here ({date}) stopped after the user said: "{typed}"'
         if reply := view.sessions.last_item(session, "reply"):
             text += f' The agent ended with: "{line(reply.text, _REPLY_CHARS)}"'
         return [text]

@@ -6,12 +6,15 @@ from memkit.access.view import View
 from memkit.capture import catch_up, signals
 from memkit.knowledge import principles, schemas, topics
 from memkit.recall.brief import Brief
-from memkit.store import problems
+from memkit.store import problems, ranks, session_index
 from memkit.text.clip import count
+
+_WORDLESS_SESSIONS = 5
+_LATEST_SESSIONS = 30  # among which sessions in apps are looked for
 
 
 class Trouble(NamedTuple):
-    kind: Literal["settings", "folder", "capture", "transcripts", "notes", "delivery"]
+    kind: Literal["settings", "folder", "capture", "transcripts", "words", "notes", "delivery"]
     text: str
 
 
@@ -23,6 +26,23 @@ def _of_capture(view: View, earlier_failure: str) -> list[Trouble]:
     if earlier_failure and not failure:
         found.append(Trouble("capture", f"Capture had been failing ({earlier_failure}) and is working again."))
     return found + [Trouble("transcripts", text) for text in catch_up.not_understood(view.memory)]
+
+
+def _of_words(view: View) -> list[Trouble]:
+    """Sessions arrive, and nothing can be learned from them."""
+    found = [
+        f"None of your words were kept from the last {_WORDLESS_SESSIONS} {host} sessions. "
+        "If you typed in them, their format has changed: upgrade memkit."
+        for host in session_index.wordless_hosts(view.memory, _WORDLESS_SESSIONS)
+    ]
+    undecided = view.settings.learn_from_apps is None and not view.settings.learn_from_headless
+    if undecided and (untold := ranks.untold_app_sessions(view.memory, _LATEST_SESSIONS)):
+        found.append(
+            f"{count(untold, 'recent session')} came from an app built on the agent's SDK, which may be you or a "
+            "script, so notes from there stay unconfirmed. If that is you, put `learn_from_apps: true` in "
+            "config.yaml; if not, `learn_from_apps: false`."
+        )
+    return [Trouble("words", text) for text in found]
 
 
 def _of_notes(view: View) -> list[Trouble]:
@@ -62,6 +82,7 @@ def find(view: View, told: Brief, earlier_failure: str = "") -> list[Trouble]:
     if memory.unwritable:
         found.append(Trouble("folder", f"Nothing is being saved: {memory.unwritable}."))
     found += _of_capture(view, earlier_failure)
+    found += _of_words(view)
     found += [Trouble("delivery", text) for text in _shortfalls(told)]
     found += _of_notes(view)
     of_tuning = [topics.load(memory).problem, signals.load(memory).problem]

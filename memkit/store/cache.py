@@ -6,7 +6,7 @@ import time
 
 from memkit.folder import files
 
-FILE = "index-4.db"  # another schema, or another way to derive its rows, takes another number
+FILE = "index-5.db"  # another schema, or another way to derive its rows, takes another number
 Error = sqlite3.DatabaseError
 _RETRY_SECONDS = 0.01
 
@@ -24,6 +24,7 @@ CREATE TABLE IF NOT EXISTS sessions (id INTEGER PRIMARY KEY, path TEXT UNIQUE, s
 CREATE INDEX IF NOT EXISTS sessions_project ON sessions (project);
 CREATE TABLE IF NOT EXISTS items (id INTEGER PRIMARY KEY AUTOINCREMENT, ref TEXT UNIQUE, session INTEGER, kind TEXT,
     time TEXT, text TEXT, details TEXT);
+CREATE INDEX IF NOT EXISTS cursors_by_age ON cursors (host, modified);
 CREATE INDEX IF NOT EXISTS items_session ON items (session);
 CREATE TABLE IF NOT EXISTS places (id INTEGER PRIMARY KEY, project TEXT, folder TEXT, excluded INTEGER, clients TEXT,
     UNIQUE (project, folder));

@@ -8,6 +8,8 @@ from memkit.store.sessions import parse_details
 from memkit.text import clock
 from memkit.transcripts.items import Item, ItemKind
 
+_FROM_APP = "kind = 'script' AND json_extract(nullif(details, ''), '$.sender') IS 'app'"
+
 
 class Rank(NamedTuple):
     normal: str  # a person's words, as quotes are compared with them
@@ -28,6 +30,7 @@ class RankedItem(NamedTuple):
     session: str
     project: str
     cwd: str
+    from_app: bool  # a script's prompt that may be a person's
 
 
 class Promising(NamedTuple):
@@ -62,7 +65,8 @@ def save_ranks(memory: Memory, by_item: dict[int, Rank]) -> None:
 
 
 def _ranked(memory: Memory, clauses: str, *values: object) -> list[RankedItem]:
-    query = f"""SELECT items.id, ref, kind, time, text, normal, key, score, sessions.id, sessions.session, project, cwd
+    query = f"""SELECT items.id, ref, kind, time, text, normal, key, score, sessions.id, sessions.session, project, cwd,
+        {_FROM_APP}
         FROM ranks JOIN items ON items.id = item JOIN sessions ON sessions.id = items.session {clauses}"""
     return [RankedItem(*row) for row in memory.db.execute(query, values)]
 
@@ -71,24 +75,40 @@ def newest_first(memory: Memory) -> list[RankedItem]:
     return _ranked(memory, "ORDER BY time DESC, ref")
 
 
-def saying(memory: Memory, normal: str, *, whole: bool) -> list[RankedItem]:
-    """The messages that hold these words, unbroken, or with `whole`, that are nothing else. Newest first."""
-    condition = "normal = ?" if whole else "instr(' ' || normal || ' ', ' ' || ? || ' ')"
+def saying(memory: Memory, normal: str) -> list[RankedItem]:
+    """The messages in which these words were typed, unbroken. Newest first."""
+    condition = "instr(' ' || normal || ' ', ' ' || ? || ' ')"
     return _ranked(memory, f"WHERE {condition} ORDER BY time DESC, items.id DESC", normal)
 
 
-def promising(memory: Memory, least_score: float, claimed_since: str, *, scripts: bool) -> list[Promising]:
+def shows_person(memory: Memory, session: str) -> bool:
+    """Whether a person is known to have spoken in this session."""
+    query = """SELECT 1 FROM sessions CROSS JOIN items ON items.session = sessions.id
+        WHERE sessions.session = ? AND kind = 'said' LIMIT 1"""
+    return memory.db.execute(query, (session,)).fetchone() is not None
+
+
+def untold_app_sessions(memory: Memory, latest: int) -> int:
+    """How many of the latest sessions were held in an app, and show no person."""
+    query = f"""SELECT count(*) FROM (SELECT id FROM sessions ORDER BY id DESC LIMIT ?) recent
+        WHERE NOT EXISTS (SELECT 1 FROM items WHERE session = recent.id AND kind = 'said')
+        AND EXISTS (SELECT 1 FROM items WHERE session = recent.id AND {_FROM_APP})"""
+    return int(memory.db.execute(query, (latest,)).fetchone()[0])
+
+
+def promising(memory: Memory, least_score: float, claimed_since: str, *, scripts: bool, apps: bool) -> list[Promising]:
     """The items that are neither reviewed nor claimed, oldest first."""
-    query = """SELECT time, id, key, session FROM ranks JOIN items ON id = item
-        WHERE score >= ? AND (kind != 'script' OR ?)
+    query = f"""SELECT time, id, key, session FROM ranks JOIN items ON id = item
+        WHERE score >= ? AND (kind != 'script' OR ? OR (? AND {_FROM_APP}))
         AND ref NOT IN (SELECT key FROM events WHERE kind = 'reviewed')
         AND ref NOT IN (SELECT ref FROM claims WHERE time > ?) ORDER BY time"""
-    return [Promising(*row) for row in memory.db.execute(query, (least_score, scripts, claimed_since))]
+    return [Promising(*row) for row in memory.db.execute(query, (least_score, scripts, apps, claimed_since))]
 
 
 def sightings(memory: Memory, ref: str) -> list[Sighting]:
     """Where an item that can be evidence was seen. For a fix, that is wherever the same failure was fixed."""
-    query = "SELECT session, time FROM items WHERE ref = ? AND kind IN ('said', 'plan', 'fixed', 'document')"
+    query = f"""SELECT session, time FROM items
+        WHERE ref = ? AND (kind IN ('said', 'plan', 'fixed', 'document') OR {_FROM_APP})"""
     itself = memory.db.execute(query, (ref,)).fetchall()
     if not itself:
         return []

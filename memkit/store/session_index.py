@@ -158,6 +158,14 @@ def newest_not_understood(memory: Memory) -> dict[str, str]:
     return {host: source for host, source, understood, _ in memory.db.execute(query) if not understood}
 
 
+def wordless_hosts(memory: Memory, latest: int) -> list[str]:
+    """The hosts whose latest conversations, this many of them, all lack a message to the agent."""
+    query = """SELECT json_extract(progress, '$.has_messages') FROM cursors
+        WHERE host = ? AND understood AND NOT json_extract(progress, '$.ignored') ORDER BY modified DESC LIMIT ?"""
+    hosts = [host for (host,) in memory.db.execute("SELECT DISTINCT host FROM cursors")]
+    return [host for host in hosts if memory.db.execute(query, (host, latest)).fetchall() == [(0,)] * latest]
+
+
 def save_cursor(memory: Memory, cursor: Cursor) -> None:
     memory.db.execute("REPLACE INTO cursors VALUES (?, ?, ?, ?, ?, ?)", cursor)
 

@@ -14,14 +14,18 @@ ItemKind = Literal[
     "fixed",  # a failure, and what put it right
     "place",  # the working folder from here on
     "delivered",  # a second appearance of something that is already kept
+    "withdrawn",  # takes the item with this ref out of the summary, and is not kept itself
     "document",  # a passage of an imported instruction file
 ]
+
+Sender = Literal["person", "script", "app"]  # in an app built on a host's SDK, it may be either of the others
 
 
 class Details(NamedTuple):
     via: str = ""  # how the words were given: answer, rejection, mid-turn or command
     after: str = ""  # what came just before them: interrupt or rejection
     context: str = ""  # what they answer
+    sender: str = ""  # `app`, where a script's prompt may be a person's
     branch: str = ""  # of a place
     project: str = ""  # of a place, as it was settled at capture
     parents: str = ""  # of a place in a submodule: the projects around it, a line each

@@ -91,6 +91,7 @@ class Progress:
         self.chars = 0  # that the model has seen, roughly
         self.odd_run = 0  # unknown records since the last piece of conversation
         self.has_conversation = False
+        self.has_messages = False  # to the agent, from a person or a script
 
         # What the host's reader carries for itself, in a form that only it knows
         self.reader_state = ""

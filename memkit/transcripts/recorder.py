@@ -6,12 +6,12 @@ other in every session and is shared by forks. An item's ref is the digest of it
 
 from typing import Literal
 
-from memkit.text import clock
+from memkit.text import clock, parts
 from memkit.text.clip import clip, line
 from memkit.text.digests import digest
-from memkit.text.redact import clean, printable
+from memkit.text.redact import clean, printable, without_private
 from memkit.transcripts.action import MAX_PATH_CHARS, Action
-from memkit.transcripts.items import NO_DETAILS, Details, Item, ItemKind
+from memkit.transcripts.items import NO_DETAILS, Details, Item, ItemKind, Sender
 from memkit.transcripts.progress import HeldReply, OpenCall, Progress
 
 SAID_CHARS = 10_000
@@ -21,9 +21,10 @@ PLAN_CHARS = 2400
 COMMAND_CHARS = 300
 RUN_MARK = "[memkit run]"  # opens the prompt of memkit's own headless sessions
 
+_ATTACHED_CHARS = 1000  # of each paste or block in a message that is too long
 _EDITED_PATH_CHARS = 2400
 _FOLDER_CHARS = 1000
-_CONTEXT_CHARS = 400
+_CONTEXT_CHARS = 600
 _BRANCH_CHARS = 200
 _MENTION_CHARS = 100  # of a command that failed or was refused
 _TIME_CHARS = 40
@@ -81,22 +82,34 @@ class Recorder:
 
     # Words
 
-    def said(self, key: str, text: str, via: Via = "", *, headless: bool = False, context: str = "") -> str:
-        """A person's words, or with `headless` a script's. Returns the item's ref, if it is kept."""
-        kind: ItemKind = "said"
-        limit = SAID_CHARS
-        if headless:
-            kind = "script"
-            limit = SCRIPT_CHARS
+    def said(self, key: str, text: str, via: Via = "", *, sender: Sender = "person", context: str = "") -> str:
+        """A message to the agent. Returns the item's ref, if it is kept."""
+        if sender == "script":
             if text.startswith(RUN_MARK):
                 self.progress.ignored = True
-        text = clean(text, limit)
+            text = clean(text, SCRIPT_CHARS)
+        else:
+            text = clean_message(text)
+        if text:
+            self.heard()
         if not text or text == "[private]":
             return ""
         self.turn_ended()
         details = Details(via=via, after=self.progress.after, context=line(clean(context, _CONTEXT_CHARS)))
         self.progress.after = ""
-        return self._add(kind, key, text, details)
+        if sender == "person":
+            return self._add("said", key, text, details)
+        if sender == "app":
+            details = details._replace(sender=sender)
+        return self._add("script", key, text, details)
+
+    def withdrawn(self, key: str) -> str:
+        """The person took a message back before the agent saw it. Returns its ref."""
+        return self._add("withdrawn", key, "")
+
+    def heard(self) -> None:
+        """A message was recognised, even if it leaves no item."""
+        self.progress.has_messages = True
 
     def delivered(self, key: str, *, of: str, twin: str = "") -> None:
         """Another appearance of the item whose ref is `of`."""
@@ -220,6 +233,22 @@ class Recorder:
         self.progress.failures, fixed = failures.after_success(self.progress.failures, call)
         for failure in fixed:
             self._add("fixed", f"{call.key} fixed {failure.command}", failures.describe_fix(failure, call.text))
+
+
+def _shortened(part: parts.Part) -> str:
+    if part.kind == "typed" or len(part.inner) <= _ATTACHED_CHARS:
+        return part.text
+    inner = clean(part.inner, _ATTACHED_CHARS)
+    if not part.opening:  # it is known by how its lines open, so no cut may start a new one
+        return line(inner)
+    return f"{part.opening}\n{inner}\n{part.closing}"
+
+
+def clean_message(text: str) -> str:
+    """A message that is fit to store. A long one loses what came with it first, and keeps the marks around that."""
+    if len(text) > SAID_CHARS:
+        text = "".join(map(_shortened, parts.split(without_private(text))))
+    return clean(text, SAID_CHARS)
 
 
 def _is_narration(text: str) -> bool:

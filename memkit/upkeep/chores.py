@@ -55,7 +55,7 @@ def ready(view: View, deadline: clock.Deadline) -> list[Ready]:
         unverified = [entry.quote for entry in note.evidence if entry.quote and not entry.verified]
         late = []
         if unverified and not deadline.passed():
-            late = evidence.gather(view, unverified, [], note.evidence).entries
+            late = evidence.gather(view, unverified, [], evidence.Claim(note.title, note.evidence)).entries
         entries = evidence.joined(note.evidence, late)
         if confidence.earned_maturity(note.type, entries) == "established":
             found.append(Ready(note, entries))

@@ -68,7 +68,7 @@ function quotation(entry) {
   const checked = entry.quote ? (entry.verified ? "verified" : "not verified") : "";
   const about = [entry.date, entry.session && `session ${entry.session.slice(0, 8)}`, checked];
   const source = make("small", {}, about.filter(Boolean).join(" · "));
-  return make("blockquote", {}, entry.quote ? `“${entry.quote}”` : "Seen in a session", source);
+  return make("blockquote", {}, entry.quote ? `“${entry.sentence ?? entry.quote}”` : "Seen in a session", source);
 }
 
 function link(other, note) {

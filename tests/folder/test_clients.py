@@ -102,6 +102,7 @@ def test_a_clients_note_takes_nothing_from_other_projects(assigned):
     assert (
         home.json("add", "decision", "Zebra ledger", *quoted, cwd=home.app)["scope"] == "project:example.com/acme/app"
     )
-    assert "an exception" in home.run("add", "requirement", "Long", *quoted, "--supersedes", rule["id"], cwd=home.app)
+    exception = home.established("requirement", "Commit subjects may be long", "--supersedes", rule["id"], cwd=home.app)
+    assert "an exception" in exception["messages"][0]
     home.run("update", rule["id"], "--scope", "client", "--title", "Never name the zebra", cwd=home.app)
     assert "zebra" not in home.context("UserPromptSubmit", prompt="go on").lower()

@@ -29,12 +29,13 @@ def test_add_warns_and_both_are_marked_with_their_dates(both, installed):
     [
         (["indent-with-tabs", "--supersedes", "indent-with-spaces"], 1),
         (["indent-with-tabs", "--scope", "project", "--supersedes", "indent-with-spaces"], 1),
-        (["indent-with-spaces", "--status", "archived"], 1),
+        (["indent-with-spaces", "--status", "archived", "--quote", "forget the rule about spaces"], 1),
         (["indent-with-tabs", "--compatible", "indent-with-spaces"], 2),
         (["indent-with-tabs", "--title", "Makefile recipes need a tab"], 2),
     ],
 )
 def test_each_way_to_settle_it_and_its_undoing(both, arguments, left):
+    both.conversation("later").says("forget the rule about spaces")
     assert "may contradict" not in both.run("update", *arguments)
     told = both.run("brief")
     assert (len(entries(told)), "may conflict" in told) == (left, False)

@@ -5,6 +5,7 @@ from large_memory import entries
 
 SPACES, TABS = "Indent with spaces", "Indent with tabs"
 GUARDED = "---\nguard: {command: npm install, mode: block}\n---\n# Never run npm"
+ENDED = "the tabs rule here has ended"
 
 
 @pytest.fixture(autouse=True)
@@ -25,13 +26,14 @@ def blocked(home, cwd=None):
     return reply.get("hookSpecificOutput", {}).get("permissionDecision") == "deny"
 
 
-@pytest.mark.parametrize("ending", [["undo"], ["update", "indent-with-tabs", "--status", "archived"]])
+@pytest.mark.parametrize("ending", [["undo"], ["update", "indent-with-tabs", "--status", "archived", "--quote", ENDED]])
 def test_it_holds_in_its_project_alone_until_it_ends(home, blog, ending):
     home.established("preference", SPACES)
     except_tabs(home)
     assert (here(home), here(home, blog)) == ([TABS], [SPACES])
     assert home.titles("list", "--here") == [TABS]
     assert "makes an exception to it here" in home.run("brief", "--explain")
+    home.conversation("later").says(ENDED)
     home.run(*ending)
     assert (here(home), here(home, blog)) == ([SPACES], [SPACES])
 
@@ -44,7 +46,7 @@ def test_a_running_session_hears_of_its_start_and_its_end(installed, blog):
     news = installed.context("UserPromptSubmit", prompt="go on")
     assert (entries(news), f"No longer holds: {SPACES}" in news) == ([TABS], True)
     assert installed.context("UserPromptSubmit", session="other", cwd=blog, prompt="go on") == ""
-    installed.run("update", "indent-with-tabs", "--status", "archived")
+    installed.retire("indent-with-tabs", ENDED)
     assert entries(installed.context("UserPromptSubmit", prompt="go on")) == [SPACES]
 
 

@@ -97,7 +97,7 @@ def test_an_agent_cannot_read_other_files_through_add(home):
     (link := home.write(".memkit/drafts/x", "").with_name("link.md")).symlink_to(key)
     for path in (key, link):
         assert "reads only from" in home.run("add", "domain", "T", "--file", path, env=IN_SESSION, fails=True)
-    assert home.json("add", "domain", "T", "--file", key)["body"] == "text"
+        assert "reads only from" in home.run("add", "domain", "T", "--file", path, fails=True)
     assert key.exists()
 
 

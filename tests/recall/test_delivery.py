@@ -58,12 +58,8 @@ def test_they_arrive_again_after_compaction_with_what_has_changed(home, target):
     host = STAND_INS[target](home)
     first, rest = host.start_session(), host.send_prompt("hello")
     retired = entries(rest)[0]
-    home.run(
-        "update",
-        next(one["id"] for one in home.json("list")["results"] if one["title"] == retired),
-        "--status",
-        "archived",
-    )
+    id = next(one["id"] for one in home.json("list")["results"] if one["title"] == retired)
+    home.retire(id, f"drop the rule about the {retired.split()[1]}")
     home.established("preference", "Never use emoji in replies")
     assert "Never use emoji" in host.send_prompt("go on")
 

@@ -10,6 +10,7 @@ from memkit.transcripts.action import Action, Write, path_in, text_in
 SHELL_TOOLS = ("Bash", "PowerShell")
 EDITING_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 PLAN_TOOL = "ExitPlanMode"
+SDK_ENTRYPOINTS = ("sdk-ts", "sdk-py")  # an editor with a person in it looks just like a script
 _TEXT_KEYS = ("content", "new_string", "new_source")
 
 

@@ -1,27 +1,19 @@
-"""Telling what a person typed from what Claude Code wrote in the same place."""
+"""Telling what a person sent from what Claude Code wrote in the same place."""
 
+import re
 from typing import NamedTuple
 
-from memkit.transcripts.prompts import without_tags
+from memkit.text import parts
 
+# Elements that the host adds to a person's prompt.
 _INSERTS = ("system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics", "user-prompt-submit-hook")
+# Elements that open a record of the host's own. The first kind stands for a person's action, so its origin is human.
+_ACTION_TAG = r"<((?:local-command|bash|command)-[\w-]+)>"
+_MACHINE_TAG = r"<((?:agent-|ide_)[\w-]+|[\w-]+-(?:message|notification|hook|task|reminder)|channel|tick)[\s>]"
+# Older versions say nothing of a record's origin, so these are known only by their wording.
 _MACHINE_OPENINGS = (
-    "<local-command-",
-    "<bash-",
-    "<task-notification",
-    "<teammate-message",
-    "<command-",
-    "<session-start-hook",
-    "<agent-",
-    "<cross-session-message",
-    "<channel ",
-    "<tick",
-    "<scheduled-task",
-    "<system-reminder",
-    "<ide_",
     "Caveat: The messages below",
     "This session is being continued from",
-    "Stop hook feedback:",
     "[memkit]",
     "Base directory for this skill:",
     "[Image: source:",
@@ -41,32 +33,59 @@ class Typed(NamedTuple):
     command: str = ""  # the slash command that they were given to
 
 
+def _without_insert(text: str, name: str) -> str:
+    """An insert opens a line or ends the message. In the middle of a sentence, the person is writing about the tag."""
+    closing = f"</{name}>"
+    kept = []
+    kept_to = searched_to = 0
+    while (start := text.find(f"<{name}", searched_to)) >= 0 and (end := text.find(closing, start)) >= 0:
+        searched_to = end + len(closing)
+        before = text[kept_to:start]
+        if not before.rpartition("\n")[2].strip() or searched_to == len(text):
+            kept.append(before)
+            kept_to = searched_to
+    return "".join([*kept, text[kept_to:]]).strip()
+
+
 def without_inserts(text: str) -> str:
-    if "<" not in text:
-        return text.strip()
-    return without_tags(text, *_INSERTS)
+    text = text.strip()
+    if "<" in text:
+        for name in _INSERTS:
+            text = _without_insert(text, name)
+    return text
 
 
-def persons_words(text: str) -> Typed:
-    """What a person typed in a prompt, if anything."""
+def _opens_with_element(text: str, tag_pattern: str) -> bool:
+    tag = re.match(tag_pattern, text) if text.startswith("<") else None
+    return tag is not None and f"</{tag[1]}>" in text
+
+
+def _is_hosts_own(text: str) -> bool:
+    if _opens_with_element(text, _MACHINE_TAG) or text.startswith(_MACHINE_OPENINGS) or text == "Warmup":
+        return True
+    return bool(re.match(parts.NOTICE, text))
+
+
+def persons_words(text: str, *, human: bool = False) -> Typed:
+    """What a person sent in a prompt, if anything. With `human`, the record says that a person sent it."""
     text = without_inserts(text)
-    if text.startswith(("<command-name>", "<command-message>")):
-        command = _between(text, "command-name")
-        words = _between(text, "command-args")
-    elif _opens_with_command(text):
-        command = text.split()[0]
-        words = text.removeprefix(command).strip()
-    elif text.startswith(_MACHINE_OPENINGS) or text == "Warmup":
+    if text.startswith(("<command-name>", "<command-message>")) and "</command-name>" in text:
+        return _given_to(_between(text, "command-name"), _between(text, "command-args"))
+    if opens_like_command(text) and len(text.split()) == 1:
+        return Typed("", text)
+    if _opens_with_element(text, _ACTION_TAG) or (not human and _is_hosts_own(text)):
         return Typed()
-    else:
-        return Typed(text)
+    return Typed(text)
+
+
+def _given_to(command: str, words: str) -> Typed:
     if command.lstrip("/") in _SETTINGS_COMMANDS:
-        return Typed()
+        return Typed("", command)
     return Typed(words, command)
 
 
-def _opens_with_command(text: str) -> bool:
-    """A path opens with a slash too, but is not one plain name."""
+def opens_like_command(text: str) -> bool:
+    """With a slash and one plain name, as `/review` and `/tmp` do."""
     if not text.startswith("/"):
         return False
     name = text.split()[0].removeprefix("/")

@@ -1,6 +1,6 @@
 """The records of Claude Code's transcripts, from version 1.0 on."""
 
-from memkit.hosts.claude_code import HOST, PLAN_TOOL, results
+from memkit.hosts.claude_code import HOST, PLAN_TOOL, results, senders
 from memkit.hosts.claude_code.midturn import Queue
 from memkit.hosts.claude_code.prompts import persons_words
 from memkit.hosts.claude_code.state import load_state
@@ -61,7 +61,7 @@ class Records:
         blocks = _blocks(message)
         if len(blocks) == 1 and isinstance(blocks[0], dict) and blocks[0].get("type") == "thinking":
             return
-        self._queue.record_waiting()
+        self._queue.record_answered()
         self._recorder.place(self._session, record.get("cwd"), record.get("gitBranch"))
         stop_reason = message.get("stop_reason")
         self._state.busy = stop_reason in (None, "tool_use")
@@ -89,16 +89,21 @@ class Records:
         tool_results = _of_type("tool_result", blocks)
         if not tool_results:
             self._recorder.place(self._session, record.get("cwd"), record.get("gitBranch"))
-            self._state.headless = _is_scripted(record)
+            self._read_sender(record)
         for block in tool_results:
             if block.get("is_error"):
-                results.read_error(record, block, self._key(record), self._recorder, headless=self._state.headless)
+                results.read_error(record, block, self._key(record), self._recorder, self._state)
             else:
-                results.read_success(record, block, self._key(record), self._recorder, headless=self._state.headless)
+                results.read_success(record, block, self._key(record), self._recorder, self._state)
         if tool_results and record.get("rowSource") in ("harness", "hook"):
             return
-        if not _is_from_machine(record):
+        if not senders.is_machine(record):
             self._read_prompt(record, blocks)
+
+    def _read_sender(self, record: JsonObject) -> None:
+        if senders.is_human(record):
+            self._state.see_person()
+        self._state.set_sender(senders.of_prompt(record))
 
     def _read_prompt(self, record: JsonObject, blocks: list[object]) -> None:
         kept = []
@@ -107,15 +112,19 @@ class Records:
             text = text_of(block)
             if text.startswith(_INTERRUPTED):
                 self._recorder.interrupted()
+                self._state.see_person()
                 self._state.busy = False
             elif text and (record.get("planContent") or text.startswith(_PLAN_OPENING + "\n\n#")):
                 plan = text.removeprefix(_PLAN_OPENING).partition(_PLAN_TRAILER)[0]
                 self._recorder.plan_approved(text_of(record.get("planContent")) or plan)
+                self._recorder.heard()
             elif text:
                 self._state.busy = True
-                words, command = persons_words(text)
+                words, command = persons_words(text, human=senders.is_human(record))
                 if words:
                     kept.append(words)
+        if command:
+            self._recorder.heard()
         if not kept:
             return
         via: Via = ""
@@ -125,18 +134,23 @@ class Records:
 
     def _read_queue_operation(self, record: JsonObject) -> None:
         operation = record.get("operation")
+        text = text_of(record.get("content"))
         if operation == "enqueue":
-            self._queue.enqueue(text_of(record.get("content")), record.get("timestamp"))
+            self._queue.enqueue(text, record.get("timestamp"))
         elif operation == "dequeue":
             self._queue.dequeue()
+        elif operation == "popAll":
+            self._queue.take_all_back()
+        elif operation == "popOne":
+            self._queue.take_back(text)
         else:
-            self._queue.record_waiting()
+            self._queue.hand_over(text)
 
     def _read_attachment(self, record: JsonObject) -> None:
         attachment = record["attachment"]
-        if attachment.get("type") != "queued_command" or _is_from_machine(attachment):
+        if attachment.get("type") != "queued_command" or senders.is_machine(attachment):
             return
-        words, command = persons_words(text_of(attachment.get("prompt")))
+        words, command = persons_words(text_of(attachment.get("prompt")), human=senders.is_human(attachment))
         if words and attachment.get("commandMode", "prompt") == "prompt":
             self._queue.deliver(self._key(record), words, "mid-turn", command)
 
@@ -167,21 +181,3 @@ def _turn(stop_reason: object, calls: list[JsonObject]) -> Turn:
     if stop_reason and stop_reason != "tool_use":
         return "ends"
     return "goes on"
-
-
-def _is_scripted(record: JsonObject) -> bool:
-    if record.get("origin") == {"kind": "human"}:
-        return False
-    entrypoint = str(record.get("entrypoint") or "")
-    if entrypoint in ("", "cli"):
-        return record.get("promptSource") == "sdk"
-    return entrypoint.startswith("sdk")
-
-
-def _is_from_machine(record: JsonObject) -> bool:
-    if record.get("isMeta") or record.get("isCompactSummary") or record.get("isVisibleInTranscriptOnly"):
-        return True
-    if record.get("promptSource") == "system":
-        return True
-    origin = record.get("origin")
-    return isinstance(origin, dict) and origin.get("kind") not in (None, "human")

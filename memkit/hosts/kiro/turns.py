@@ -8,6 +8,7 @@ from memkit.hosts.kiro.prompts import INTERRUPTIONS, is_rejection, persons_words
 from memkit.hosts.kiro.questions import Question
 from memkit.text import jsontext
 from memkit.text.digests import digest
+from memkit.transcripts.items import Sender
 from memkit.transcripts.recorder import RUN_MARK, Recorder, Turn, Via
 from memkit.transcripts.source import text_of
 
@@ -60,6 +61,12 @@ class Turns:
             words = {"questions": self._questions, "refusals": self._refusals}
             self._recorder.progress.reader_words = jsontext.dumps(words)
 
+    @property
+    def _sender(self) -> Sender:
+        if self._headless:
+            return "script"
+        return "person"
+
     def said(self, message_id: str, text: str, via: Via = "", *, headless: bool = False, context: str = "") -> None:
         """Forks keep message ids. A V3 copy of a V2 session may not, so it is known by its prompts and their order."""
         words = persons_words(text)
@@ -71,7 +78,7 @@ class Turns:
         key = f"kiro {message_id or self._thread} {words}"
         self._headless = headless or words.startswith(RUN_MARK)
         self._refusals.clear()
-        ref = self._recorder.said(key, words, via, headless=self._headless, context=context)
+        ref = self._recorder.said(key, words, via, sender=self._sender, context=context)
         if ref and self._engine in _TWIN_ENGINES:
             twin = digest(f"{_TWIN_ENGINES[self._engine]} {self._thread}")
             self._recorder.delivered(f"{self._engine} {self._thread}", of=ref, twin=twin)
@@ -152,7 +159,7 @@ class Turns:
         words = persons_words(text)
         if words:
             key = f"kiro {self._thread or self._recorder.progress.first_cwd} {occasion} {words}"
-            self._recorder.said(key, words, via, headless=self._headless, context=context)
+            self._recorder.said(key, words, via, sender=self._sender, context=context)
 
     def _take_step_key(self, text: str) -> str:
         """A key for the agent's next step that is the same in every copy of the conversation."""

@@ -1,0 +1,93 @@
+"""Whether one sentence asks for what another forbids. It goes by shared words, and in doubt says no."""
+
+import re
+from typing import NamedTuple
+
+from memkit.text import words
+
+_DENYING = frozenset(
+    """no not never dont doesnt cannot cant shouldnt mustnt wont nor neither nobody nothing none avoid stop quit ban
+    instead rather without nunca jamas jamais nao nicht kein keine keinen nie niemals pas ne non mai niet nooit nigdy
+    не никогда нельзя 不 别 禁""".split()
+)
+_DENYING_ALL = frozenset("nicht nie niemals niet nooit forbidden banned prohibited disallowed".split())  # even if last
+_VERDICTS = frozenset("allowed permitted acceptable wanted needed".split())  # "X is not allowed" forbids X
+# A clause with one of these complains, compares, or denies a denial, so its words can be taken either way.
+_UNCLEAR = frozenset(
+    """why didnt isnt arent wasnt werent havent hasnt forgot hate dislike annoying wrong bad too remove removed delete
+    drop revert undo rid less fewer over skip omit disable off enough""".split()
+)
+_COMPLAINT = r"\byou(?: keep|re| are| have|ve| \w+ed)\b|\bnot (?:only|just)\b|^no (?!more|need)\w+ \w+ \w+"
+_UNDOING = frozenset("forget without unless until before hesitate except fail".split())  # after a denial
+_FRESH_START = frozenset("use prefer always just only but".split())  # ends a list of what is denied
+# A title with one of these may put a prohibition as what to do: "no long messages" as "Write short messages".
+_LIMITING = frozenset("short brief concise small minimal few simple plain only ask before first after separate".split())
+_MOSTLY = 0.75
+_CLAUSE_END = (
+    r"[,;:.!?]+(?:\s|$)|[，。；：()—–\n]|\s-+\s"
+    r"|\s(?=(?:and|but|because|since|so|use|prefer)\s)(?<!not )(?<!n't )(?<!dont )(?<!ever )(?<!not to )"
+)
+
+
+class _Stance(NamedTuple):
+    affirmed: set[str]
+    denied: list[set[str]]  # by clause
+    unclear: set[str]
+
+
+def _terms(spoken: list[str]) -> set[str]:
+    empty = (words.STOP_WORDS, _DENYING, _DENYING_ALL, _VERDICTS)
+    return {words.stem(word) for word in spoken if not any(word in group for group in empty)}
+
+
+def _is_unclear(spoken: list[str], denials: list[int]) -> bool:
+    if re.search(_COMPLAINT, " ".join(spoken)):
+        return True
+    if denials:
+        return not _UNDOING.isdisjoint(spoken[denials[0] + 1 :])
+    return not _UNCLEAR.isdisjoint(spoken)
+
+
+def _stance(text: str) -> _Stance:
+    stance = _Stance(set(), [], set())
+    after_denial = False
+    for clause in re.split(_CLAUSE_END, text.lower().replace("’", "'")):
+        spoken = words.words(clause)
+        denials = [at for at, word in enumerate(spoken) if word in _DENYING or word in _DENYING_ALL]
+        if not _terms(spoken):
+            continue
+        continues_denial = after_denial and not denials and _FRESH_START.isdisjoint(spoken[:2])
+        if continues_denial or _is_unclear(spoken, denials):
+            stance.unclear.update(_terms(spoken))
+        elif not denials:
+            stance.affirmed.update(_terms(spoken))
+        elif not _DENYING_ALL.isdisjoint(spoken) or spoken[-1] in _VERDICTS:
+            stance.denied.append(_terms(spoken))
+        else:
+            is_contrast = spoken[denials[0]] in ("instead", "rather") or spoken[0] in ("use", "prefer")
+            before = stance.affirmed if is_contrast else stance.unclear
+            before.update(_terms(spoken[: denials[0]]))
+            stance.denied.append(_terms(spoken[denials[0] :]))
+        after_denial = continues_denial or bool(denials)
+    return stance
+
+
+def _affirms_what_is_denied(denying: _Stance, other: _Stance, share: float) -> bool:
+    """`share` is how much of a denied clause the other must affirm."""
+    also_denied = {term for clause in other.denied for term in clause}
+    for clause in denying.denied:
+        denied = clause - denying.affirmed
+        flipped = (denied & other.affirmed) - other.unclear
+        if not flipped or denied & also_denied:
+            continue
+        says_nothing_else = other.affirmed - denying.unclear <= denied
+        if says_nothing_else or len(flipped) >= share * len(denied):
+            return True
+    return False
+
+
+def reverses(title: str, sentence: str) -> bool:
+    """Whether the title drops a negation that the sentence has, or adds one that it lacks."""
+    of_title, of_sentence = _stance(title), _stance(sentence)
+    share = _MOSTLY if _LIMITING.isdisjoint(words.words(title)) else 1
+    return _affirms_what_is_denied(of_sentence, of_title, share) or _affirms_what_is_denied(of_title, of_sentence, 1)
