@@ -76,7 +76,7 @@ def report(folder: Path) -> None:
             corpus.write(home, many)
             brief = home.memkit("brief")
             lines.append([label, str(len(brief["shown"])), f"{len(brief['text']):,}"])
-    scratch.table("Brief", ["Notes", "Titles shown", "Characters (budget 9,000)"], lines)
+    scratch.table("Brief", ["Notes", "Titles shown", "Characters (budget 18,000)"], lines)
 
 
 if __name__ == "__main__":
