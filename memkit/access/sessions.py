@@ -121,6 +121,9 @@ class VisibleSessions:
     def saying(self, normal: str) -> list[RankedItem]:
         return self._visible(ranks.saying(self._memory, normal))
 
+    def untold_in_apps(self, latest: int) -> list[Sighting]:
+        return self._visible(ranks.untold_in_apps(self._memory, latest))
+
     def shows_person(self, session: str) -> bool:
         return ranks.shows_person(self._memory, session)
 

@@ -6,7 +6,7 @@ from memkit.access.view import View
 from memkit.capture import catch_up, signals
 from memkit.knowledge import principles, schemas, topics
 from memkit.recall.brief import Brief
-from memkit.store import problems, ranks, session_index
+from memkit.store import problems, session_index
 from memkit.text.clip import count
 
 _WORDLESS_SESSIONS = 5
@@ -36,7 +36,7 @@ def _of_words(view: View) -> list[Trouble]:
         for host in session_index.wordless_hosts(view.memory, _WORDLESS_SESSIONS)
     ]
     undecided = view.settings.learn_from_apps is None and not view.settings.learn_from_headless
-    if undecided and (untold := ranks.untold_app_sessions(view.memory, _LATEST_SESSIONS)):
+    if undecided and (untold := len(view.sessions.untold_in_apps(_LATEST_SESSIONS))):
         found.append(
             f"{count(untold, 'recent session')} came from an app built on the agent's SDK, which may be you or a "
             "script, so notes from there stay unconfirmed. If that is you, put `learn_from_apps: true` in "

@@ -88,12 +88,12 @@ def shows_person(memory: Memory, session: str) -> bool:
     return memory.db.execute(query, (session,)).fetchone() is not None
 
 
-def untold_app_sessions(memory: Memory, latest: int) -> int:
-    """How many of the latest sessions were held in an app, and show no person."""
-    query = f"""SELECT count(*) FROM (SELECT id FROM sessions ORDER BY id DESC LIMIT ?) recent
+def untold_in_apps(memory: Memory, latest: int) -> list[Sighting]:
+    """Those of the latest sessions that were held in an app, and show no person."""
+    query = f"""SELECT id, ended FROM (SELECT id, ended FROM sessions ORDER BY id DESC LIMIT ?) recent
         WHERE NOT EXISTS (SELECT 1 FROM items WHERE session = recent.id AND kind = 'said')
         AND EXISTS (SELECT 1 FROM items WHERE session = recent.id AND {_FROM_APP})"""
-    return int(memory.db.execute(query, (latest,)).fetchone()[0])
+    return [Sighting(*row) for row in memory.db.execute(query, (latest,))]
 
 
 def promising(memory: Memory, least_score: float, claimed_since: str, *, scripts: bool, apps: bool) -> list[Promising]:
