@@ -40,6 +40,10 @@ class VisibleHeadings:
             heading for heading in headings.active_in(self._memory, self._walls.scopes) if heading.id not in excepted
         ]
 
+    def any_unfiled(self) -> bool:
+        """Whether a note of the scopes here is under no topic. It is much quicker than `applicable`."""
+        return headings.any_unfiled(self._memory, self._walls.scopes)
+
     def every_active(self) -> list[Heading]:
         return self._visible(headings.every_active(self._memory))
 

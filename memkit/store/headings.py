@@ -41,6 +41,11 @@ class Phrases(NamedTuple):
     central: list[str]  # those of its title and cues that it keeps coming back to
 
 
+def any_unfiled(memory: Memory, scopes: Sequence[str]) -> bool:
+    query = f"SELECT 1 FROM notes WHERE status = 'active' AND scope IN {LIST} AND topics = '' LIMIT 1"
+    return memory.db.execute(query, (jsontext.dumps(scopes),)).fetchone() is not None
+
+
 def active_in(memory: Memory, scopes: Sequence[str]) -> list[Heading]:
     """In the order in which they earn room in the brief."""
     query = f"""SELECT {_COLUMNS} FROM notes WHERE status = 'active' AND scope IN {LIST}

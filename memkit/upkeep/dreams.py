@@ -84,7 +84,7 @@ def is_due(view: View) -> bool:
     rested_since = clock.ago(settings.dream_after_hours * clock.HOUR)
     if last_report_time(view) > rested_since or _current(view):
         return False
-    if map_work.filing_is_due(view, view.headings.applicable()):
+    if view.headings.any_unfiled() and map_work.filing_is_due(view, view.headings.applicable()):
         return True
     since = last_report_time(view) or installs.first_install_time(view.memory)
     enough_sessions = view.sessions.total_started_after(since) >= settings.dream_after_sessions
