@@ -38,7 +38,7 @@ PLACES = {
     "bearer ": [r"(?i)\bbearer +(?P<secret>(?=[\w.~+/=-]{0,200}\d)[\w.~+/=|-]{12,})"],
     "authorization": [r"(?i)authorization\W{1,6}(?:basic|token|bearer|bot|apikey) +(?P<secret>[\w.~+/=-]{8,})"],
     "cookie": [r"""(?i)cookies?["']?(?:[ ]?[:=]|(?= ["']))(?P<settings>[^\n]{1,4000})"""],
-    "sess": [r"""(?i)(?:session|_sess)["']?[=:] ?["']?(?![\da-f]{8}-)(?P<unsure>[\w%+/.=-]{24,})"""],
+    "sess": [r"""(?i)(?:session|_sess)["']?[=:] ?["']?(?!(?:sess_)?[\da-f]{8}-)(?P<unsure>[\w%+/.=-]{24,})"""],
     "sid=": [r"\bsid=(?P<unsure>[\w%+/.:=-]{16,})"],
     # Commands
     " -u": [rf"\b(?:curl|wget|https?)\b{_SAME_COMMAND}-u ?{_USER}:(?P<secret>[^\s\"']+)"],

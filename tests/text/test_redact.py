@@ -72,3 +72,9 @@ def test_private_passages_go_even_if_nested_or_unclosed():
 def test_clipping_never_exposes_part_of_a_secret():
     for padding in range(40, 70):
         assert RANDOM[:6] not in clean("x " * (padding // 2) + "ghp_" + RANDOM + " y" * 20_000, 100)
+
+
+@pytest.mark.parametrize("id", ["3f1c9a7e-5b2d-4e8a-9c61-7d04b8e2f5a3", "sess_3f1c9a7e-5b2d-4e8a-9c61-7d04b8e2f5a3"])
+def test_the_session_id_in_a_notes_evidence_is_no_secret(id):
+    entry = f"- {{quote: use tabs, session: {id}, verified: true}}"
+    assert redact(entry) == entry
