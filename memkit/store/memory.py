@@ -32,6 +32,7 @@ Mark = Literal[
 FORMAT = 1
 # While this file is in `cache/`, the launcher does not start Python after a tool call.
 NO_REQUIRES_GUARDS = "no-requires-guards"
+KEEP_FILE = "keep.txt"  # in `knowledge/`: the person's instructions on what to keep
 _PRIVATE_FOLDER = 0o700
 
 
