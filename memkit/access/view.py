@@ -29,17 +29,19 @@ class View:
         *,
         unrestricted: bool = False,
         classes: Sequence[NoteClass] | None = None,
+        project: Project | None = None,
     ) -> None:
         """`session` is the host's id of the running session.
 
         An `unrestricted` view is for the person's commands. `classes` are those that the skill in force may read.
+        `project` is for one that is no longer in that folder, or was never on this machine.
         """
         self.memory = memory
         self.cwd = cwd
         self.session = session
         self.classes = classes
         self.settings = config.load(memory)
-        self.project = identities.identify(memory, cwd)
+        self.project = project or identities.identify(memory, cwd)
         self.walls = Walls(memory, self.settings, self.project, cwd, unrestricted=unrestricted)
         self.headings = VisibleHeadings(memory, self.walls)
 

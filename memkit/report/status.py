@@ -7,7 +7,7 @@ from memkit.access.notes import ACTIVE
 from memkit.access.view import View
 from memkit.capture import orphans, queue
 from memkit.folder.kinds import PROJECT, RULE_TYPES
-from memkit.folder.note import Note
+from memkit.folder.note import Evidence, Note
 from memkit.knowledge import advice, verdicts
 from memkit.recall import brief_footer, delivery, troubles
 from memkit.store import journal, usage
@@ -88,8 +88,19 @@ def _sessions(view: View) -> Sessions:
     return Sessions(view.sessions.count(), len({entry.session for entry in entries}), len(entries))
 
 
+def repeats_since_saved(note: Note) -> list[Evidence]:
+    """The times that the person had to say a rule again although memkit knew it."""
+    if not _is_repeated_rule(note):
+        return []
+    return [entry for entry in note.evidence if entry.repeat]
+
+
+def _is_repeated_rule(note: Note) -> bool:
+    return note.status == "active" and note.type in RULE_TYPES and note.repeats > 0
+
+
 def _repeated(note: Note) -> Repeated:
-    since_saved = sum(entry.repeat for entry in note.evidence)
+    since_saved = len(repeats_since_saved(note))
     tip = advice.on_repeats(note) if note.repeats >= _REPEATS_WORTH_ADVICE else ""
     return Repeated(note.id, note.title, note.repeats, since_saved, tip)
 
@@ -115,13 +126,13 @@ def _stranded(view: View, active: list[Note]) -> list[Stranded]:
 
 def gather(view: View) -> Status:
     active = view.notes.find(ACTIVE)
-    told = delivery.brief_here(view, brief_footer.last_session(view))
+    told = delivery.brief_here(view, brief_footer.without_offers(view))
     last_sync = journal.last(view.memory, "synced")
     return Status(
         notes=dict(Counter(note.type for note in active).most_common()),
         to_review=len(verdicts.waiting(view)),
         sessions=_sessions(view),
-        repeated=[_repeated(note) for note in active if note.repeats and note.type in RULE_TYPES],
+        repeated=[_repeated(note) for note in active if _is_repeated_rule(note)],
         guards=_guards(view, active),
         characters=_characters(view, told.text),
         delivery=Delivery(len(told.shown), len(told.left_out) - len(told.unreachable), len(told.unreachable)),

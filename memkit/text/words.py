@@ -82,7 +82,7 @@ def normal(text: str) -> str:
 def stem(word: str) -> str:
     """The form that a word shares with its inflections, abbreviations and synonyms."""
     root = _without_ending(word)
-    return _USUAL_FORMS.get(root, root)
+    return USUAL_FORMS.get(root, root)
 
 
 def _without_ending(word: str) -> str:
@@ -129,7 +129,7 @@ def _usual_forms() -> dict[str, str]:
     return usual_forms
 
 
-_USUAL_FORMS = _usual_forms()
+USUAL_FORMS = _usual_forms()
 
 # Words of every programmer's day. They say little about a subject, however rare they are among a few notes.
 _GENERIC = """add adding new make change changing update create write writing set put keep run running check fix remove
