@@ -22,7 +22,12 @@ class Waiting(NamedTuple):
     note: Note
 
 
-def _reason_to_judge(note: Note) -> Reason | None:
+class Confirmation(NamedTuple):
+    note: Note  # as it will be
+    replaced: list[Note]  # those that it supersedes, or is an exception to
+
+
+def reason_to_judge(note: Note) -> Reason | None:
     if note.status == "proposed":
         return "proposal"
     if note.guard and note.guard.proposed_mode:
@@ -38,7 +43,7 @@ def waiting(view: View) -> list[Waiting]:
     """What the person has yet to judge, the most pressing reason first."""
     found = []
     for note in view.notes.find(NoteFilter(statuses=["active", "proposed"], own=True)):
-        if reason := _reason_to_judge(note):
+        if reason := reason_to_judge(note):
             found.append(Waiting(reason, note))
     return sorted(found, key=lambda one: get_args(Reason).index(one.reason))
 
@@ -84,13 +89,35 @@ def _confirmed_guard(note: Note, mode: GuardMode | None, replaced: list[Note]) -
     return note.guard
 
 
-def _check_room_for_principle(view: View, note: Note, replaced: list[Note]) -> None:
+def lacks_room(view: View, note: Note, replaced: list[Note]) -> bool:
+    """Whether it would be one principle too many."""
+    if note.type != "principle":
+        return False
     takes_a_place_over = any(one.type == "principle" and one.status == "active" for one in [note, *replaced])
-    if not takes_a_place_over and principles.active_count(view.memory) >= principles.MOST_ACTIVE:
-        raise MemkitError(
-            f"{principles.MOST_ACTIVE} principles are active, which is the limit. Nothing was changed.\n"
-            "Retire one first: set `status: archived` in its file, which `memkit show` names."
-        )
+    return not takes_a_place_over and principles.active_count(view.memory) >= principles.MOST_ACTIVE
+
+
+def plan_confirmation(view: View, note: Note, mode: GuardMode | None) -> Confirmation:
+    """What `confirm` would make of a note. Nothing is written."""
+    replaced = _to_replace(view, note)
+    confirmed = note._replace(
+        status="archived" if note.proposed_status else "active",
+        maturity="confirmed",
+        confirmed=clock.today(),
+        guard=_confirmed_guard(note, mode, replaced),
+        supersedes=list(dict.fromkeys([*note.supersedes, *(old.id for old in replaced)])),
+        superseded_by="",
+        proposed_status="",
+        user_backed=False,
+        rejected="",
+        withdrawn="",
+        conflict="",
+    )
+    if confidence.is_overdue(note) or (note.type == "principle" and not note.review_after):
+        confirmed = confirmed._replace(review_after=principles.next_review())
+    if note.proposed_scope:
+        confirmed = confinement.with_scope(view, confirmed, note.proposed_scope)
+    return Confirmation(confirmed, replaced)
 
 
 def confirm(view: View, note: Note, mode: GuardMode | None = None) -> Note:
@@ -98,26 +125,12 @@ def confirm(view: View, note: Note, mode: GuardMode | None = None) -> Note:
     if note.is_teams:
         return team.confirm_guard(view, note, mode or require_guard(note).proposed_mode or "remind")
     with view.memory.folder_lock():
-        replaced = _to_replace(view, note)
-        if note.type == "principle":
-            _check_room_for_principle(view, note, replaced)
-        confirmed = note._replace(
-            status="archived" if note.proposed_status else "active",
-            maturity="confirmed",
-            confirmed=clock.today(),
-            guard=_confirmed_guard(note, mode, replaced),
-            supersedes=list(dict.fromkeys([*note.supersedes, *(old.id for old in replaced)])),
-            superseded_by="",
-            proposed_status="",
-            user_backed=False,
-            rejected="",
-            withdrawn="",
-            conflict="",
-        )
-        if confidence.is_overdue(note) or (note.type == "principle" and not note.review_after):
-            confirmed = confirmed._replace(review_after=principles.next_review())
-        if note.proposed_scope:
-            confirmed = confinement.with_scope(view, confirmed, note.proposed_scope)
+        confirmed, replaced = plan_confirmation(view, note, mode)
+        if lacks_room(view, note, replaced):
+            raise MemkitError(
+                f"{principles.MOST_ACTIVE} principles are active, which is the limit. `{note.id}` was not confirmed.\n"
+                "Retire one first, with `memkit reject ID`."
+            )
         change = Change(view.memory)
         change.edit(note, confirmed)
         change.supersede(replaced, confirmed)
