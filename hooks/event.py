@@ -36,6 +36,7 @@ class Event(NamedTuple):
 
 class Reply(NamedTuple):
     context: str = ""  # for the model
-    notice: str = ""  # for the person
+    notice: str = ""  # for the person, of a problem
     stop: Literal["block", "ask"] | None = None  # how a guard stops the call or the turn's end
     reason: str = ""  # why it is stopped
+    start_line: str = ""  # for the person alone: a host that cannot show it drops it

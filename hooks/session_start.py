@@ -6,7 +6,7 @@ from memkit.access.view import View
 from memkit.capture import catch_up, schedule
 from memkit.errors import BusyError, MemkitError
 from memkit.knowledge import building, team
-from memkit.recall import brief, brief_footer, troubles
+from memkit.recall import brief, brief_footer, start_line, troubles
 from memkit.recall.brief import Brief
 from memkit.store import problems, session_log, usage
 from memkit.store.session_state import SessionState
@@ -43,7 +43,10 @@ def run(event: Event, view: View) -> Reply:
     state.record_brief(titles, told.rest, has_map=told.has_map, is_partial=is_partial)
     usage.record_context(view.memory, view.session, text, [])
     notices = [trouble.text for trouble in troubles.find(view, told, earlier_failure)]
-    return Reply(context=text, notice="\n".join(notices[:_MOST_TROUBLES]))
+    reply = Reply(context=text, notice="\n".join(notices[:_MOST_TROUBLES]))
+    if view.settings.start_line and event.source != "compact":
+        return reply._replace(start_line=start_line.compose(view, told, is_partial=is_partial))
+    return reply
 
 
 def _changes_if_resumed(event: Event, view: View, state: SessionState, told: Brief, footer: _Footer) -> str | None:

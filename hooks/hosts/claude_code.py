@@ -48,6 +48,15 @@ def _permission_decision(reply: Reply) -> dict[str, str]:
     return {"hookEventName": "PreToolUse", "permissionDecision": decision, "permissionDecisionReason": reply.reason}
 
 
+def _for_the_person(reply: Reply) -> str:
+    lines = []
+    if reply.start_line:
+        lines.append(reply.start_line)
+    if reply.notice:
+        lines += [reply.notice, "Run `memkit doctor` for the fix."]
+    return "\n".join(lines)
+
+
 class ClaudeCode:
     def receive(self, call: Call) -> Event | None:
         """Gives no event for a prompt that the host itself wrote."""
@@ -73,8 +82,8 @@ class ClaudeCode:
             output["hookSpecificOutput"] = _permission_decision(reply)
         elif reply.context:
             output["hookSpecificOutput"] = {"hookEventName": _TRIGGERS[call.name], "additionalContext": reply.context}
-        if reply.notice:
-            output["systemMessage"] = f"memkit: {reply.notice}\nRun `memkit doctor` for the fix."
+        if message := _for_the_person(reply):
+            output["systemMessage"] = f"memkit: {message}"
         if not output:
             return Output("")
         return Output(jsontext.dumps(output))

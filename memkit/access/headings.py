@@ -8,6 +8,7 @@ from memkit.access.walls import Walls
 from memkit.store import headings
 from memkit.store.headings import Heading, Phrases, TriggerKind
 from memkit.store.memory import Memory
+from memkit.text import clock
 
 if TYPE_CHECKING:
     from memkit.store.conflicts import Conflict
@@ -81,6 +82,10 @@ class VisibleHeadings:
 
     def proposed_changes(self) -> dict[str, str]:
         return headings.proposed_changes(self._memory, self._walls.scopes)
+
+    def count_awaiting_verdict(self) -> int:
+        """As many as `memkit review` has, which sees every project's. It reads no note, so a hook can afford it."""
+        return headings.count_awaiting_verdict(self._memory, clock.today())
 
     def best_by_terms(
         self, worth: dict[str, float], scopes: Sequence[str], limit: int

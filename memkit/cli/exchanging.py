@@ -15,7 +15,7 @@ from memkit.errors import MemkitError
 from memkit.exchange import clients, exporting, importing, losses, share, sync
 from memkit.folder import files
 from memkit.folder.files import display_path
-from memkit.knowledge import lookup, showing, team
+from memkit.knowledge import lookup, showing, team, team_copies
 from memkit.text.clip import count
 
 _NAMED_PATHS = 5
@@ -78,14 +78,22 @@ def export_command(
 
 
 def share_command(ctx: typer.Context, id: NoteId, as_json: Json = False) -> None:
-    """Copy a decision or a fact into this repository's .memkit/, without quotes, session ids or home paths.
+    """Copy a decision, a fact or a project's rule into this repository's .memkit/, without quotes or home paths.
+
+    Share it again to bring the team's copy up to date, or to retire that along with the note.
 
     Example: memkit share store-money-as-cents
     """
     view = open_notes(ctx, persons=True)
-    path = share.share(view, lookup.by_id(view, id))
-    message = f"Wrote {display_path(path)}. Read it, then commit it; teammates run `memkit trust`."
-    console.report(as_json, {"path": path}, [message])
+    note = lookup.by_id(view, id)
+    shared = share.share(view, note)
+    lines = [f"Wrote {display_path(shared.path)}. Read it, then commit it; teammates run `memkit trust`."]
+    if note.status != "active":
+        lines = [
+            f"Marked {display_path(shared.path)} as {note.status}. Commit it, and it no longer holds for the team."
+        ]
+    lines += [f"Marked {display_path(path)} as superseded. Commit that too." for path in shared.retired]
+    console.report(as_json, shared._asdict(), lines + team_copies.warnings_for(view, [note]))
 
 
 def trust_command(

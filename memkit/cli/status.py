@@ -6,7 +6,7 @@ from memkit.capture import catch_up
 from memkit.cli import console, options
 from memkit.cli.invocation import open_notes
 from memkit.folder.files import display_path
-from memkit.report import status
+from memkit.report import status, team_work
 from memkit.report.status import Status, Stranded
 from memkit.text import clock
 from memkit.text.clip import count
@@ -70,4 +70,6 @@ def status_command(ctx: Context, as_json: options.Json = False) -> None:
     view = open_notes(ctx)
     catch_up.if_writable(view, _CAPTURE_SECONDS)
     facts = status.gather(view)
-    console.report(as_json, facts.to_json(), _lines(facts))
+    of_team = team_work.find(view)
+    lines = _lines(facts) + [f"Team:      {text}" for text in of_team]
+    console.report(as_json, {**facts.to_json(), "team": of_team}, lines)

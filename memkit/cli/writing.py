@@ -10,7 +10,7 @@ from memkit.cli import console, options
 from memkit.cli.invocation import invocation, open_view
 from memkit.errors import MemkitError
 from memkit.hosts import caller
-from memkit.knowledge import drafts, saving, showing, verdicts
+from memkit.knowledge import drafts, saving, showing, team_copies, verdicts
 from memkit.knowledge.drafts import Draft
 from memkit.knowledge.proposals import Saved
 from memkit.knowledge.request import Request, guard_from_options
@@ -102,7 +102,7 @@ def _run(
     saved = save(view, request._replace(batch=dreams.batch(view), by_person=by_person))
     if by_person:
         saved = _as_the_persons(view, saved)
-    warnings = delivery.warnings_for(view, saved.note)
+    warnings = delivery.warnings_for(view, saved.note) + team_copies.warnings_for(view, [saved.note])
     _print_saved(view, saved._replace(messages=[*saved.messages, *warnings]), as_json)
     if draft:
         drafts.use_up(view.memory, draft)

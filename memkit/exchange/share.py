@@ -1,19 +1,23 @@
 """Putting a note into the repository's `.memkit/`, with nothing private in it."""
 
 import os
+from typing import NamedTuple
 
 from memkit.access.view import View
 from memkit.errors import MemkitError
 from memkit.exchange import public
 from memkit.folder import files
 from memkit.folder.files import display_path
-from memkit.folder.kinds import PRIVATE_CLASSES
 from memkit.folder.note import Note
 from memkit.folder.projects import Project
-from memkit.knowledge import notefile, schemas, team
+from memkit.knowledge import notefile, schemas, team, team_copies
 from memkit.knowledge.change import require_own
-from memkit.store import facts
-from memkit.store.memory import Memory
+from memkit.knowledge.team_copies import Copy
+
+
+class Shared(NamedTuple):
+    path: str
+    retired: list[str]  # the copies of the notes that it replaced
 
 
 def _public_value(project: Project, note: Note, value: object) -> object:
@@ -32,39 +36,48 @@ def _public_file(project: Project, note: Note) -> bytes:
     return notefile.render(keys, public.body(project, note)).encode()
 
 
-def _check_shareable(view: View, note: Note) -> None:
+def _write(view: View, note: Note, path: str, content: bytes) -> None:
+    team_copies.record(view, note, path, content)
+    files.write(path, content, files.SHARED_MODE)
+
+
+def _is_link(path: str) -> bool:
+    return os.path.realpath(path) != path
+
+
+def _retire(view: View, note: Note, path: str) -> None:
+    """Only the status changes, so nothing that was added to the note since goes out."""
+    text = notefile.rewrite(files.read_text(path), display_path(path), {"status": note.status}, None)
+    _write(view, note, path, text.encode())
+
+
+def _retire_earlier_versions(view: View, note: Note, copies: list[Copy]) -> list[str]:
+    retired = []
+    for copy in team_copies.to_mend(copies):
+        if not copy.note or copy.note.id == note.id or _is_link(copy.path):
+            continue
+        if team_copies.latest_version(view, copy.note).id == note.id:
+            _retire(view, copy.note, copy.path)
+            retired.append(copy.path)
+    return retired
+
+
+def share(view: View, note: Note) -> Shared:
+    """Write the note's copy, or bring it up to date. The copies of the notes that it replaced are retired."""
     require_own(note)
-    note_class = schemas.load(view.memory).class_of(note.type)
-    if note_class in PRIVATE_CLASSES:
-        raise MemkitError(
-            f"A {note.type} is private ({note_class} class) and cannot be shared. "
-            "Save what the team needs as a decision or a domain note."
-        )
-    if not team.folder(view):
-        raise MemkitError(
-            "This folder is not in a git repository that can have shared notes. Run it in the note's project."
-        )
-    if note.scope not in view.scopes:
-        raise MemkitError(f"`{note.id}` belongs to {note.scope}. Share it from there.")
-
-
-def _may_write(memory: Memory, path: str, content: bytes) -> bool:
-    if os.path.realpath(path) != path:
-        return False
-    present = files.read(path)
-    return present is None or present == content or facts.was_shared(memory, path, present)
-
-
-def share(view: View, note: Note) -> str:
-    """Returns the path written."""
-    _check_shareable(view, note)
+    if obstacle := team.why_not_shareable(view, note):
+        raise MemkitError(obstacle)
     folder = schemas.load(view.memory).of_type(note.type).folder
     path = os.path.join(team.folder(view), folder, f"{files.safe_name(note.id)}.md")
     content = _public_file(view.project, note)
-    if not _may_write(view.memory, path, content):
+    copies = team_copies.find(view)
+    is_ours = any(copy.path == path and not copy.is_edited for copy in copies)
+    if _is_link(path) or not (is_ours or files.read(path) in (None, content)):
         raise MemkitError(
             f"{display_path(path)} is a link, or holds someone else's text. Edit or remove it, then share again."
         )
-    facts.record_shared(view.memory, path, content)
-    files.write(path, content, files.SHARED_MODE)
-    return path
+    if is_ours and note.status != "active":
+        _retire(view, note, path)
+    else:
+        _write(view, note, path, content)
+    return Shared(path, _retire_earlier_versions(view, note, copies))

@@ -15,6 +15,7 @@ class Settings(NamedTuple):
     learn_from_apps: bool | None = None  # who types in apps built on a host's SDK: the person, scripts, or not yet said
     brief_chars: int = 18_000
     subagent_chars: int = 1500
+    start_line: bool = True
     remind_to_save: bool = True
     auto_learn: bool = True
     learn_at_items: int = 5

@@ -1,16 +1,17 @@
 """A repository's own `.memkit/` notes. Nothing there is read until the person trusts that checkout.
 
-Even then a note is held to that project and to the shareable classes, supersedes nothing, and its guard only reminds
+Even then a note is held to that project and to the shareable types, supersedes nothing, and its guard only reminds
 until the person confirms that very guard.
 """
 
 import os
 
+from memkit.access.notes import NoteFilter
 from memkit.access.view import View
 from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.folder.files import display_path
-from memkit.folder.kinds import PRIVATE_CLASSES, TEAM, GuardMode
+from memkit.folder.kinds import PRIVATE_CLASSES, PROJECT, RULE_TYPES, TEAM, GuardMode
 from memkit.folder.note import Note, note_from_json
 from memkit.knowledge import copies, index, schemas
 from memkit.store import checkouts, facts, note_index, notes
@@ -18,12 +19,13 @@ from memkit.store.memory import Memory
 
 MAX_NOTES = 1000
 SHARED_KEYS = ("type", "title", "status", "cues", "paths", "created", "review_after", "guard")
+_FOLDER = ".memkit"
 _DEPTH = 3
 
 
 def folder(view: View) -> str:
     """Empty where there is none to speak of: outside git, or where it would be the person's own memory."""
-    path = os.path.join(view.project.worktree, ".memkit")
+    path = os.path.join(view.project.worktree, _FOLDER)
     is_own_memory = os.path.realpath(path) == os.path.realpath(view.memory.root)
     if not view.project.git_dir or is_own_memory or os.path.islink(path):
         return ""
@@ -42,15 +44,47 @@ def set_trust(view: View, trusted: bool) -> None:
     refresh(view)
 
 
+def is_present(view: View) -> bool:
+    """Whether the repository has a folder of shared notes. Most have none, which takes one look to see."""
+    return os.path.isdir(os.path.join(view.project.worktree, _FOLDER)) and bool(folder(view))
+
+
 def awaits_trust(view: View) -> bool:
     """Whether the repository has shared notes on which the person has not yet decided."""
-    root = folder(view)
-    return bool(root) and os.path.isdir(root) and checkouts.trust_in(view.memory, view.project) is None
+    return is_present(view) and checkouts.trust_in(view.memory, view.project) is None
+
+
+def unconfirmed_guards(view: View) -> list[Note]:
+    """The team's notes whose guard is meant to stop calls, and only reminds until the person agrees."""
+    waiting = view.notes.applicable(NoteFilter(statuses=["active"], own=False, trigger="verdict"))
+    return [note for note in waiting if note.guard and note.guard.proposed_mode]
+
+
+def _is_private_type(view: View, note: Note) -> bool:
+    return note.type not in RULE_TYPES and schemas.load(view.memory).class_of(note.type) in PRIVATE_CLASSES
+
+
+def why_not_shareable(view: View, note: Note) -> str:
+    """Why this note of the person's cannot go into the repository here, if it cannot."""
+    if _is_private_type(view, note):
+        return f"A {note.type} is private and cannot be shared. Save what the team needs as a rule of this project."
+    if note.type in RULE_TYPES and not note.scope.startswith(PROJECT):
+        return (
+            f"A {note.type} that holds beyond one project is private. To share it, save it for this project too, with "
+            f'`memkit add {note.type} "TITLE" --scope project`, and share that note.'
+        )
+    if note.status == "proposed":
+        return f"`{note.id}` is only proposed. Run `memkit confirm {note.id}`, then share it."
+    if not folder(view):
+        return "This folder is not in a git repository that can have shared notes. Run it in the note's project."
+    if note.scope not in view.scopes:
+        return f"`{note.id}` belongs to {note.scope}. Share it from there."
+    return ""
 
 
 def _restricted(view: View, written: Note) -> Note:
     """The note, held to what a repository may say."""
-    if schemas.load(view.memory).class_of(written.type) in PRIVATE_CLASSES:
+    if _is_private_type(view, written):
         raise MemkitError(
             f"{display_path(written.path)} is ignored: a {written.type} is private, and cannot come from a repository."
         )

@@ -65,10 +65,20 @@ def _of_guard(guard: Guard) -> list[Trigger]:
     return found
 
 
+def _of_verdict(note: Note) -> list[Trigger]:
+    """Filed under the date after which the note waits for the person, which is empty if it does so from the start."""
+    if note.status == "proposed" or note.maturity == "tentative" or (note.guard and note.guard.proposed_mode):
+        return [Trigger("verdict", "", "")]
+    if note.review_after:
+        return [Trigger("verdict", note.review_after, "")]
+    return []
+
+
 def of(note: Note) -> list[Trigger]:
     found = [Trigger("path", globs.key_of_pattern(pattern), pattern) for pattern in note.paths]
     names = [TEAM_TOPIC] if note.is_teams else map(topics.name_of, note.topics)
     found += [Trigger("topic", name, "") for name in dict.fromkeys(names) if name]
+    found += _of_verdict(note)
     if note.scope != GLOBAL:
         found += [Trigger("exception", id, "") for id in note.supersedes]
     if note.revises:

@@ -1,5 +1,8 @@
 """What is true of a note on this machine alone, and so is kept in the journal and not in its file."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from memkit.folder.guard import Guard
 from memkit.folder.kinds import GuardMode
 from memkit.store import journal
@@ -31,11 +34,16 @@ def record_team_guard(memory: Memory, checkout: str, note: str, guard: Guard, mo
     journal.record(memory, "team guard", [_team_guard_key(checkout, note, guard)], mode=mode)
 
 
-def was_shared(memory: Memory, path: str, content: bytes) -> bool:
-    """Whether `share` once wrote exactly this to that file."""
-    events = journal.events(memory, "shared", digest(path))
-    return any(event.details["digest"] == digest_bytes(content) for event in events)
+class Sharing(NamedTuple):
+    digest: str  # of the file that `share` wrote
+    version: str  # of the note at the time; the first release did not record it
 
 
-def record_shared(memory: Memory, path: str, content: bytes) -> None:
-    journal.record(memory, "shared", [digest(path)], digest=digest_bytes(content))
+def sharings(memory: Memory, paths: Sequence[str]) -> list[Sharing]:
+    """Each time that `share` wrote to a file that goes by these paths."""
+    events = [event for path in dict.fromkeys(paths) for event in journal.events(memory, "shared", digest(path))]
+    return [Sharing(event.details["digest"], event.details.get("version", "")) for event in events]
+
+
+def record_shared(memory: Memory, path: str, content: bytes, version: str) -> None:
+    journal.record(memory, "shared", [digest(path)], digest=digest_bytes(content), version=version)

@@ -9,7 +9,7 @@ from memkit.store.memory import Memory
 from memkit.text import jsontext
 
 TriggerKind = Literal[
-    "path", "turned down", "proposal", "topic", "exception", "revision", "command", "write", "requires"
+    "path", "turned down", "proposal", "topic", "exception", "revision", "verdict", "command", "write", "requires"
 ]
 
 _COLUMNS = "row, id, type, class, title, scope, status, maturity, label, weight, tier, topics"
@@ -106,6 +106,13 @@ def proposed_changes(memory: Memory, scopes: Sequence[str]) -> dict[str, str]:
     query = f"""SELECT key, max(value) FROM triggers CROSS JOIN notes USING (row)
         WHERE kind = 'proposal' AND scope IN {LIST} GROUP BY key"""
     return dict(memory.db.execute(query, (jsontext.dumps(scopes),)))
+
+
+def count_awaiting_verdict(memory: Memory, today: str) -> int:
+    """The person's own notes that wait for them. Such a trigger's key is the date after which its note does."""
+    query = """SELECT count(*) FROM triggers CROSS JOIN notes USING (row)
+        WHERE kind = 'verdict' AND key < ? AND status IN ('active', 'proposed') AND origin = '' """
+    return int(memory.db.execute(query, (today,)).fetchone()[0])
 
 
 def best_by_terms(

@@ -1,4 +1,8 @@
+import re
+
+import frontmatter
 import pytest
+from scratch_home import Home
 
 
 @pytest.fixture
@@ -82,3 +86,96 @@ def test_conflict_copies_in_a_repository_are_not_notes(home, app):
         home.write(app / f".memkit/domain/{name}.md", f"# {name}")
     home.run("trust")
     assert sorted(note["id"] for note in home.json("list")["results"]) == ["Python", "Python 3", "ledger"]
+
+
+RULE = "Never edit migrations by hand"
+
+
+@pytest.fixture
+def shared_rule(home, app):
+    home.conversation("told").says("good grief, never edit migrations by hand")
+    quote = ("--quote", "good grief, never edit migrations by hand")
+    id = home.json("add", "correction", RULE, *quote, "--scope", "project", "--guard", "command=vi")["id"]
+    home.run("share", id)
+    return id
+
+
+def start_line(home, **fields):
+    return home.hook("SessionStart", **fields)["systemMessage"]
+
+
+def test_a_projects_rule_reaches_a_teammate_with_its_guard_and_is_retired_there(home, app, shared_rule, tmp_path):
+    home.run("confirm", shared_rule, "--guard", "block")
+    home.run("share", shared_rule)
+    assert start_line(home) == "memkit: 1 note given to the agent."
+    copy = f".memkit/corrections/{shared_rule}.md"
+    assert "grief" not in (app / copy).read_text()
+
+    mate = Home(tmp_path / "mate")
+    mate.run("install", "--target", "claude-code")
+    clone = mate.repository("shop", "git@example.com:acme/shop.git")
+    mate.write(clone / copy, (app / copy).read_text())
+    assert "Waiting for you: this repository's notes to trust" in start_line(mate)
+    mate.run("trust")
+    assert f"- {RULE} (the team's)" in mate.context()
+    assert RULE not in mate.context(cwd=mate.repository("other"))
+    assert "1 team guard to confirm" in start_line(mate)
+    assert decision(mate, "vi 001.sql") is None
+    mate.run(*re.search(r"`memkit (confirm .*?)`", mate.run("status"))[1].split())
+    assert decision(mate, "vi 001.sql") == "deny"
+    assert start_line(mate) == "memkit: 1 note given to the agent."
+
+    home.run("confirm", home.json("update", shared_rule, "--status", "archived")["id"])
+    home.run("share", shared_rule)
+    mate.write(clone / copy, (app / copy).read_text())
+    assert RULE not in mate.context()
+    assert decision(mate, "vi 001.sql") is None
+
+
+NEW_WORDS = "edit migrations by hand only to fix comments"
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+@pytest.mark.parametrize(
+    ("change", "in_force"),
+    [
+        (["update", "ID", "--body", "They are generated."], [RULE]),
+        (["update", "ID", "--status", "archived", "--quote", NEW_WORDS], []),
+        (
+            ["add", "correction", NEW_WORDS, "--scope", "project", "--supersedes", "ID", "--quote", NEW_WORDS],
+            [NEW_WORDS],
+        ),
+        (["add", "correction", NEW_WORDS, "--scope", "global", "--supersedes", "ID", "--quote", NEW_WORDS], []),
+    ],
+    ids=["changed", "retired", "superseded", "superseded by a private note"],
+)
+def test_an_outdated_copy_is_named_until_its_remedy_is_run(home, app, shared_rule, change, in_force, line_end):
+    copy = app / f".memkit/corrections/{shared_rule}.md"
+    copy.write_bytes(copy.read_bytes().replace(b"\n", line_end))
+    assert "out of date" not in home.run("update", shared_rule, "--topic", "database")
+    home.conversation("later").says(NEW_WORDS)
+    told = home.run(*(word.replace("ID", shared_rule) for word in change))
+    remedy = re.search(r"is out of date\. `memkit (.*?)`", told)[1]
+    assert remedy in home.run("status")
+    assert "1 shared note out of date" in start_line(home)
+    assert "out of date" not in home.run(*remedy.split()) + home.run("status") + start_line(home)
+    copies = [frontmatter.load(path) for path in app.glob(".memkit/*/*.md")]
+    assert [one["title"] for one in copies if one["status"] == "active"] == in_force
+
+
+def test_an_outdated_copy_that_someone_edited_is_named_once_and_left_alone(home, app, shared_rule):
+    copy = home.write(app / f".memkit/corrections/{shared_rule}.md", "# A teammate's edit")
+    home.conversation("later").says(NEW_WORDS)
+    new = home.json(
+        "add", "correction", NEW_WORDS, "--scope", "project", "--supersedes", shared_rule, "--quote", NEW_WORDS
+    )
+    assert "Someone has edited that file" in home.run("share", new["id"])
+    assert copy.read_text() == "# A teammate's edit"
+    assert "out of date" not in start_line(home)
+
+
+def test_an_outdated_copy_is_known_in_another_worktree(home, app, shared_rule):
+    home.git(app, "add", ".")
+    home.git(app, "commit", "-m", "Share a rule")
+    home.git(app, "worktree", "add", "../fix")
+    assert "out of date" in home.run("update", shared_rule, "--body", "They are generated.", cwd=app.parent / "fix")

@@ -56,7 +56,7 @@ def test_the_user_is_told_when_capture_fails_and_still_gets_the_brief(installed)
     assert "Tabs" in json.dumps(reply["hookSpecificOutput"])
     obstacle.unlink()
     assert "working again" in installed.hook("SessionStart")["systemMessage"]
-    assert "systemMessage" not in installed.hook("SessionStart")
+    assert installed.hook("SessionStart")["systemMessage"] == "memkit: 1 note given to the agent."
 
 
 def test_the_user_is_told_of_a_format_that_is_not_understood(installed):
@@ -65,7 +65,7 @@ def test_the_user_is_told_of_a_format_that_is_not_understood(installed):
         talk.raw(type="turn-v9", speaker="person", words="hello")
     assert "does not understand" in installed.hook("SessionStart")["systemMessage"]
     installed.conversation("s2").says("hello")
-    assert "systemMessage" not in installed.hook("SessionStart")
+    assert installed.hook("SessionStart")["systemMessage"] == "memkit: no notes apply here yet."
 
 
 def test_a_broken_config_keeps_the_brief_and_stops_capture(installed):

@@ -76,7 +76,7 @@ def test_doctor_does_not_fail_a_hook_that_ran_out_of_time_on_a_new_cache(install
 @pytest.mark.parametrize("program", ["/gone/bin/python", "/bin/false"])
 def test_a_session_start_says_when_memkit_cannot_start(installed, program):
     launcher = installed.memory / "bin/memkit-hook"
-    assert "systemMessage" not in installed.hook("SessionStart")
+    assert "Memory is off" not in installed.hook("SessionStart")["systemMessage"]
     launcher.write_text(launcher.read_text().replace('exec "$python"', f"exec {program}"))
     assert "Memory is off" in installed.hook("SessionStart")["systemMessage"]
     assert installed.hook("UserPromptSubmit", prompt="hello") == {}
