@@ -24,7 +24,7 @@ def _holds(pattern: str, name: str) -> bool:
         return f"{name}/".startswith(f"{pattern}/")
     if not f"{name}/".startswith(plain_start):  # matching a glob is slow, and most names fail here
         return False
-    return globs.name_matches(pattern.removesuffix("/**") + "/*", f"{name}/")
+    return globs.plain_name_matches(pattern.removesuffix("/**") + "/*", f"{name}/")
 
 
 def _is_another_folder(pattern: str, path: str) -> bool:

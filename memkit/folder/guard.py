@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memkit.folder.kinds import GuardMode
 from memkit.text.jsontext import JsonObject
 
-PATTERN_KEYS = ("command", "path", "content", "branch", "requires")
+PATTERN_KEYS = ("command", "path", "content", "branch", "requires", "unless")
 
 
 class Guard(NamedTuple):
@@ -17,6 +17,7 @@ class Guard(NamedTuple):
     content: Sequence[str] = ()
     branch: Sequence[str] = ()
     requires: Sequence[str] = ()
+    unless: Sequence[str] = ()
     stated_mode: GuardMode | None = None
     proposed_mode: GuardMode | None = None  # a stronger mode that waits for the person
     written_as_lists: Sequence[str] = ()  # a key that holds one pattern is written back as it came

@@ -7,5 +7,6 @@ MAX_CONTENT_CHARS = 2_000_000  # the rest of a longer write is not searched
 
 
 def program_names(program: str) -> list[str]:
-    """`pip3` is also `pip`."""
+    """`pip3` is also `pip`. Case does not count, as on Windows and macOS."""
+    program = program.lower()
     return [program, program.rstrip("0123456789.")]

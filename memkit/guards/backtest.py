@@ -9,10 +9,10 @@ from memkit.access.notes import NoteFilter
 from memkit.access.sessions import Session
 from memkit.access.view import View
 from memkit.capture import mirror
-from memkit.folder import projects
+from memkit.folder import files, projects
 from memkit.folder.guard import Guard
 from memkit.folder.note import Note
-from memkit.guards import content, matching
+from memkit.guards import content, matching, written
 from memkit.knowledge import verdicts
 from memkit.store import usage
 from memkit.text import clock, shell
@@ -68,21 +68,27 @@ def _starts_a_turn(item: Item) -> bool:
     return item.kind in ("said", "script") and item.details.via != "mid-turn"
 
 
-def _occasions(guard: Guard, session: Session, items: list[Item]) -> Iterator[_Occasion]:
+def _occasions(guard: Guard, scope: str, session: Session, items: list[Item]) -> Iterator[_Occasion]:
     project = projects.locate(session.cwd)
-    on_branch = matching.on_branch(guard, "")
+    known = {project.worktree: ""}  # the branch at the time; for another checkout, today's has to do
     turn_has_edits = False
     owing: Item | None = None  # the last edit since which the required command has not run
     for item in items:
         if item.kind == "place":
-            on_branch = matching.on_branch(guard, item.details.branch)
+            known[project.worktree] = item.details.branch
         elif item.kind == "command":
             if guard.command:
-                yield _occasion("command", item, on_branch and matching.by_command(guard, shell.commands(item.text)))
+                yield _occasion(
+                    "command", item, matching.by_command(guard, shell.scan(item.text), session.cwd, "sh", known)
+                )
             if owing and matching.satisfies(guard, item.text):
                 owing = None
         elif item.kind == "edit":
-            covered = on_branch and matching.covers(guard, project.relative(os.path.join(session.cwd, item.text)))
+            file = written.locate(project, os.path.join(session.cwd, item.text))
+            branch = known.get(file.checkout.worktree, file.checkout.branch)
+            if not file.checkout.git_dir and files.inside(file.checkout.worktree, project.worktree):
+                branch = known[project.worktree]  # the checkout has gone since
+            covered = matching.on_branch(guard, branch) and matching.covers(guard, file.paths_for(scope))
             if guard.requires:
                 turn_has_edits = True
                 if covered:
@@ -119,7 +125,7 @@ def replay(view: View, note: Note) -> Replay:
             continue
         items = view.sessions.items(session)
         clipped_commands += sum(item.kind == "command" and GAP in item.text for item in items)
-        for unit, stopped in _occasions(guard, session, items):
+        for unit, stopped in _occasions(guard, note.scope, session, items):
             total[unit] += 1
             if stopped:
                 matched[unit] += 1

@@ -51,7 +51,7 @@ def _fire_guards(view: View, action: Action, commands: list[list[str]], deadline
     from memkit.guards import calls
     from memkit.store import usage
 
-    matched = calls.check(view, action, commands, triggered, deadline)
+    matched = calls.check(view, action, triggered, deadline)
     for stop in _STRICTEST_FIRST:
         if stopping := matched[stop]:
             usage.record_firing(view.memory, [heading.id for heading in stopping], stop)
@@ -92,7 +92,7 @@ def before(
 ) -> Verdict:
     """The strictest verdict of the guards that match. None of them ever approves a call.
 
-    `commands` is `shell.commands(action.command)`.
+    `commands` is `shell.commands(action.command, action.syntax)`.
     """
     _log_if_too_long(view, action)
     if building.is_complete(view):

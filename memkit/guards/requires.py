@@ -32,29 +32,31 @@ def _guards(view: View) -> "dict[Heading, Guard]":
     return {heading: guard_from_json(jsontext.loads(stored)) for heading, stored in triggered}
 
 
-def _clear_satisfied(state: SessionState, guards: "dict[Heading, Guard]", command_line: str) -> None:
+def _clear_satisfied(state: SessionState, guards: "dict[Heading, Guard]", action: "Action") -> None:
     owed = state.owed_guards()
     if not owed:
         return
     from memkit.guards import matching
 
     for heading, guard in guards.items():
-        if heading.id in owed and matching.satisfies(guard, command_line):
+        if heading.id in owed and matching.satisfies(guard, action.command, action.syntax):
             state.clear_owed([heading.id])
 
 
 def _record_owed(view: View, state: SessionState, guards: "dict[Heading, Guard]", action: "Action") -> None:
-    from memkit.guards import branches, matching
+    from memkit.guards import matching, written
 
     owed = state.owed_guards()
-    branch = branches.of_action(view, action)
-    paths = [view.relative(write.path, action.cwd) for write in action.writes]
-    in_project = [path for path in paths if not os.path.isabs(path)]
-    for heading, guard in guards.items():
-        if heading.id in owed or not matching.on_branch(guard, branch):
+    for write in action.writes:
+        file = written.locate(view.project, os.path.join(view.cwd, action.cwd, write.path))
+        in_project = [path for path in file.paths if not os.path.isabs(path)]
+        if not in_project:
             continue
-        if any(matching.covers(guard, path) for path in in_project):
-            state.record_owed(heading.id)
+        branch = file.checkout.branch
+        for heading, guard in guards.items():
+            if heading.id not in owed and matching.on_branch(guard, branch) and matching.covers(guard, in_project):
+                state.record_owed(heading.id)
+                owed.add(heading.id)
 
 
 def after_action(view: View, state: SessionState, action: "Action") -> None:
@@ -62,7 +64,7 @@ def after_action(view: View, state: SessionState, action: "Action") -> None:
     view = _with_every_guard(view)
     guards = _guards(view)
     if guards and action.command:
-        _clear_satisfied(state, guards, action.command)
+        _clear_satisfied(state, guards, action)
     if guards and action.writes:
         _record_owed(view, state, guards, action)
 

@@ -57,7 +57,7 @@ def _of_guard(guard: Guard) -> list[Trigger]:
     found = []
     for pattern in guard.command:
         for program, *_ in shell.commands(pattern)[:1]:
-            found.append(Trigger("command", program, value))
+            found.append(Trigger("command", program.lower(), value))
     if guard.requires:
         found.append(Trigger("requires", "", value))
     elif guard.path or guard.content:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 MAX_ALTERNATIVES = 64
+_WILDCARDS = frozenset("*?[")
 
 
 def _sequence_matches(
@@ -47,23 +48,71 @@ def _alternatives(pattern: str) -> list[str]:
     return expanded
 
 
+def _in_class(members: str, character: str) -> bool:
+    """`members` is what stands between the brackets of `[a-cx]` or `[!a]`."""
+    if members.startswith(("!", "^")):
+        return not _in_class(members[1:], character)
+    at = 0
+    while at < len(members):
+        first = last = members[at]
+        if members[at + 1 : at + 2] == "-" and members[at + 2 :]:
+            at += 2
+            last = members[at]
+        if first <= character <= last:
+            return True
+        at += 1
+    return False
+
+
 def _character_matches(wanted: str, character: str) -> bool:
+    if len(wanted) > 1:
+        return _in_class(wanted[1:-1], character)
     return wanted in ("?", character)
+
+
+def _readings(pattern: str) -> list[list[str]]:
+    """Brackets are a class of characters, as in `*.[ch]`, or part of a name, as in `[id].tsx`. Each may be either."""
+    readings: list[list[str]] = [[]]
+    while True:
+        head, _, rest = pattern.partition("[")
+        members, closing_bracket, tail = rest.partition("]")
+        if not closing_bracket:
+            return [[*reading, *pattern] for reading in readings]
+        brackets = f"[{members}]"
+        as_name = [[*reading, *head, *brackets] for reading in readings]
+        as_class = [[*reading, *head, brackets] for reading in readings]
+        readings = [*as_name, *as_class][:MAX_ALTERNATIVES]
+        pattern = tail
 
 
 def _with_slashes(path: str) -> str:
     return path.replace("\\", "/")
 
 
-def name_matches(pattern: str, name: str) -> bool:
+def plain_name_matches(pattern: str, name: str) -> bool:
     """`*` and `?` match any character, slashes too; `{a,b}` gives choices."""
     return any(_sequence_matches(choice, name, "*", _character_matches) for choice in _alternatives(pattern))
+
+
+def name_matches(pattern: str, name: str) -> bool:
+    """The same, with classes of characters in brackets."""
+    if "[" not in pattern:
+        return plain_name_matches(pattern, name)
+    readings = (reading for choice in _alternatives(pattern) for reading in _readings(choice))
+    return any(_sequence_matches(reading, name, "*", _character_matches) for reading in readings)
+
+
+def _as_pattern(written: str) -> str:
+    """A backslash parts folders, unless it escapes a pair of brackets."""
+    if "\\]" in written:
+        written = written.replace("\\[", "[[]").replace("\\]", "]")
+    return _with_slashes(written)
 
 
 def path_matches(pattern: str, path: str) -> bool:
     """A pattern without a slash matches at any depth, and a folder matches everything under it."""
     names = _with_slashes(path).strip("/").split("/")
-    for choice in _alternatives(_with_slashes(pattern)):
+    for choice in _alternatives(_as_pattern(pattern)):
         segments = choice.removeprefix("./").strip("/").split("/")
         if "/" not in choice.rstrip("/"):
             segments.insert(0, "**")
@@ -77,8 +126,8 @@ def key_of_pattern(pattern: str) -> str:
     """Something that every matching path has among its `keys_of_path`, so that patterns can be looked up."""
     if "{" in pattern:
         return ""
-    segments = _with_slashes(pattern).split("/")
-    literal = [segment for segment in segments if segment != "." and "*" not in segment and "?" not in segment]
+    segments = _as_pattern(pattern).split("/")
+    literal = [segment for segment in segments if segment != "." and _WILDCARDS.isdisjoint(segment)]
     return max(literal, key=len, default="")
 
 

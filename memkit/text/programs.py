@@ -22,7 +22,24 @@ WRAPPERS = {
     "npx": "-p --package",
     "bunx": "",
     "uvx": "--from --with",
+    "pnpx": "",
+    "corepack": "",
+    "cross-env": "",
+    "busybox": "",
+    "caffeinate": "-t -w",
+    "chronic": "",
+    "unbuffer": "",
+    "winpty": "",
+    "wsl": "-d --distribution -u --user --cd",
+    "xcrun": "--sdk --toolchain",
+    "xvfb-run": "-n -s --server-args",
 }
+# These too may run a command, in ways that `launchers` knows.
+LAUNCHERS = frozenset(
+    """asdf aws-vault devbox direnv doppler dotenv dotenvx flock flox fnm infisical mise nix nix-shell nodenv nvm op
+    pyenv rbenv rtk volta""".split()
+)
+WINDOWS_SHELLS = frozenset("pwsh powershell cmd".split())
 
 _KEYWORDS = frozenset("if then elif else fi do done while until ! { } time coproc".split())
 _KEYWORDS_WITHOUT_COMMAND = frozenset("for case select esac".split())
@@ -41,12 +58,12 @@ def without_prefix(words: list[str]) -> list[str]:
         if word in _KEYWORDS_WITHOUT_COMMAND:
             return []
         is_option_of_time = at > 0 and word == "-p"
-        if not (word in _KEYWORDS or is_option_of_time or _is_assignment(word)):
+        if not (word in _KEYWORDS or is_option_of_time or is_assignment(word)):
             return words[at:]
     return []
 
 
-def _is_assignment(word: str) -> bool:
+def is_assignment(word: str) -> bool:
     name, equals, _ = word.partition("=")
     return bool(equals) and name.rstrip("+").isidentifier()
 

@@ -3,6 +3,7 @@
 It never fails: an unclosed quote or bracket runs to the end. Nothing is expanded or executed.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from memkit.text import programs
@@ -14,12 +15,43 @@ _MAX_HALVINGS = 5  # text inside text is read again, so each level may be half a
 _MAX_FIND_ACTIONS = 30
 _FIND_ACTION_DEPTH = MAX_DEPTH - 2  # leaves room for a wrapper and a shell
 
+_WRAPPERS_IN_SAME_SHELL = ("builtin", "command")
+_RUN_OTHERS = programs.LAUNCHERS.union(programs.WRAPPERS, programs.SHELLS, programs.WINDOWS_SHELLS)
+
 _BLANKS = " \t\r"
 _SEPARATORS = "\n;&|()"
 _WORD_ENDS = _BLANKS + _SEPARATORS + "<>"
 _SPECIAL = frozenset(_WORD_ENDS + "\\'\"`$")
 _LONGEST_REDIRECTION = len("<<<")
-_UNKNOWN_VALUE = "$()"  # stands in a word for the result of a substitution
+UNKNOWN_VALUE = "$()"  # stands in a word for the result of a substitution
+
+
+class Step(NamedTuple):
+    """A command of a line, or an assignment that stands alone."""
+
+    words: list[str]  # the program's bare name and its arguments
+    assignments: list[str]  # NAME=VALUE
+    shell: tuple[int, ...]  # the subshells that it lies within, outermost first
+    wrapped_words: int = 0  # how many of its last words are a command that it runs
+
+
+class Found:
+    """The steps of a line so far. A wrapper is the first step of a subshell, which holds what it runs."""
+
+    def __init__(self) -> None:
+        self.steps: list[Step] = []
+        self._shell: tuple[int, ...] = ()
+        self._subshells = 0
+
+    def add(self, words: list[str], assignments: Sequence[str] = (), wrapped_words: int = 0) -> None:
+        self.steps.append(Step(words, list(assignments), self._shell, wrapped_words))
+
+    def enter_subshell(self) -> None:
+        self._subshells += 1
+        self._shell = (*self._shell, self._subshells)
+
+    def leave_subshell(self) -> None:
+        self._shell = self._shell[:-1]
 
 
 class _HereDocument(NamedTuple):
@@ -33,7 +65,7 @@ class _HereDocument(NamedTuple):
 class _Scanner:
     """Moves through a text once, and adds each command that it meets to `found`."""
 
-    def __init__(self, text: str, depth: int, found: list[list[str]]) -> None:
+    def __init__(self, text: str, depth: int, found: Found) -> None:
         self.text = text
         self.depth = depth
         self.found = found
@@ -104,7 +136,9 @@ class _Scanner:
     def _read_subshell(self) -> None:
         if self.depth < MAX_DEPTH:
             self.depth += 1
+            self.found.enter_subshell()
             self.read_commands(")")
+            self.found.leave_subshell()
             self.depth -= 1
 
     def _read_redirection(self, words: list[str]) -> None:
@@ -124,13 +158,13 @@ class _Scanner:
             is_unquoted = self.text[start : self.at] == target
             self.here_documents.append(_HereDocument(target, expands=is_unquoted, reader=words))
         elif operator == "<<<" and programs.reads_script(words):
-            add_script(target, self.depth + 1, self.found)
+            _add_in_subshell(target, self.depth + 1, self.found)
 
     def _read_here_documents(self) -> None:
         for document in self.here_documents:
             body = self._read_lines_until(document.delimiter)
             if programs.reads_script(document.reader):
-                add_script(body, self.depth + 1, self.found)
+                _add_in_subshell(body, self.depth + 1, self.found)
             elif document.expands and self.depth < MAX_DEPTH:
                 _Scanner(body, self.depth + 1, self.found).read_quoted()
         self.here_documents.clear()
@@ -199,17 +233,17 @@ class _Scanner:
         """What follows a `$` or a backtick. A variable stays as it is written."""
         if opener == "`":
             script = self._read_through("`")
-            add_script(script, self.depth + 1, self.found)
+            _add_in_subshell(script, self.depth + 1, self.found)
         elif self._skip("(("):
             self._read_through("))")
         elif self._skip("("):
             self._read_subshell()
         else:
             return opener
-        return _UNKNOWN_VALUE
+        return UNKNOWN_VALUE
 
 
-def _add_find_actions(arguments: list[str], depth: int, found: list[list[str]]) -> None:
+def _add_find_actions(arguments: list[str], depth: int, found: Found) -> None:
     """Each action takes all the words after it, so a `find` that one of them runs is not followed."""
     if depth >= _FIND_ACTION_DEPTH:
         return
@@ -218,30 +252,67 @@ def _add_find_actions(arguments: list[str], depth: int, found: list[list[str]]) 
         add_command(arguments[start:], _FIND_ACTION_DEPTH, found)
 
 
-def add_command(words: list[str], depth: int, found: list[list[str]]) -> None:
+def _add_in_subshell(text: str, depth: int, found: Found) -> None:
+    found.enter_subshell()
+    add_script(text, depth, found)
+    found.leave_subshell()
+
+
+def _add_wrapper(command: list[str], assignments: list[str], depth: int, found: Found) -> None:
+    """Add a command that may run another, and then that one."""
+    program, *arguments = command
+    words: list[str] = []
+    script = ""
+    if program in programs.WRAPPERS:
+        words = programs.wrapped_command(program, arguments)
+    elif program in programs.SHELLS:
+        script = programs.inline_script(arguments)
+    elif program in programs.LAUNCHERS:
+        from memkit.text import launchers
+
+        words, script = launchers.launched_by(program, arguments)
+    elif program.startswith("python"):
+        words = programs.module_command(arguments)
+    found.add(command, assignments, len(words))
+    add_command(words, depth + 1, found)
+    add_script(script, depth + 1, found)
+    if program in programs.WINDOWS_SHELLS:
+        from memkit.text import powershell
+
+        powershell.add_script(powershell.inline_script(arguments), depth + 1, found)
+
+
+def add_command(words: list[str], depth: int, found: Found) -> None:
     """Add one simple command to `found`, and whatever it runs in turn."""
-    words = programs.without_prefix(words)
     if not words or depth > MAX_DEPTH:
         return
-    program = programs.name_of(words[0])
-    arguments = words[1:]
-    found.append([program, *arguments])
-    if program in programs.WRAPPERS:
-        add_command(programs.wrapped_command(program, arguments), depth + 1, found)
-    elif program.startswith("python"):
-        add_command(programs.module_command(arguments), depth + 1, found)
-    elif program == "eval":
+    from_program = programs.without_prefix(words)
+    assignments = [word for word in words[: len(words) - len(from_program)] if programs.is_assignment(word)]
+    if not from_program:
+        found.add([], assignments)
+        return
+    program = programs.name_of(from_program[0])
+    arguments = from_program[1:]
+    command = [program, *arguments]
+    if program in _WRAPPERS_IN_SAME_SHELL:
+        _add_wrapper(command, assignments, depth, found)
+    elif program in _RUN_OTHERS or program.startswith("python"):
+        found.enter_subshell()
+        _add_wrapper(command, assignments, depth, found)
+        found.leave_subshell()
+    else:
+        found.add(command, assignments)
+    if program == "eval":
         add_script(" ".join(arguments), depth + 1, found)
     elif program == "find":
         _add_find_actions(arguments, depth, found)
-    elif program in programs.SHELLS:
-        add_script(programs.inline_script(arguments), depth + 1, found)
 
 
-def add_script(text: str, depth: int, found: list[list[str]]) -> None:
+def within_limit(text: str, depth: int) -> str:
+    return text[: MAX_CHARS >> min(depth, _MAX_HALVINGS)]
+
+
+def add_script(text: str, depth: int, found: Found) -> None:
     """Add every command in a text to `found`. `depth` is how many other commands or brackets it lies within."""
-    if depth > MAX_DEPTH:
-        return
-    halvings = min(depth, _MAX_HALVINGS)
-    max_chars = MAX_CHARS // 2**halvings
-    _Scanner(text[:max_chars], depth, found).read_commands()
+    if text and depth <= MAX_DEPTH:
+        _Scanner(within_limit(text, depth), depth, found).read_commands()

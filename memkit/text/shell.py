@@ -1,6 +1,10 @@
 """What a shell command line does: which programs it runs, and with what arguments."""
 
+from typing import Literal
+
 from memkit.text import programs, scanner
+
+Syntax = Literal["sh", "powershell"]
 
 MAX_CHARS = scanner.MAX_CHARS  # the rest of a longer line is not read
 
@@ -20,7 +24,7 @@ _EVERYDAY_PROGRAMS = frozenset(
     """sed awk tee export set source . read mkdir rm cp mv touch chmod kill pkill open exit break continue
     sh bash zsh""".split()
 )
-_NOT_STEPS = _READING_PROGRAMS.union(_EVERYDAY_PROGRAMS, programs.WRAPPERS)
+_NOT_STEPS = _READING_PROGRAMS.union(_EVERYDAY_PROGRAMS, programs.WRAPPERS, ["rtk"])
 
 # A step is named by one verb, or by two as in "gh pr create" and "npm run build".
 _MAX_VERBS = 2
@@ -28,14 +32,23 @@ _PROGRAMS_WITH_TWO_VERBS = frozenset("gh aws az gcloud".split())
 _VERBS_THAT_NEED_ANOTHER = frozenset("run exec compose mod pip tool git".split())
 
 
-def commands(line: str) -> list[list[str]]:
+def scan(line: str, syntax: Syntax = "sh") -> list[scanner.Step]:
+    found = scanner.Found()
+    if syntax == "powershell":
+        from memkit.text import powershell
+
+        powershell.add_script(line, depth=0, found=found)
+    else:
+        scanner.add_script(line, depth=0, found=found)
+    return found.steps
+
+
+def commands(line: str, syntax: Syntax = "sh") -> list[list[str]]:
     """Each command that the line would run, as its program's bare name and its arguments.
 
     A wrapper such as `sudo` is listed, and so is the command that it wraps.
     """
-    found: list[list[str]] = []
-    scanner.add_script(line, depth=0, found=found)
-    return found
+    return [step.words for step in scan(line, syntax) if step.words]
 
 
 def is_simple(line: str) -> bool:
@@ -65,12 +78,12 @@ def through_runners(found: list[list[str]]) -> list[list[str]]:
 
     They are kept apart because a rule against bare `pytest` usually asks for `uv run pytest`.
     """
-    started: list[list[str]] = []
+    started = scanner.Found()
     for command in found:
         if " ".join(command[:_RUNNER_WORDS]) in _RUNNERS:
             words = programs.after_options(command[_RUNNER_WORDS:], _RUNNER_OPTIONS_WITH_VALUE)
             scanner.add_command(words, depth=0, found=started)
-    return [*found, *started]
+    return [*found, *(step.words for step in started.steps if step.words)]
 
 
 def only_looks(command: list[str]) -> bool:

@@ -1,6 +1,6 @@
 """A tool call, in the same terms for every host."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 MAX_PATH_CHARS = 4096
 
@@ -17,6 +17,7 @@ class Action(NamedTuple):
     plan: str = ""
     writes: tuple[Write, ...] = ()
     cwd: str = ""  # the folder that the call itself names, where that may differ from the session's
+    syntax: Literal["sh", "powershell"] = "sh"  # of the command
 
 
 def text_in(values: object, *keys: str) -> str:

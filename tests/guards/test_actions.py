@@ -1,4 +1,4 @@
-"""Calls that write several files, or that name their own working folder."""
+"""Calls that write several files, name their own working folder, or reach into another checkout."""
 
 import subprocess
 import sys
@@ -21,7 +21,8 @@ def guarded_view(home, guard, cwd=None):
 
 
 def verdict(view, action):
-    return enforce.before(view, action, shell.commands(action.command), Deadline(), host_asks_if_plain=False)
+    commands = shell.commands(action.command, action.syntax)
+    return enforce.before(view, action, commands, Deadline(), host_asks_if_plain=False)
 
 
 def writing(*paths, cwd=""):
@@ -97,3 +98,83 @@ def test_matching_is_not_loaded_with_the_hooks_entry_points():
         "memkit.guards.requires",
         "memkit.guards.verdict",
     }
+
+
+ON_MAIN = [
+    "(cd trees/f && git status); git commit",
+    "echo $(cd trees/f) `cd trees/f`; git commit",
+    "bash -c 'cd trees/f'; git commit",
+    "pushd trees/f; popd; git commit",
+    "cd trees/f; cd -; git commit",
+    "cd trees/f && git -c a=b -C ../.. commit",
+    "cd trees/f && git --git-dir=../../.git commit",
+    "cd trees/f && GIT_DIR=../../.git git commit",
+    "env -C trees/f true; git commit",
+    "git worktree add -b n trees/n && git commit",
+    "git switch -c n; git switch -; git commit",
+    "git checkout f -- a; git checkout f a; git commit",
+    'cd "$(git rev-parse --show-toplevel)" && git commit',
+]
+ELSEWHERE = [
+    "pushd trees/f && git commit",
+    "(cd trees; (cd f && git commit))",
+    "cd -P -- trees/f; (git commit)",
+    "git -c a=b -C trees -C f commit",
+    "env git -C trees/f commit",
+    "env -C trees/f git commit",
+    "mise exec -C trees/f -- git commit",
+    'TREE=trees/f; cd "$PWD/${TREE}" && git commit',
+    "git worktree add trees/n -b n && cd trees/n && git commit",
+    "git worktree add -b n trees/n main && git -C trees/n/src commit",
+    "git worktree add trees/n && cd trees/n && git commit",
+    "(git switch --create n); git commit",
+]
+
+
+def stop(view, action):
+    return verdict(view, action).stop
+
+
+@pytest.fixture
+def app(home):
+    app = home.repository("app")
+    home.git(app, "worktree", "add", "-b", "f", "trees/f")
+    return app
+
+
+def test_a_command_is_followed_to_its_checkout(home, app):
+    view = guarded_view(home, "{command: git commit, branch: main, mode: block}", app)
+    assert [line for line in ON_MAIN + ELSEWHERE if stop(view, Action(command=line))] == ON_MAIN
+    on_main = [r"Push-Location trees\f; Pop-Location; git commit", r"pwsh -c 'cd trees\f'; git commit"]
+    elsewhere = [r"Set-Location -Path .\trees\f; git commit", r"$t = 'trees\f'; if ($t) { cd $t }; git commit"]
+    assert [line for line in on_main + elsewhere if stop(view, Action(line, syntax="powershell"))] == on_main
+
+
+def test_a_file_has_its_own_checkouts_branch(home, app):
+    view = guarded_view(home, "{path: '**', branch: main, unless: '*.md', mode: block}", app)
+    assert [stop(view, writing(path)) for path in ("trees/f/new/a", "a", "docs/a.md")] == [None, "block", None]
+    in_tree = home.view(app / "trees/f")
+    assert [stop(in_tree, writing(path)) for path in ("a", str(app / "a"), "../../a")] == [None, "block", "block"]
+
+
+def test_a_path_starts_at_its_own_worktree(home, app):
+    home.git(app, "worktree", "add", "-b", "g", "../beside")
+    view = guarded_view(home, "{path: ['db/**', 'trees/**'], mode: block}", app)
+    paths = ("trees/f/db/a", "../beside/db/a", "trees/f/src/a")
+    assert [stop(view, writing(path)) for path in paths] == ["block", "block", None]
+
+
+@pytest.mark.parametrize(("scope", "in_other"), [("global", "block"), ("project:{}", None)])
+def test_only_a_global_guard_reaches_into_another_project(home, app, scope, in_other):
+    other = home.repository("other")
+    home.git(app, "init", "vendor/lib")
+    guard = "{path: ['db/**', 'vendor/**'], mode: block}\nscope: " + scope.format(app)
+    view = guarded_view(home, guard, app)
+    assert stop(view, writing(str(other / "db/a"))) == in_other
+    assert stop(view, writing("vendor/lib/a")) == "block"
+
+
+def test_requires_follows_a_write_into_a_worktree(home, app):
+    view = guarded_view(home, "{path: 'src/**', branch: f, unless: '*.md', requires: pytest, mode: block}", app)
+    assert is_sent_back_after(view, writing("trees/f/src/a.py"), "s1")
+    assert not is_sent_back_after(view, writing("src/a.py", "trees/f/src/a.md"), "s2")

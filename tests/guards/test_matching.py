@@ -89,6 +89,16 @@ def test_flags_and_programs(pattern, line, matches):
         ("**/test_*.py", "test_a.py", True),
         ("vendor/", "a/vendor/x", True),
         ("*.{ts,tsx}", "a.tsx", True),
+        ("*.[ch]", "src/a.h", True),
+        ("*.[ch]", "src/a.o", False),
+        ("db/v[0-9]/**", "db/v7/a.sql", True),
+        ("[!_]*.py", "_a.py", False),
+        ("[Mm]akefile", "lib/makefile", True),
+        ("app/[id]/**", "app/[id]/page.tsx", True),
+        ("app/[id]/**", "app/users/page.tsx", False),
+        ("app/[[...slug]]/[id].[jt]s", "app/[[...slug]]/[id].ts", True),
+        (r"app/\[id\]/**", "app/[id]/page.tsx", True),
+        (r"app\[id]\**", "app/[id]/page.tsx", True),
     ],
 )
 def test_globs_can_be_found_by_their_key(pattern, path, matches):

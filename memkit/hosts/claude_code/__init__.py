@@ -25,6 +25,8 @@ def _written_text(given: object) -> str:
 
 
 def _read_action(tool: str, given: object) -> Action:
+    if tool == "PowerShell":
+        return Action(command=text_in(given, "command"), syntax="powershell")
     if tool in SHELL_TOOLS:
         return Action(command=text_in(given, "command"))
     if tool == PLAN_TOOL:

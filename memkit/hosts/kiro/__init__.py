@@ -11,6 +11,7 @@ PROCESS_TOOLS = ("control_bash_process", "control_pwsh_process")  # these start 
 EDITING_TOOLS = ("fs_write", "fs_append", "str_replace", "write", "delete_file")
 OUTPUT_BYTES = 10_240  # of one hook
 NOTICE_BYTES = 330  # of those, for a problem, as Kiro has no other channel for one
+_WINDOWS_TOOLS = ("execute_pwsh", "execute_cmd", "control_pwsh_process")
 _PATH_KEYS = ("file_path", "path", "targetFile", "filePath")
 _TEXT_KEYS = ("content", "new_string", "text", "newStr", "new_str", "file_text")
 
@@ -30,7 +31,10 @@ def _folders() -> list[str]:
 def _read_action(tool: str, given: object) -> Action:
     starts_process = tool in PROCESS_TOOLS and text_in(given, "action") == "start"
     if tool in SHELL_TOOLS or starts_process:
-        return Action(command=text_in(given, "command"), cwd=path_in(given, "cwd"))
+        action = Action(command=text_in(given, "command"), cwd=path_in(given, "cwd", "working_dir"))
+        if tool in _WINDOWS_TOOLS or (tool == "shell" and os.name == "nt"):
+            return action._replace(syntax="powershell")
+        return action
     path = path_in(given, *_PATH_KEYS)
     if tool in EDITING_TOOLS and path:
         return Action(writes=(Write(path, text_in(given, *_TEXT_KEYS)),))
