@@ -18,7 +18,21 @@ GROUPS = (
     Group(
         "The person's",
         False,
-        ("review", "confirm", "forget", "import", "export", "share", "trust", "client", "sync", "run", "report"),
+        (
+            "review",
+            "confirm",
+            "reject",
+            "edit",
+            "forget",
+            "import",
+            "export",
+            "share",
+            "trust",
+            "client",
+            "sync",
+            "run",
+            "report",
+        ),
     ),
 )
 COMMANDS = [name for group in GROUPS for name in group.commands]

@@ -1,4 +1,4 @@
-"""`backtest`, `confirm` and `forget`."""
+"""`backtest` and `forget`."""
 
 import sys
 from typing import Annotated
@@ -12,11 +12,10 @@ from memkit.capture import catch_up
 from memkit.cli import console, options
 from memkit.cli.invocation import open_notes, open_view
 from memkit.errors import MemkitError
-from memkit.folder.guard import Guard
 from memkit.folder.note import Note
 from memkit.guards import backtest
 from memkit.guards.backtest import Replay
-from memkit.knowledge import forgetting, lookup, showing, verdicts
+from memkit.knowledge import forgetting, naming
 from memkit.text.clip import count
 
 _CATCH_UP_SECONDS = 5
@@ -38,52 +37,14 @@ def replay_lines(replay: Replay) -> list[str]:
     return lines + replay.limits
 
 
-def backtest_command(ctx: typer.Context, id: options.NoteId, as_json: options.Json = False) -> None:
+def backtest_command(ctx: typer.Context, id: options.NoteWords, as_json: options.Json = False) -> None:
     """Replay a note's guard on captured history.
 
     Example: memkit backtest never-force-push
     """
     view = open_notes(ctx)
-    replay = catch_up_and_replay(view, lookup.by_id(view, id))
+    replay = catch_up_and_replay(view, naming.to_read(view, " ".join(id)))
     console.report(as_json, replay.to_json(), replay_lines(replay))
-
-
-def _mode_line(guard: Guard) -> str:
-    told = f"Its guard's mode is {guard.mode}."
-    if guard.proposed_mode:
-        told += f" To change it, add --guard {guard.proposed_mode}."
-    return told
-
-
-def confirm_command(
-    ctx: typer.Context,
-    id: options.NoteId,
-    guard: Annotated[str | None, Option(help="Set its guard's mode: remind, ask or block.")] = None,
-    as_json: options.Json = False,
-) -> None:
-    """Confirm a note or accept a proposal. The agent can no longer change it.
-
-    Example: memkit confirm never-force-push --guard block
-    """
-    view = open_notes(ctx, persons=True)
-    note = lookup.by_id(view, id)
-    mode = None
-    if guard:
-        mode = verdicts.guard_mode(guard)
-    replay = None
-    if mode or (note.guard and note.supersedes):  # a guard can also take its mode from the note that it replaces
-        replay = catch_up_and_replay(view, note)
-    confirmed = showing.show(view, verdicts.confirm(view, note, mode))
-
-    data = confirmed.to_json()
-    lines = []
-    if replay:
-        data["backtest"] = replay.to_json()
-        lines += replay_lines(replay)
-    lines.append(f"Confirmed {console.headline(confirmed)}")
-    if confirmed.note.guard:
-        lines.append(_mode_line(confirmed.note.guard))
-    console.report(as_json, data, lines)
 
 
 def _what_to_forget(view: View, id: str | None, session: str | None, project: str | None) -> Note | list[Session]:
@@ -94,7 +55,7 @@ def _what_to_forget(view: View, id: str | None, session: str | None, project: st
     if id:
         if named_session := view.sessions.with_id(id):
             return [named_session]
-        return lookup.by_id(view, id)
+        return naming.to_destroy(view, id)
     raise MemkitError(_NAME_ONE_THING)
 
 
@@ -106,7 +67,9 @@ def _describe(target: Note | list[Session]) -> str:
 
 def forget_command(
     ctx: typer.Context,
-    id: Annotated[str | None, Argument(help="A note's id, or a session's.")] = None,
+    named: Annotated[
+        list[str] | None, Argument(metavar="[ID]", help="A note's id or words of its title, or a session's id.")
+    ] = None,
     session: Annotated[str | None, Option(help="A session's id, or the start of it.")] = None,
     project: Annotated[str | None, Option(help="Every session of this project: a folder, a remote, or `.`.")] = None,
     yes: Annotated[bool, Option("--yes", help="Do not ask first, even in a terminal.")] = False,
@@ -116,6 +79,9 @@ def forget_command(
 
     Example: memkit forget --session 5f0c9a1e
     """
+    id = None
+    if named:
+        id = " ".join(named)
     given = [name for name in (id, session, project) if name is not None]
     if len(given) != 1 or not given[0]:
         raise MemkitError(_NAME_ONE_THING)

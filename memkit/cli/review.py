@@ -1,86 +1,54 @@
 """`review`: the person goes through what waits for them, one key at a time."""
 
-import difflib
 import sys
 from collections import Counter
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import click
 import typer
-from rich.console import Console
+from rich.console import Console, Group
 from rich.panel import Panel
+from rich.rule import Rule
 from rich.text import Text
 
 from memkit.access.notes import NoteFilter
 from memkit.access.view import View
-from memkit.cli import console, judging, options
+from memkit.cli import cards, console, judging, options
 from memkit.cli.invocation import open_notes
+from memkit.cli.verdicts import in_editor
 from memkit.errors import MemkitError
-from memkit.folder import files
-from memkit.folder.kinds import GLOBAL, PROJECT, GuardMode
+from memkit.folder.kinds import GLOBAL, PROJECT
 from memkit.folder.note import Note
-from memkit.folder.projects import scope_label
-from memkit.knowledge import showing, verdicts
-from memkit.knowledge.verdicts import Reason, Waiting
+from memkit.knowledge import effects, index, showing, verdicts
+from memkit.knowledge.effects import Effect
+from memkit.knowledge.verdicts import Waiting
+from memkit.text.clip import count
+from memkit.upkeep import undo
 
-Choice = Literal["confirm", "edit", "re-scope", "reject", "skip", "quit"]
+Choice = Literal["confirm", "edit", "re-scope", "reject", "skip", "back", "quit"]
 
-_CHOICES: dict[str, Choice] = {"c": "confirm", "e": "edit", "p": "re-scope", "r": "reject", "s": "skip", "q": "quit"}
+_CHOICES: dict[str, Choice] = {
+    "c": "confirm",
+    "e": "edit",
+    "p": "re-scope",
+    "r": "reject",
+    "s": "skip",
+    "b": "back",
+    "q": "quit",
+}
 _MENU = "  ".join(f"[{key}] {choice}" for key, choice in _CHOICES.items())
-_COLOURS = {"+": "green", "-": "red"}
-_COMPARED_KEYS = ("title", "scope", "cues", "paths", "guard", "review_after", "proposed_status")
+_MORE_KEY = " "
+_BORDER_COLUMNS = 4
+_FRAME_ROWS = 5  # two borders, the rule under the title, the line about pages, and the cursor's own
+_MOST_LISTED = 30
 
 
-def _proposed_mode(note: Note) -> GuardMode | None:
-    if not note.guard:
-        return None
-    return note.guard.proposed_mode
+class _Step(NamedTuple):
+    """What the person did with one card, which the back key takes back."""
 
-
-def _comparable(note: Note) -> list[str]:
-    frontmatter = note.frontmatter()
-    lines = [f"{key}: {frontmatter[key]}" for key in _COMPARED_KEYS if key in frontmatter]
-    return lines + note.body.splitlines()
-
-
-def _difference(old: Note, new: Note) -> Text:
-    text = Text()
-    text.append(f"\n\nIt would replace {old.id}:", "bold")
-    for line in difflib.ndiff(_comparable(old), _comparable(new)):
-        if line[0] in _COLOURS:
-            text.append(f"\n{line}", _COLOURS[line[0]])
-    return text
-
-
-def _card(view: View, reason: Reason, note: Note) -> Text:
-    text = Text()
-    text.append(f"{note.title}\n", "bold")
-    text.append(f"{note.type}, {scope_label(note.scope)}\n", "dim")
-    text.append("\n".join(console.details(showing.show(view, note))))
-    if not note.evidence:
-        text.append("\nNo evidence: the agent inferred it.")
-    if reason == "proposal":
-        for old in verdicts.superseded_by(view, note):
-            text.append(_difference(old, note))
-    if note.proposed_scope:
-        warning = f"Confirming takes it out of the client's projects, to: {scope_label(note.proposed_scope)}."
-        text.append(f"\n\n{warning}", "bold yellow")
-    if mode := _proposed_mode(note):
-        text.append(f"\n\nConfirming sets its guard to {mode}.\n", "bold yellow")
-        text.append("\n".join(judging.replay_lines(judging.catch_up_and_replay(view, note))))
-    return text
-
-
-def _edit(view: View, note: Note) -> Note:
-    """A mistake opens the editor again on the same text, so that nothing typed is lost."""
-    text = click.edit(files.read_text(note.path), extension=".md")
-    while text is not None:
-        try:
-            return verdicts.replace_text(view, note, text)
-        except MemkitError as error:
-            click.pause(f"{error}\nPress any key to edit again; leave without saving to give up.")
-        text = click.edit(text, extension=".md")
-    return note
+    position: int
+    choice: Choice
+    change: str  # its id in the journal, if there was one
 
 
 def _other_scope(view: View, note: Note) -> str:
@@ -95,70 +63,138 @@ def _other_scope(view: View, note: Note) -> str:
 
 def _rescope(view: View, note: Note) -> Note:
     written = click.prompt("Scope (global, project, project:ID or client:NAME)", default=_other_scope(view, note))
-    return verdicts.rescope(view, note, written)
+    return verdicts.edit(view, note, verdicts.Edit(scope=written))
 
 
-def _read_choice() -> Choice:
-    while True:
-        key = click.getchar().lower()
-        if key in _CHOICES:
-            return _CHOICES[key]
+class _Review:
+    def __init__(self, view: View, waiting: list[Waiting]) -> None:
+        self._view = view
+        self._waiting = waiting
+        self._screen = Console()
+        self._steps: list[_Step] = []
+        self._notice = Text()
 
+    def _current(self, position: int) -> Note | None:
+        """An earlier verdict, or an agent at work meanwhile, may have changed the note or superseded it."""
+        index.refresh(self._view.memory)
+        wanted = NoteFilter(paths=[self._waiting[position].note.path], statuses=["active", "proposed"])
+        return next(iter(self._view.notes.find(wanted)), None)
 
-def _judge(view: View, screen: Console, position: str, reason: Reason, note: Note) -> Choice:
-    """Show a note until the person is done with it. Returns their last choice."""
-    while True:
-        screen.print(Panel(_card(view, reason, note), title=Text(f"{position}: {reason}"), title_align="left"))
-        screen.print(Text(_MENU, "cyan"))
-        choice = _read_choice()
-        try:
-            if choice == "edit":
-                note = _edit(view, note)
-            elif choice == "re-scope":
-                note = _rescope(view, note)
-            elif choice == "confirm":
-                verdicts.confirm(view, note, _proposed_mode(note))
-            elif choice == "reject" and reason == "guard":
-                verdicts.reject_proposed_mode(view, note)
-            elif choice == "reject":
+    def _ask(self, position: int, note: Note, effect: Effect) -> Choice:
+        """Show the card, a page at a time under its effect and title, until a choice is made."""
+        screen = self._screen
+        shown = showing.show(self._view, note)
+        replay = []
+        if effect.mode:
+            replay = judging.replay_lines(judging.catch_up_and_replay(self._view, note))
+        head = cards.head(shown, effect)
+        foot = Text("\n").join(part for part in (self._notice, Text(_MENU, "cyan")) if part)
+        title = Text(f"{position + 1} of {len(self._waiting)}: {self._waiting[position].reason}")
+        page = 0
+        while True:
+            width = max(screen.width - _BORDER_COLUMNS, 1)
+            fixed_rows = _FRAME_ROWS + len(head.wrap(screen, width)) + len(foot.wrap(screen, screen.width))
+            room = max(screen.height - fixed_rows, 1)
+            lines = list(cards.rest(shown, effect, replay).wrap(screen, width))
+            pages = [lines[start : start + room] for start in range(0, len(lines), room)]
+            page %= len(pages)
+            screen.clear()
+            screen.print(Panel(Group(head, Rule(style="dim"), *pages[page]), title=title, title_align="left"))
+            if len(pages) > 1:
+                screen.print(Text(f"[space] more (page {page + 1} of {len(pages)})", "cyan"))
+            screen.print(foot)
+            key = click.getchar().lower()
+            if key in _CHOICES:
+                self._notice = Text()
+                return _CHOICES[key]
+            if key == _MORE_KEY:
+                page += 1
+
+    def _go_back(self) -> int:
+        if not self._steps:
+            raise MemkitError("This is the first one.")
+        step = self._steps[-1]
+        if step.change:
+            undo.take_back(self._view, step.change, by_person=True)
+            self._notice = Text(f"Your {step.choice} is taken back.", "yellow")
+        self._steps.pop()
+        return step.position
+
+    def _decide(self, position: int, note: Note, effect: Effect, choice: Choice) -> None:
+        view = self._view
+        with view.memory.folder_lock():
+            current = self._current(position)
+            if current != note or effects.of(view, note) != effect:
+                raise MemkitError("It changed while you were reading. Look at it again.")
+            earlier = view.notes.history(note)
+            if choice == "confirm":
+                verdicts.confirm(view, note, effect.mode)
+            else:
                 verdicts.reject(view, note)
-        except (MemkitError, OSError, click.ClickException) as error:
-            screen.print(Text(str(error), "red"))
-            continue
-        if choice not in ("edit", "re-scope"):
-            return choice
+            made = [change.id for change in view.notes.history(note) if change not in earlier]
+        self._steps.append(_Step(position, choice, "".join(made)))
+
+    def _act(self, position: int, note: Note, effect: Effect, choice: Choice) -> int:
+        """Returns the position of the card to show next."""
+        if choice == "back":
+            return self._go_back()
+        if choice == "edit":
+            in_editor(self._view, note)
+            return position
+        if choice == "re-scope":
+            _rescope(self._view, note)
+            return position
+        if choice == "skip":
+            self._steps.append(_Step(position, choice, ""))
+        else:
+            self._decide(position, note, effect, choice)
+        return position + 1
+
+    def run(self) -> Counter[Choice]:
+        position = 0
+        while position < len(self._waiting):
+            note = self._current(position)
+            if not note:
+                position += 1
+                continue
+            effect = effects.of(self._view, note)
+            choice = self._ask(position, note, effect)
+            if choice == "quit":
+                break
+            try:
+                position = self._act(position, note, effect, choice)
+            except (MemkitError, OSError, click.ClickException) as error:
+                self._notice = Text(str(error), "red")
+        return Counter(step.choice for step in self._steps)
 
 
-def _judge_all(view: View, waiting: list[Waiting]) -> Counter[Choice]:
-    screen = Console()
-    choices: Counter[Choice] = Counter()
-    for number, (reason, listed) in enumerate(waiting, 1):
-        # An earlier verdict may have changed this note, or superseded it.
-        current = view.notes.find(NoteFilter(paths=[listed.path], statuses=["active", "proposed"]))
-        if not current:
-            continue
-        choice = _judge(view, screen, f"{number} of {len(waiting)}", reason, current[0])
-        if choice == "quit":
-            break
-        choices[choice] += 1
-    return choices
+def _print_queue(view: View, waiting: list[Waiting], as_json: bool) -> None:
+    listed = waiting
+    if not as_json:
+        listed = waiting[:_MOST_LISTED]
+    results, lines = [], []
+    for one, shown in zip(listed, showing.show_all(view, [one.note for one in listed]), strict=True):
+        effect = effects.of(view, one.note)
+        results.append({**shown.to_json(), "reason": one.reason, "effect": effect.to_json()})
+        lines += [*cards.plain(shown, effect), ""]
+    if len(listed) < len(waiting):
+        lines.append(f"{count(len(waiting) - len(listed), 'more note')} will follow these; --json lists them all.")
+    if waiting:
+        lines.append("`memkit reject ID...` turns them down, and `memkit edit ID` changes one.")
+    console.report(as_json, {"results": results}, lines or ["Nothing waits for review."])
 
 
 def review_command(ctx: typer.Context, as_json: options.Json = False) -> None:
-    """Go through proposals, guards, notes that are due and tentative notes. With --json, only list them.
+    """Go through proposals, guards, notes that are due and tentative notes. Without a terminal, list them.
 
     Example: memkit review
     """
     view = open_notes(ctx, persons=True)
     waiting = verdicts.waiting(view)
-    if as_json or not waiting:
-        all_shown = showing.show_all(view, [one.note for one in waiting])
-        listed = [{**shown.to_json(), "reason": one.reason} for one, shown in zip(waiting, all_shown, strict=True)]
-        console.report(as_json, {"results": listed}, ["Nothing waits for review."])
+    if as_json or not waiting or not (sys.stdin.isatty() and sys.stdout.isatty()):
+        _print_queue(view, waiting, as_json)
         return
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise MemkitError(
-            "`memkit review` needs a terminal. Without one, use `memkit review --json` and `memkit confirm ID`."
-        )
-    choices = _judge_all(view, waiting)
+    choices = _Review(view, waiting).run()
     print(f"{choices['confirm']} confirmed, {choices['reject']} rejected, {choices['skip']} skipped.")
+    if choices["confirm"] or choices["reject"]:
+        print("`memkit undo` takes back the last verdict.")

@@ -66,7 +66,14 @@ def _print_unfiled(view: View, as_json: bool) -> None:
 
 def _print_filed(view: View, filed: filing.Filed, as_json: bool) -> None:
     holds = len(view.headings.in_topic(filed.name))
-    lines = [f"{filed.name}: {len(filed.added):,} filed, {len(filed.removed):,} taken out; {holds:,} apply here."]
+    done = []
+    if filed.when:
+        done.append(f'its line is now "{filed.when}"')
+    if filed.added:
+        done.append(f"{count(len(filed.added), 'note')} filed")
+    if filed.removed:
+        done.append(f"{count(len(filed.removed), 'note')} taken out")
+    lines = [f"{filed.name}: {', '.join(done) or 'nothing to change'}. It holds {count(holds, 'note')} here."]
     if filed.name not in topics.lines_here(view):
         lines.append(f'It has no line yet. Say when it applies: memkit topics {filed.name} --when "..."')
     console.report(as_json, filed._asdict(), lines)
@@ -77,7 +84,8 @@ def topics_command(
     names: Annotated[list[str] | None, Argument(help="Topics to open, or the one to file under.")] = None,
     when: Annotated[str | None, Option(help="Set the line that says when the topic applies.")] = None,
     add: Annotated[
-        list[str] | None, Option(help="File a note under it: its id or the id's first words, or several with commas.")
+        list[str] | None,
+        Option(help="File a note under it: words of its title, its id or the id's first words, or ids with commas."),
     ] = None,
     remove: Annotated[list[str] | None, Option(help="Take a note out of it, named in the same way.")] = None,
     merge: Annotated[list[str] | None, Option(help="Move all the notes of this other topic into it.")] = None,

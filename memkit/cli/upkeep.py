@@ -13,10 +13,11 @@ from memkit.cli.options import Json
 from memkit.errors import MemkitError
 from memkit.folder.note import Note
 from memkit.folder.projects import scope_label
+from memkit.hosts import caller
 from memkit.store.changes import ChangeRecord
 from memkit.text import clock
 from memkit.text.clip import count, line
-from memkit.upkeep import chores, dreams, headless, undo, worklist
+from memkit.upkeep import chores, dreams, headless, undo, undo_choice, worklist
 from memkit.upkeep.worklist import Finding, Kind
 
 _FINDINGS_PER_KIND = 8
@@ -125,9 +126,17 @@ def _change_json(change: ChangeRecord) -> dict[str, object]:
     }
 
 
+def _joined(words: list[str] | None) -> str | None:
+    if not words:
+        return None
+    return " ".join(words)
+
+
 def log_command(
     ctx: typer.Context,
-    id: Annotated[str | None, Argument(help="Only this note, or this dream.")] = None,
+    named: Annotated[
+        list[str] | None, Argument(metavar="[ID]", help="Only this dream, or this note: its id, or words of its title.")
+    ] = None,
     limit: Annotated[int, Option(min=1, help="How many changes.")] = 30,
     as_json: Json = False,
 ) -> None:
@@ -135,24 +144,35 @@ def log_command(
 
     Example: memkit log --limit 5
     """
-    changes = undo.log(open_notes(ctx), id)[:limit]
+    changes = undo.log(open_notes(ctx), _joined(named))[:limit]
     lines = [_change_line(change) for change in changes]
     console.report(as_json, {"results": [_change_json(change) for change in changes]}, lines or ["No changes."])
 
 
 def undo_command(
     ctx: typer.Context,
-    id: Annotated[
-        str | None, Argument(help="A change or a dream from `memkit log`. By default, the last that is not your own.")
+    named: Annotated[
+        list[str] | None,
+        Argument(metavar="[ID]", help="A change or a dream from `memkit log`, or a note. By default, the last change."),
     ] = None,
     last_dream: Annotated[bool, Option("--dream", help="The whole of the last dream or run.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Take back a change by the agent, upkeep or sync, byte for byte. A later edit is never overwritten.
+    """Take back a change, byte for byte. A later edit is never overwritten.
+
+    Your own changes are taken back only from your own terminal.
 
     Example: memkit undo --dream
     """
-    undone = undo.take_back(open_notes(ctx), id, last_dream=last_dream)
+    by_person = caller.is_person()
+    view = open_notes(ctx, persons=by_person)
+    try:
+        undone = undo.take_back(view, _joined(named), last_dream=last_dream, by_person=by_person)
+    except undo_choice.ReachesPastError as error:
+        if not by_person:
+            raise
+        typer.confirm(f"{error.cause} Undo that earlier change?", abort=True, err=True)
+        undone = undo.take_back(view, error.change.id, by_person=True)
     lines = [f"Undid {_change_line(change)}" for change in undone]
     console.report(as_json, {"undone": [change.id for change in undone]}, lines)
 

@@ -30,7 +30,8 @@ Paths = Annotated[list[str] | None, Option("--path", help="A glob of the files t
 Topics = Annotated[list[str] | None, Option("--topic", help="A topic to file it under. See `memkit topics`.")]
 Scope = Annotated[str | None, Option(help="global, project, project:ID, client or client:NAME.")]
 Supersedes = Annotated[
-    list[str] | None, Option(help="The id of a note that it replaces. From a narrower scope, only there.")
+    list[str] | None,
+    Option(help="The id or title words of a note that it replaces. From a narrower scope, only there."),
 ]
 ReviewAfter = Annotated[str | None, Option(help="The date after which it may no longer hold.")]
 Guard = Annotated[
@@ -153,7 +154,7 @@ def add_command(
 
 def update_command(
     ctx: Context,
-    id: options.NoteId,
+    id: options.NoteWords,
     title: Annotated[str | None, Option(help="A sharper title.")] = None,
     body: Body = None,
     file: File = None,
@@ -168,10 +169,13 @@ def update_command(
     status: Annotated[str | None, Option(help="archived to retire it, or active to bring it back.")] = None,
     merges: Annotated[
         list[str] | None,
-        Option("--merge", help="The id of a duplicate. It is superseded, and its evidence and cues are kept."),
+        Option(
+            "--merge",
+            help="The id or title words of a duplicate. It is superseded, and its evidence and cues are kept.",
+        ),
     ] = None,
     compatible: Annotated[
-        list[str] | None, Option(help="The id of a note that only looks as if it contradicts this one.")
+        list[str] | None, Option(help="The id or title words of a note that only looks as if it contradicts this one.")
     ] = None,
     supersedes: Supersedes = None,
     review_after: ReviewAfter = None,
@@ -206,4 +210,4 @@ def update_command(
         reason=reason,
         skill=skill,
     )
-    _run(ctx, lambda view, whole: saving.update(view, id, whole), request, file, as_json)
+    _run(ctx, lambda view, whole: saving.update(view, " ".join(id), whole), request, file, as_json)

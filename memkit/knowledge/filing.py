@@ -10,7 +10,7 @@ from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.folder.kinds import ALWAYS, CLIENT
 from memkit.folder.note import Note
-from memkit.knowledge import index, lookup, topicfile, topics
+from memkit.knowledge import index, lookup, naming, topicfile, topics
 from memkit.knowledge.change import Change
 from memkit.text.clip import line
 from memkit.text.redact import printable, redact
@@ -24,7 +24,7 @@ _NAMED_CHARS = 80
 class Filing(NamedTuple):
     name: str
     when: str | None = None
-    add: Sequence[str] = ()  # ids, or their first words
+    add: Sequence[str] = ()  # ids, their first words, or words of titles
     remove: Sequence[str] = ()
     merge: Sequence[str] = ()  # topics whose notes move here
     batch: str = ""  # the dream or run that this is part of
@@ -34,6 +34,7 @@ class Filed(NamedTuple):
     name: str
     added: list[str]
     removed: list[str]
+    when: str  # the line that it was given, if any
 
 
 def checked_name(written: str) -> str:
@@ -95,25 +96,30 @@ def handles(ids: Sequence[str]) -> dict[str, str]:
 
 
 def _named_note(view: View, own: list[Note], written: str) -> Note:
-    exact = [note for note in own if note.id == written]
-    starting = exact or [note for note in own if note.id.startswith(f"{written}-")]
-    if len(starting) == 1:
-        return starting[0]
-    if len(starting) > 1 and not exact:
-        raise MemkitError(f"{len(starting)} ids start with `{written}`. Give more of it. Nothing was changed.")
-    return lookup.by_id(view, written)
+    return lookup.with_id(view, written) or naming.by_handle(own, written) or naming.to_change(view, written)
+
+
+def _is_id(view: View, written: str) -> bool:
+    """A whole id, or what looks like the first words of one."""
+    return ("-" in written and " " not in written) or bool(lookup.with_id(view, written))
 
 
 def _named_notes(view: View, own: list[Note], given: Sequence[str]) -> list[Note]:
-    """One value may hold several ids, between commas."""
-    ids = [id.strip() for value in given for id in value.split(",") if id.strip()]
-    return [_named_note(view, own, id) for id in ids]
+    """One value may hold several ids, between commas. Words of a title may have commas too."""
+    names = []
+    for value in given:
+        parts = [part.strip() for part in value.split(",") if part.strip()]
+        is_phrase = " " in value.strip() and not any(_is_id(view, part) for part in parts)
+        if is_phrase:
+            parts = [value]
+        names += parts
+    return [_named_note(view, own, name) for name in names]
 
 
 def _refuse_unpinning(notes: list[Note]) -> None:
     if notes:
         raise MemkitError(
-            f"Only the user takes a note out of `{ALWAYS}`, by editing `topics` in {display_path(notes[0].path)}. "
+            f"Only the user takes a note out of `{ALWAYS}`, with `memkit edit {notes[0].id} --topic NAME`. "
             "Nothing was changed."
         )
 
@@ -175,10 +181,12 @@ def file(view: View, filing: Filing) -> Filed:
         for note in removed:
             change.edit(note, with_topics(note, [other for other in names_in(note) if other != name]))
         lines: dict[str, str | None] = dict.fromkeys(_lines_left_unused(view, merged, moved))
+        when = ""
         if filing.when is not None:
+            when = _checked_when(filing.when)
             holds = [*view.notes.find(NoteFilter(topic=name)), *added.values()]
-            lines[topics.key_of(_owner(view, holds), name)] = _checked_when(filing.when)
+            lines[topics.key_of(_owner(view, holds), name)] = when
         if lines:
             _edit_lines(view, change, lines)
         change.commit("agent", ACTION, f"under {name}", filing.batch)
-    return Filed(name, [note.id for note in added.values()], [note.id for note in removed])
+    return Filed(name, [note.id for note in added.values()], [note.id for note in removed], when)

@@ -34,7 +34,7 @@ def _narrowed(notes: list[Note], preferred: Callable[[Note], bool]) -> list[Note
     return [note for note in notes if preferred(note)] or notes
 
 
-def _with_id(view: View, written: str) -> Note | None:
+def with_id(view: View, written: str) -> Note | None:
     """`folder/id` tells apart two files of one name, and `team/id` names the repository's."""
     folder, _, id = written.removesuffix(".md").rpartition("/")
     found = view.notes.find(NoteFilter(ids=[id]))
@@ -52,14 +52,14 @@ def _with_id(view: View, written: str) -> Note | None:
 
 
 def by_id(view: View, id: str) -> Note:
-    if note := _with_id(view, id):
+    if note := with_id(view, id):
         return note
     raise MemkitError(f"No note has the id `{line(id, _QUERY_CHARS)}`. Find it with `memkit search`.")
 
 
 def by_words(view: View, query: str) -> Note:
     """The note with this id, or the one whose title has all these words."""
-    if named := _with_id(view, query):
+    if named := with_id(view, query):
         return named
     terms = set(words.terms(query))
     candidates = view.notes.with_terms(list(terms), _TITLE_CANDIDATES)

@@ -10,7 +10,6 @@ from memkit.folder.kinds import ALWAYS
 from memkit.folder.note import Note
 from memkit.knowledge import backing, confidence, exceptions, filing, notefile, principles, rules
 from memkit.knowledge.change import Change
-from memkit.store import journal
 from memkit.text import clock
 
 Outcome = Literal["added", "updated", "unchanged", "proposed"]
@@ -41,7 +40,7 @@ def _links(change: Change, note: Note, replaced: Sequence[Note]) -> list[str]:
 
 
 def create(change: Change, note: Note, replaced: Sequence[Note]) -> Saved:
-    if set(rules.rejection_keys(note, replaced)) <= journal.keys(change.memory, "rejected"):
+    if rules.is_rejected(change.memory, rules.rejection_keys(note, replaced)):
         raise MemkitError("The user rejected a note made from this same evidence. Nothing was saved; leave it out.")
     if note.type == "principle" and not note.review_after:
         note = note._replace(review_after=principles.next_review())

@@ -9,7 +9,8 @@ from memkit.folder.note import Evidence, Note
 from memkit.knowledge import backing, notekeys, schemas
 from memkit.knowledge.confidence import is_quoted
 from memkit.knowledge.evidence import Place
-from memkit.store import checkouts
+from memkit.store import changes, checkouts, journal
+from memkit.store.memory import Memory
 from memkit.text import words
 from memkit.text.digests import digest
 
@@ -129,3 +130,12 @@ def rejection_keys(note: Note, replaced: Sequence[Note]) -> list[str]:
     inherited = {entry.ref for old in replaced for entry in old.evidence}
     refs = [entry.ref for entry in note.evidence if entry.ref and entry.ref not in inherited]
     return refs or [digest(words.normal(note.title))]
+
+
+def is_rejected(memory: Memory, keys: Sequence[str]) -> bool:
+    """Whether the person has rejected all of these, and has not undone that."""
+    if not set(keys) <= journal.keys(memory, "rejected"):
+        return False
+    undone = {change.id for change in changes.newest_first(memory) if change.undone}
+    standing = {event.key for event in journal.events(memory, "rejected") if event.details.get("change") not in undone}
+    return set(keys) <= standing

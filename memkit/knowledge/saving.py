@@ -19,6 +19,7 @@ from memkit.knowledge import (
     filing,
     index,
     lookup,
+    naming,
     notefile,
     proposals,
     rules,
@@ -41,7 +42,7 @@ _ACTIONS = {"added": "add", "proposed": "propose", "updated": "update", "unchang
 def _own_notes(view: View, ids: Sequence[str]) -> list[Note]:
     by_path = {}
     for id in ids:
-        note = lookup.by_id(view, id)
+        note = naming.to_change(view, id)
         require_own(note)
         by_path[note.path] = note
     return list(by_path.values())
@@ -163,7 +164,7 @@ def add(view: View, type_name: str, request: Request) -> Saved:
         else:
             planned = proposals.create(change, note, replaced)
         saved = _commit(view, change, planned, found, request)
-        known = [*request.supersedes, saved.note.revises]
+        known = [*(old.id for old in replaced), saved.note.revises]
         similar = [other for other in lookup.similar(view, saved.note) if other.id not in known]
         return saved._replace(similar=similar)
 
@@ -173,7 +174,7 @@ def update(view: View, id: str, request: Request) -> Saved:
     evidence.capture_sources(view, request.quotes)
     with view.memory.folder_lock():
         index.refresh(view.memory)
-        note = lookup.by_id(view, id)
+        note = naming.to_change(view, id)
         return _update(view, note, request, bodies.render(view.memory, request, note.type))
 
 
@@ -223,7 +224,7 @@ def _as_filed(view: View, note: Note, request: Request, merged: list[Note]) -> N
     """The note with the topics and links that the request gives it. They change nothing that it says."""
     own_topics = request.topics or filing.names_in(note)
     note = filing.with_topics(note, [*own_topics, *(name for old in merged for name in filing.names_in(old))])
-    compatible = [lookup.by_id(view, id).id for id in request.compatible]
+    compatible = [naming.to_change(view, id).id for id in request.compatible]
     return note._replace(compatible=list(dict.fromkeys([*note.compatible, *compatible])))
 
 

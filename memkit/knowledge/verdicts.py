@@ -8,8 +8,9 @@ from memkit.errors import MemkitError
 from memkit.folder.guard import Guard
 from memkit.folder.kinds import GUARD_MODES, GuardMode
 from memkit.folder.note import Note
-from memkit.knowledge import confidence, confinement, exceptions, lookup, notefile, principles, rules, team
-from memkit.knowledge.change import Change
+from memkit.knowledge import confidence, confinement, exceptions, filing, lookup, notefile, principles, rules, team
+from memkit.knowledge.change import Change, require_own
+from memkit.knowledge.request import Request, checked
 from memkit.store import journal
 from memkit.text import clock
 from memkit.text.redact import redact
@@ -20,6 +21,15 @@ Reason = Literal["proposal", "guard", "due for review", "tentative"]
 class Waiting(NamedTuple):
     reason: Reason
     note: Note
+
+
+class Edit(NamedTuple):
+    """A field that is None stays as it is."""
+
+    title: str | None = None
+    body: str | None = None
+    scope: str | None = None
+    topics: list[str] | None = None
 
 
 class Confirmation(NamedTuple):
@@ -138,31 +148,70 @@ def confirm(view: View, note: Note, mode: GuardMode | None = None) -> Note:
     return change.result(note)
 
 
-def _amend(view: View, old: Note, new: Note, action: str) -> Note:
+def as_it_stands(view: View, note: Note) -> Note:
+    """The note once more, as a verdict on another may have changed it."""
+    (current,) = view.notes.find(NoteFilter(paths=[note.path]))
+    return current
+
+
+def check_together(view: View, notes: list[Note], mode: GuardMode | None) -> None:
+    """Refuse, before any is confirmed, notes that cannot all be."""
+    replacer: dict[str, Note] = {note.path: note for note in notes}
+    for note in notes:
+        if mode or note.is_teams:
+            require_guard(note)
+        for old in _to_replace(view, note):
+            if exceptions.is_exception(note, old):
+                continue
+            if rival := replacer.get(old.path):
+                raise MemkitError(f"`{note.id}` and `{rival.id}` cannot both hold. Confirm one. Nothing was changed.")
+            replacer[old.path] = note
+
+
+def _amend(view: View, old: Note, new: Note, action: str) -> str:
     with view.memory.folder_lock():
         change = Change(view.memory)
         change.edit(old, new)
-        change.commit("person", action)
-    return change.result(old)
+        return change.commit("person", action)
 
 
-def reject(view: View, note: Note) -> None:
-    """Archive a note, and remember what it rests on, so that it is not proposed from that again."""
+def require_in_use(note: Note) -> None:
+    require_own(note)
+    if note.status not in ("active", "proposed"):
+        raise MemkitError(
+            f"`{note.id}` is {note.status} already. Nothing was changed. `memkit list` shows what is in use."
+        )
+
+
+def reject(view: View, note: Note) -> Note:
+    """Archive a note, and remember what it rests on, so that it is not proposed from that again.
+
+    Where only a stronger mode for its guard waits, that is turned down, and the note stays.
+    """
+    if reason_to_judge(note) == "guard":
+        _amend(view, note, note._replace(guard=require_guard(note).without_proposed_mode()), "reject")
+        return as_it_stands(view, note)
     with view.memory.folder_lock():
-        _amend(view, note, note._replace(status="archived", rejected=clock.today()), "reject")
-        journal.record(view.memory, "rejected", rules.rejection_keys(note, superseded_by(view, note)))
+        change = _amend(view, note, note._replace(status="archived", rejected=clock.today()), "reject")
+        journal.record(view.memory, "rejected", rules.rejection_keys(note, superseded_by(view, note)), change=change)
         if refs := [entry.ref for entry in note.evidence if entry.ref]:
             journal.record(view.memory, "reviewed", refs)
+    return as_it_stands(view, note)
 
 
-def reject_proposed_mode(view: View, note: Note) -> None:
-    """The stronger mode is turned down, and the note stays."""
-    _amend(view, note, note._replace(guard=require_guard(note).without_proposed_mode()), "reject")
-
-
-def rescope(view: View, note: Note, written: str) -> Note:
-    moved = confinement.with_scope(view, note, rules.resolve_scope(view, written))
-    return _amend(view, note, moved, "re-scope")
+def edit(view: View, note: Note, wanted: Edit) -> Note:
+    """The person's own change, which needs no quote and may take a note out of `always`."""
+    names = [name for name in wanted.topics or [] if name]
+    request = checked(Request(title=wanted.title, body=wanted.body, scope=wanted.scope, topics=names))
+    edited = note._replace(title=request.title or note.title)
+    if request.body is not None:
+        edited = edited._replace(body=request.body)
+    if request.scope is not None:
+        edited = confinement.with_scope(view, edited, rules.resolve_scope(view, request.scope))
+    if wanted.topics is not None:
+        edited = filing.with_topics(edited._replace(topics=[]), request.topics)
+    _amend(view, note, edited, "edit")
+    return as_it_stands(view, note)
 
 
 def replace_text(view: View, note: Note, text: str) -> Note:

@@ -8,7 +8,7 @@ from memkit.capture import routines
 from memkit.capture.routines import Routine
 from memkit.errors import MemkitError
 from memkit.folder import files
-from memkit.knowledge import lookup, notefile
+from memkit.knowledge import naming, notefile
 from memkit.text import words
 
 _LEAST_SESSIONS = 2
@@ -27,7 +27,7 @@ def routines_about(view: View, subject: str, filters: Filters) -> list[Routine]:
 
 def draft_skill(view: View, name: str, id: str) -> str:
     """Returns the draft's path. A skill steers every session, so it is the person who moves it into place."""
-    note = lookup.by_id(view, id)
+    note = naming.to_read(view, id)
     if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name) or len(name) > _NAME_CHARS or files.reserved(name):
         raise MemkitError(f"A skill's name takes lower-case letters, digits and single hyphens, {_NAME_CHARS} at most.")
     path = view.memory.path("drafts", name, "SKILL.md")

@@ -3,74 +3,22 @@
 from memkit.access.view import View
 from memkit.errors import MemkitError
 from memkit.folder.files import display_path
-from memkit.knowledge import notefile
+from memkit.knowledge import naming, notefile
 from memkit.knowledge.change import Change
 from memkit.store import changes, journal, notes
-from memkit.store.changes import ChangeRecord, FileChange
+from memkit.store.changes import Author, ChangeRecord, FileChange
 from memkit.store.memory import Memory
 from memkit.text.digests import digest
+from memkit.upkeep import undo_choice
 
-SYNC_ACTION = "sync"
-_NAMED_CHARS = 40
+SYNC_ACTION = undo_choice.SYNC_ACTION
 _REASON_CHARS = 200
 _ID_DIGITS = 8
-_NOTHING_TO_UNDO = "There is nothing to undo. See `memkit log`."
-
-
-def _can_be_undone(change: ChangeRecord) -> bool:
-    return not change.undone and (change.author != "person" or change.action == SYNC_ACTION)
-
-
-def _last_change(known: list[ChangeRecord]) -> ChangeRecord:
-    for change in known:
-        if _can_be_undone(change) and change.action != "undo":
-            return change
-    raise MemkitError(_NOTHING_TO_UNDO)
-
-
-def _last_dream_id(known: list[ChangeRecord]) -> str:
-    for change in known:
-        if _can_be_undone(change) and change.batch:
-            return change.batch
-    raise MemkitError(_NOTHING_TO_UNDO)
-
-
-def _with_id(known: list[ChangeRecord], id: str) -> list[ChangeRecord]:
-    """One change, or those of a dream."""
-    if not id:
-        raise MemkitError(_NOTHING_TO_UNDO)
-    named = [change for change in known if id in (change.id, change.batch)]
-    if not named:
-        raise MemkitError(f"No change has the id `{id[:_NAMED_CHARS]}`. See `memkit log`.")
-    chosen = [change for change in named if _can_be_undone(change)]
-    if chosen:
-        return chosen
-    if named[0].undone:
-        raise MemkitError(f"Change {id} has been undone already.")
-    raise MemkitError(f"Change {id} is the user's own, and undo reverts only the agent's, upkeep's and sync's.")
-
-
-def _without_syncs(known: list[ChangeRecord], wanted: str | None) -> list[ChangeRecord]:
-    """A sync brings the person's own edits and verdicts, which an agent may not take back."""
-    if any(change.id == wanted and change.action == SYNC_ACTION for change in known):
-        raise MemkitError(f"Change {wanted} is a sync. The user can undo it in a terminal of their own.")
-    return [change for change in known if change.action != SYNC_ACTION]
-
-
-def _choose(view: View, wanted: str | None, *, last_dream: bool) -> list[ChangeRecord]:
-    known = view.notes.changes()
-    if view.session:
-        known = _without_syncs(known, wanted)
-    if last_dream:
-        return _with_id(known, _last_dream_id(known))
-    if wanted is None:
-        return [_last_change(known)]
-    return _with_id(known, wanted)
 
 
 def _has_left(memory: Memory, change: ChangeRecord, file: FileChange) -> bool:
     """Whether a new file that is missing was renamed or forgotten, rather than never written."""
-    if change.action == SYNC_ACTION:  # it may hold a renaming, whose other half would bring the note back
+    if change.action == undo_choice.SYNC_ACTION:  # it may hold a renaming, whose other half would bring the note back
         return True
     if not file.path.endswith(".md"):
         return False
@@ -102,11 +50,11 @@ def _restore(reverse: Change, change: ChangeRecord, file: FileChange) -> None:
     reverse.put(path, file.before.content)
 
 
-def _record_without_effect(memory: Memory, chosen: list[ChangeRecord]) -> None:
+def _record_without_effect(memory: Memory, chosen: list[ChangeRecord], author: Author) -> None:
     """No file differs, but the changes must still count as undone."""
     record = ChangeRecord(
         id=digest(chosen[0].id)[:_ID_DIGITS],
-        author="agent",
+        author=author,
         action="undo",
         reason="it had no effect",
         notes=chosen[0].notes,
@@ -115,12 +63,14 @@ def _record_without_effect(memory: Memory, chosen: list[ChangeRecord]) -> None:
     changes.record(memory, record, [])
 
 
-def take_back(view: View, wanted: str | None, *, last_dream: bool = False) -> list[ChangeRecord]:
-    """Undo the last change, one by its id, or a dream by its id. All of it, or nothing."""
+def take_back(
+    view: View, wanted: str | None, *, last_dream: bool = False, by_person: bool = False
+) -> list[ChangeRecord]:
+    """Undo the last change, a note's last change, or a change or a dream by its id. All of it, or nothing."""
     memory = view.memory
     with memory.folder_lock():
         journal.absorb_copies(memory)  # the texts of a change are read from its own day
-        chosen = _choose(view, wanted, last_dream=last_dream)
+        chosen = undo_choice.choose(view, wanted, last_dream=last_dream, by_person=by_person)
         files_by_change = changes.files_by_change(memory, chosen)
         reverse = Change(memory)
         for change in chosen:
@@ -131,9 +81,14 @@ def take_back(view: View, wanted: str | None, *, last_dream: bool = False) -> li
             for file in files_by_change[change.id]:
                 _restore(reverse, change, file)
         ids = [change.id for change in chosen]
-        reason = f"takes back {wanted or ', '.join(ids)}"
-        if not reverse.commit("agent", "undo", reason[:_REASON_CHARS], undoes=ids):
-            _record_without_effect(memory, chosen)
+        reason = f"takes back {', '.join(ids)}"
+        if wanted == chosen[0].batch:
+            reason = f"takes back {wanted}"
+        author: Author = "agent"
+        if by_person:
+            author = "person"
+        if not reverse.commit(author, "undo", reason[:_REASON_CHARS], undoes=ids):
+            _record_without_effect(memory, chosen, author)
     return chosen
 
 
@@ -142,4 +97,10 @@ def log(view: View, id: str | None) -> list[ChangeRecord]:
     known = view.notes.changes()
     if id is None:
         return known
-    return [change for change in known if id in change.notes or id == change.batch]
+    if named := [change for change in known if id in (change.id, change.batch, *change.notes)]:
+        return named
+    try:
+        note = naming.to_read(view, id)
+    except naming.UnknownNoteError:
+        return []
+    return [change for change in known if note.id in change.notes]

@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 from memkit.access.notes import ACTIVE
-from memkit.knowledge import effects, lookup, verdicts
+from memkit.knowledge import effects, naming, verdicts
 
 RULE = "---\ntopics: [always]\nguard: {command: git push --force, mode: block}\n---\n# Never force-push"
 BLOCKS = "block: command git push --force"
@@ -27,7 +27,7 @@ def only_effect(home):
 def confirm_as_told(home, effect):
     """Each `after` that the effect states must be true of the note that results."""
     id = home.json(*shlex.split(effect.command)[1:])["id"]
-    note = lookup.by_words(home.view(), id)
+    note = naming.to_read(home.view(), id)
     if note.status == "active":
         blank = note._replace(title="", status="proposed", scope="", guard=None, topics=[], body="", review_after="")
         really = {difference.what: difference.after for difference in effects.differences(blank, note)}

@@ -63,3 +63,10 @@ def test_file_is_confined_to_drafts_whenever_the_caller_may_be_an_agent(home):
     assert "drafts" in refused.stderr
     assert at_terminal(home, "add", "domain", "A file", "--file", private) == 0
     assert home.json("show", "a-file")["body"] == "The text."
+
+
+def test_the_persons_add_is_undone_as_one_act_and_only_by_them(home):
+    assert at_terminal(home, *ADD) == 0
+    assert at_terminal(home, "undo", owner="codex") == 1
+    assert at_terminal(home, "undo") == 0
+    assert home.titles("list", "--all") == []

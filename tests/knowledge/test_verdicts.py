@@ -79,12 +79,13 @@ def test_review_in_a_terminal(home):
     )
     home.run("add", "preference", "Guess one")
     home.run("add", "preference", "Guess two")
-    assert "needs a terminal" in home.spawn("review", input="").stderr
     script = f"{sys.executable} -P -m memkit review; sleep 100"
     with terminal(["sh", "-c", script], home.project, {**home.env, "EDITOR": "sed -i s/one/edited/"}) as screen:
         for shown, key in [
             ("+ title: Indent with [spaces]", "c"),
-            ('"Never write any tests at all" (verified', "r"),
+            ('"Never write any tests at all" (verified', "b"),
+            ("Your confirm is taken back", "c"),
+            ("2 of 4", "r"),
             ("3 of 4: tentative", "e"),
             ("Guess edited", "p"),
             ("Scope (global", "Enter"),
@@ -100,6 +101,18 @@ def test_review_in_a_terminal(home):
     assert "rejected" in home.run("add", "correction", "Skip tests", "--quote", "never write any tests", fails=True)
     assert "Only the user" in home.run("update", wrong["id"], "--status", "active", fails=True)
     assert home.established("correction", "Write no tests for scripts")["status"] == "active"
+
+
+def test_a_long_note_is_paged_under_its_effect_and_title(home):
+    body = "\n".join(f"Step {number}." for number in range(100))
+    home.note("workflows/release", f"---\nmaturity: tentative\n---\n# How a release is made\n\n{body}")
+    with terminal([sys.executable, "-P", "-m", "memkit", "review"], home.project, home.env) as screen:
+        screen.wait("[q] quit")
+        assert "Step 99." not in screen.screen()
+        time.sleep(0.2)
+        screen.press("Space")
+        screen.wait("page 2 of 2")
+        assert all(text in screen.screen() for text in ("The agent inferred", "How a release is made", "Step 99."))
 
 
 def test_forgetting_a_note_leaves_no_trace(installed):
