@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from memkit.access.patterns import Pattern
 from memkit.access.walls import Walls
 from memkit.folder.kinds import PROJECT
 from memkit.folder.note import Note
@@ -20,6 +19,8 @@ class Filters(NamedTuple):
             return True
         if self.project in (".", "here"):
             return project in walls.names
+        from memkit.access.patterns import Pattern  # hooks filter by no project
+
         return Pattern(self.project).covers(walls.names_of(project), [folder])
 
     def allows_period(self, first: str, last: str) -> bool:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from memkit.access.headings import VisibleHeadings
 from memkit.access.walls import Walls
 from memkit.folder import projects
 from memkit.folder.kinds import NoteClass
@@ -14,6 +13,7 @@ from memkit.store import checkouts, config, identities
 from memkit.store.memory import Memory
 
 if TYPE_CHECKING:
+    from memkit.access.headings import VisibleHeadings
     from memkit.access.notes import VisibleNotes
     from memkit.access.sessions import VisibleSessions
 
@@ -43,9 +43,14 @@ class View:
         self.settings = config.load(memory)
         self.project = project or identities.identify(memory, cwd)
         self.walls = Walls(memory, self.settings, self.project, cwd, unrestricted=unrestricted)
-        self.headings = VisibleHeadings(memory, self.walls)
 
-    # The prompt and tool hooks need neither whole notes nor sessions, so these two are loaded when first used.
+    # Most hooks need one of these three at most, so each is loaded when first used.
+
+    @cached_property
+    def headings(self) -> "VisibleHeadings":
+        from memkit.access.headings import VisibleHeadings
+
+        return VisibleHeadings(self.memory, self.walls)
 
     @cached_property
     def notes(self) -> "VisibleNotes":

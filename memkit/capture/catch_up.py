@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from memkit import __version__
 from memkit.access.view import View
-from memkit.capture import discovery, mirror, orphans
+from memkit.capture import discovery, mirror
 from memkit.errors import MemkitError
 from memkit.folder.files import display_path
 from memkit.store import journal, problems, session_index
@@ -37,6 +37,8 @@ class Outcome:
 def everything(
     view: View, deadline: clock.Deadline | None = None, progress: Callable[[Outcome], None] | None = None
 ) -> Outcome:
+    from memkit.capture import orphans  # the hook after a turn does not come here
+
     journal.refresh(view.memory)
     deadline = deadline or clock.Deadline()
     outcome = Outcome()

@@ -1,12 +1,14 @@
 """Finding the hosts' transcripts on this machine."""
 
 from memkit.hosts import readers
-from memkit.store import config, installs
+from memkit.store import config
 from memkit.store.memory import Memory
 from memkit.transcripts.source import Source
 
 
 def _of_host(memory: Memory, host: str, session: str) -> list[Source]:
+    from memkit.store import installs  # the hook after a turn is usually told where its transcript is
+
     return readers.load(host).discover(installs.host_folders(memory, host), session, memory)
 
 

@@ -30,7 +30,7 @@ _SIGNS_OF_A_MARK = frozenset(" .([_")
 def is_plain(path: str) -> bool:
     """Whether this is a name such as memkit gives, which is never a copy's. It is quick, for long lists."""
     stem = path.rpartition(os.sep)[2].rpartition(".")[0]
-    return stem in (stem.lower(), "INDEX") and _SIGNS_OF_A_MARK.isdisjoint(stem)
+    return stem in (stem.lower(), "INDEX", "README") and _SIGNS_OF_A_MARK.isdisjoint(stem)
 
 
 def original_name(name: str) -> str:

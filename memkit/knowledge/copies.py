@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Collection
 
 from memkit.folder import strays
-from memkit.store import changes, journal
+from memkit.store import journal
 from memkit.store.memory import Memory
 from memkit.text.digests import digest
 
@@ -28,6 +28,8 @@ def _title_in(content: bytes | None) -> str:
 
 def _was_taken_back(memory: Memory, path: str) -> bool:
     """A copy must not take the place of a note that `forget` or `undo` removed."""
+    from memkit.store import changes  # every session start looks for copies, and few find one
+
     id = _stem(path)
     if journal.has(memory, "forgotten", digest(f"note {id}")):
         return True

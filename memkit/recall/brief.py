@@ -3,7 +3,8 @@
 It may be larger than one hook can send. Then the session start sends the first part, and the next hook the rest.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from memkit.access.headings import Heading
@@ -30,6 +31,8 @@ _SECTIONS = {
     "global": "In every project:",
     "tentative": "Unconfirmed (inferred, not stated by the user):",
 }
+
+_EntryOf = Callable[[Heading], str]
 
 
 class Brief(NamedTuple):
@@ -88,11 +91,14 @@ def budget(view: View, limit: Limit) -> int:
     return min(view.settings.brief_chars, 2 * limit.size - REMINDER_ROOM)
 
 
-def _fill(parts: list[_Part], notes: list[Heading], entries: Entries) -> list[Heading]:
+def _fill(parts: list[_Part], notes: list[Heading], entry_of: _EntryOf) -> list[Heading]:
     """Returns the notes that went in, which are all up to the first that fits no part."""
     for number, note in enumerate(notes):
-        entry = entries.text(note)
-        if not any(part.add(note, entry) for part in parts):
+        entry = entry_of(note)
+        for part in parts:
+            if part.add(note, entry):
+                break
+        else:
             return notes[:number]
     return notes
 
@@ -106,7 +112,7 @@ def _joined(opening: str, lines: list[str]) -> str:
 
 
 def _with_map(
-    view: View, limit: Limit, notes: list[Heading], entries: Entries, rooms: list[int], footer: list[str]
+    view: View, limit: Limit, notes: list[Heading], entry_of: _EntryOf, rooms: list[int], footer: list[str]
 ) -> Brief:
     """The map goes at the end of the second part, next to the first prompt, unless the budget leaves that too small."""
     most = int(budget(view, limit) * _MAP_SHARE)
@@ -119,8 +125,8 @@ def _with_map(
     parts = [_Part(view, limit, room) for room in rooms]
     parts[holder].room -= limit.measure(the_map.text) + 1 + unfiled_room
     room = int(sum(max(part.room, 0) for part in parts) * (1 - _HEADINGS_SHARE))
-    chosen = rationing.choose(notes, room, lambda note: limit.measure(entries.text(note)) + 1)
-    shown = _fill(parts, chosen, entries)
+    chosen = rationing.choose(notes, room, lambda note: limit.measure(entry_of(note)) + 1)
+    shown = _fill(parts, chosen, entry_of)
 
     rows = {note.row for note in shown}
     left_out = [note for note in notes if note.row not in rows]
@@ -153,10 +159,10 @@ def compose(view: View, footer: Sequence[str], limit: Limit) -> Brief:
     ]
     if rooms[0] < 0:
         return Brief(left_out=notes, unreachable=notes)
-    entries = Entries(view)
+    entry_of = cache(Entries(view).text)  # where a map is needed, an entry is measured up to three times
     first, second = (_Part(view, limit, room) for room in rooms)
-    if len(_fill([first, second], notes, entries)) < len(notes):
-        return _with_map(view, limit, notes, entries, rooms, closing)
+    if len(_fill([first, second], notes, entry_of)) < len(notes):
+        return _with_map(view, limit, notes, entry_of, rooms, closing)
     return Brief(_joined(_OPENING, [*first.lines(), *closing]), _joined(_CONTINUED, second.lines()), notes)
 
 
@@ -164,7 +170,7 @@ def changes(view: View, now: Brief, known: KnownNotes, footer: Sequence[str], li
     """What a resumed session lacks of the brief that it would get now, or None if that is more than one hook sends."""
     part = _Part(view, limit, limit.size)
     fresh = [note for note in now.shown if not known.has(note.id, note.title)]
-    if len(_fill([part], fresh, Entries(view))) < len(fresh):
+    if len(_fill([part], fresh, Entries(view).text)) < len(fresh):
         return None
     gone = known.ids - {note.id for note in (*now.shown, *now.left_out)}
     withdrawn = [news.withdrawn(note) for note in view.headings.with_ids(sorted(gone))]

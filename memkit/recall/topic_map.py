@@ -33,7 +33,7 @@ class TopicMap(NamedTuple):
 
 def topics_of(view: View, notes: Sequence[Heading]) -> list[Topic]:
     """The topics that these notes are under, by name."""
-    counts = Counter(name for note in notes for name in note.topics.split())
+    counts = Counter(" ".join([note.topics for note in notes]).split())
     lines = topics.lines_here(view) if counts else {}
     return [Topic(name, lines[name].when if name in lines else "", counts[name]) for name in sorted(counts)]
 

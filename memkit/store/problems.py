@@ -5,11 +5,16 @@ import os
 from memkit.folder import files
 from memkit.store.memory import Memory
 from memkit.text import clock
-from memkit.text.redact import clean
 
 MAX_LOG_BYTES = 500_000
 _ENTRY_CHARS = 6000
 _REASON_CHARS = 400
+
+
+def _clean(text: str, limit: int) -> str:
+    from memkit.text.redact import clean  # hooks ask whether capture is failing, and seldom have anything to write
+
+    return clean(text, limit)
 
 
 def log_path(memory: Memory) -> str:
@@ -23,7 +28,7 @@ def log(memory: Memory, text: str) -> None:
         if os.path.exists(path) and os.path.getsize(path) > MAX_LOG_BYTES:
             os.replace(path, f"{path}.1")
         if os.path.isdir(memory.root):
-            files.append_line(path, f"{clock.stamp()} {clean(text, _ENTRY_CHARS)}")
+            files.append_line(path, f"{clock.stamp()} {_clean(text, _ENTRY_CHARS)}")
     except OSError:
         return
 
@@ -36,7 +41,7 @@ def remove_logs(memory: Memory) -> None:
 def capture_failed(memory: Memory, reason: str) -> None:
     log(memory, f"capture: {reason}")
     try:
-        files.write(memory.path("cache", "failing"), clean(reason, _REASON_CHARS).encode(), durable=False)
+        files.write(memory.path("cache", "failing"), _clean(reason, _REASON_CHARS).encode(), durable=False)
     except OSError:
         return
 

@@ -15,7 +15,7 @@ Kind = Literal[
 ]
 
 PASTE = "pasted_content"
-NOTICE = (
+_NOTICE = (
     r"\[[A-Z]{4,}(?:[ :–—-]+[A-Z]+)+\][ \t]*(?:\n|$)"  # a banner in capitals, on a line of its own
     r"|[A-Z][\w:]* (?:operation )?(?:(?:stopped|blocked) by hook|hook (?:feedback|(?:blocking )?error)):"
 )
@@ -37,6 +37,11 @@ class Part(NamedTuple):
     @property
     def text(self) -> str:
         return self.opening + self.inner + self.closing
+
+
+def opens_with_notice(text: str) -> bool:
+    """The cheap check spares most hooks the compiling of the pattern."""
+    return (text.startswith("[") or "hook" in text) and bool(re.match(_NOTICE, text))
 
 
 class _Splitter:
@@ -81,7 +86,7 @@ class _Splitter:
     def parts(self) -> list[Part]:
         text = self._text
         found = []
-        if re.match(NOTICE, text):
+        if opens_with_notice(text):
             found.append(Part("notice", text.partition("\n\n")[0]))
         typed_from = position = sum(len(part.text) for part in found)
         openings = re.compile(_OPENING)

@@ -1,15 +1,19 @@
 """Reading what is new in a JSON Lines transcript."""
 
+from __future__ import annotations
+
 import os
 from abc import abstractmethod
-from typing import BinaryIO, Protocol
+from typing import TYPE_CHECKING, BinaryIO, Protocol
 
 from memkit.text import jsontext
 from memkit.text.clock import Deadline
 from memkit.text.digests import digest_bytes
-from memkit.transcripts.progress import Position, Progress, RecordKind
-from memkit.transcripts.recorder import Recorder
 from memkit.transcripts.source import MAX_RECORD_BYTES, ODD_RECORD, Batch, Source
+
+if TYPE_CHECKING:  # a session start lists every source, and usually reads none
+    from memkit.transcripts.progress import Position, Progress, RecordKind
+    from memkit.transcripts.recorder import Recorder
 
 BATCH_BYTES = 16_000_000
 _BUFFER_BYTES = 256 * 1024
@@ -102,6 +106,8 @@ class LineSource(Source):
 
 
 def _position(file: BinaryIO, offset: int, status: os.stat_result) -> Position:
+    from memkit.transcripts.progress import Position
+
     length = min(_EDGE_BYTES, offset)
     file.seek(0)
     head = file.read(length)

@@ -2,12 +2,14 @@
 
 import os
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memkit.folder import files
 from memkit.text.clock import Deadline
-from memkit.transcripts.progress import Progress
-from memkit.transcripts.recorder import Recorder
+
+if TYPE_CHECKING:  # a session start lists every source, and usually reads none
+    from memkit.transcripts.progress import Progress
+    from memkit.transcripts.recorder import Recorder
 
 MAX_RECORD_BYTES = 32_000_000
 # What a record of an unexpected shape can raise. It is counted, and reading goes on.
@@ -34,11 +36,11 @@ class Source(ABC):
         self.warnings: list[str] = []
 
     @abstractmethod
-    def continues(self, progress: Progress) -> bool:
+    def continues(self, progress: "Progress") -> bool:
         """Whether this is what was read before, with more added. If not, it is read from its start."""
 
     @abstractmethod
-    def read(self, recorder: Recorder, deadline: Deadline) -> Batch:
+    def read(self, recorder: "Recorder", deadline: Deadline) -> Batch:
         """Report what is new, or the next part of it, and leave the recorder settled."""
 
     def warn(self, message: str) -> None:

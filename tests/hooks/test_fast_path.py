@@ -43,9 +43,9 @@ class Session:
         record = self.home.write("modules.txt", "")
         payload = {"session_id": f"sess_{self.name}", "cwd": str(self.home.project), **fields}
         done = self.home.shell(self.command, payload, {"WITNESS_MODULES": str(record)})
-        loaded = set(record.read_text().split())
-        assert "memkit.hooks.main" in loaded, self.command
-        assert loaded & SLOW == set(), self.command
+        self.loaded = set(record.read_text().split())
+        assert "memkit.hooks.main" in self.loaded, self.command
+        assert self.loaded & SLOW == set(), self.command
         return (done.stdout + done.stderr).decode()
 
 
@@ -86,3 +86,18 @@ def test_hooks_work_without_the_slow_imports(home, name):
     for number, (command, event) in enumerate(commands.items()):
         play(Session(home, command, f"number{number}x"), host, event)
     assert home.log == ""
+
+
+def test_a_session_start_with_nothing_new_loads_nothing_that_reads_transcripts_or_history(home):
+    """It lists the transcripts of every host, so this also holds each reader's own imports light."""
+    home.run("install", "--target", "claude-code")
+    home.note("corrections/pnpm", NOTES["pnpm"])
+    TRANSCRIPTS["claude-code"](home, "earlier", "Always run the linter")
+    commands = installed_commands(home, hosts.load("claude-code"))
+    start = Session(home, next(command for command, event in commands.items() if event == "session-start"), "now")
+    home.shell(start.command, {"session_id": "first", "cwd": str(home.project)})
+    assert b"Always run the linter" in home.stored()
+    assert "Use pnpm" in start.fire()
+    assert (
+        start.loaded & {"memkit.transcripts.recorder", "memkit.text.redact", "hashlib", "memkit.store.changes"} == set()
+    )

@@ -63,7 +63,7 @@ def _opens_with_element(text: str, tag_pattern: str) -> bool:
 def _is_hosts_own(text: str) -> bool:
     if _opens_with_element(text, _MACHINE_TAG) or text.startswith(_MACHINE_OPENINGS) or text == "Warmup":
         return True
-    return bool(re.match(parts.NOTICE, text))
+    return parts.opens_with_notice(text)
 
 
 def persons_words(text: str, *, human: bool = False) -> Typed:

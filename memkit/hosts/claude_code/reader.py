@@ -1,24 +1,28 @@
 """Where Claude Code keeps its transcripts. Subagents' own files are not read: no person speaks in them."""
 
 import os
+from typing import TYPE_CHECKING
 
 from memkit.folder import files
 from memkit.hosts.claude_code import HOST, skimming
-from memkit.hosts.claude_code.records import Records
 from memkit.hosts.readers import Cache
-from memkit.transcripts.jsonlines import LineSource
-from memkit.transcripts.recorder import Recorder
+from memkit.transcripts.jsonlines import LineSource, RecordReader
 from memkit.transcripts.source import Source
+
+if TYPE_CHECKING:
+    from memkit.transcripts.recorder import Recorder
 
 
 class Transcript(LineSource):
     host = HOST.name
     envelope = 600
 
-    def begin(self, recorder: Recorder) -> Records:
+    def begin(self, recorder: "Recorder") -> RecordReader:
+        from memkit.hosts.claude_code.records import Records  # a session start usually finds nothing to read
+
         return Records(self.session, recorder)
 
-    def skim(self, line: bytes, recorder: Recorder) -> bool:
+    def skim(self, line: bytes, recorder: "Recorder") -> bool:
         return skimming.skim(line, recorder)
 
 

@@ -3,6 +3,7 @@
 from memkit.hosts.claude_code import HOST, PLAN_TOOL, results, senders
 from memkit.hosts.claude_code.midturn import Queue
 from memkit.hosts.claude_code.prompts import persons_words
+from memkit.hosts.claude_code.skimming import BOOKKEEPING
 from memkit.hosts.claude_code.state import load_state
 from memkit.text import jsontext
 from memkit.text.digests import digest
@@ -11,11 +12,6 @@ from memkit.transcripts.progress import RecordKind
 from memkit.transcripts.recorder import Recorder, Turn, Via
 from memkit.transcripts.source import text_of
 
-BOOKKEEPING = frozenset(
-    """progress summary api-request api-request-blob api-request-shape api-request-route atis-latch call-started
-    declined-call tools-used cost-state last-prompt mode permission-mode custom-title ai-title agent-name agent-color
-    file-history-snapshot file-history-delta bridge-session pr-link worktree-state tag""".split()
-)
 _QUESTION_TOOL = "AskUserQuestion"
 _INTERRUPTED = "[Request interrupted by user"
 _PLAN_OPENING = "Implement the following plan:"

@@ -3,8 +3,16 @@
 Quotes inside JSON strings are escaped, so the marks looked for here cannot come from anyone's text.
 """
 
-from memkit.hosts.claude_code.records import BOOKKEEPING
-from memkit.transcripts.recorder import Recorder
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from memkit.transcripts.recorder import Recorder
+
+BOOKKEEPING = frozenset(
+    """progress summary api-request api-request-blob api-request-shape api-request-route atis-latch call-started
+    declined-call tools-used cost-state last-prompt mode permission-mode custom-title ai-title agent-name agent-color
+    file-history-snapshot file-history-delta bridge-session pr-link worktree-state tag""".split()
+)
 
 _HEAD_BYTES = 700
 _ATTACHMENT_WITHIN_BYTES = 200
@@ -21,7 +29,7 @@ _NEXT_BLOCK_AFTER_TEXT = b'"},{"'
 _TIMESTAMP = b'"timestamp":"'
 
 
-def skim(line: bytes, recorder: Recorder) -> bool:
+def skim(line: bytes, recorder: "Recorder") -> bool:
     """Returns whether the line has been dealt with."""
     if line.startswith(_BOOKKEEPING_OPENINGS):
         return True
@@ -38,7 +46,7 @@ def skim(line: bytes, recorder: Recorder) -> bool:
     return mark >= 0 and b'"message":' not in head[:mark]
 
 
-def _skim_result(line: bytes, head: bytes, start: int, recorder: Recorder) -> bool:
+def _skim_result(line: bytes, head: bytes, start: int, recorder: "Recorder") -> bool:
     """Report a lone result that is no error and holds no words of the person's. Its call's id is at `start`."""
     if b'"isSidechain":false' not in head:
         return False
