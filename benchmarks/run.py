@@ -10,6 +10,7 @@ from pathlib import Path
 
 import capture
 import heavy
+import reading
 import recall
 import search
 import speed
@@ -18,6 +19,7 @@ if len(sys.argv) != 2:
     sys.exit(__doc__)
 data = Path(sys.argv[1]).resolve()
 capture.report(data)
+reading.report(data)
 recall.report(data / "recall")
 search.report(data / "devmembench")
 speed.report(data)

@@ -22,11 +22,12 @@ class Home:
         self.memory = path / ".memkit"
         self.env = {"HOME": str(path), "PATH": os.defpath, "LANG": "C.UTF-8"}
 
+    def printed(self, *arguments: str) -> str:
+        command = [self.python, "-P", "-m", "memkit", *arguments]
+        return subprocess.check_output(command, env=self.env, cwd=self.project, encoding="utf-8")
+
     def memkit(self, *arguments: str) -> Any:
-        command = [self.python, "-P", "-m", "memkit", *arguments, "--json"]
-        return json.loads(
-            subprocess.run(command, env=self.env, cwd=self.project, check=True, stdout=subprocess.PIPE).stdout
-        )
+        return json.loads(self.printed(*arguments, "--json"))
 
     def install(self) -> None:
         self.memkit("install", "--target", "claude-code")

@@ -1,12 +1,12 @@
 """The unreviewed items, best first, and the claims that keep two sessions from taking the same ones."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from memkit.access.sessions import RankedItem
 from memkit.access.view import View
-from memkit.capture import ranking, routines, signals
+from memkit.capture import ranking, retyping, routines, signals
 from memkit.capture.routines import Routine
 from memkit.capture.signals import Signals
 from memkit.errors import MemkitError
@@ -16,6 +16,7 @@ from memkit.text.clip import line
 
 _MOST_ROUTINE_SESSIONS = 10  # up to this many, each session adds a tenth to a routine's score
 _REFS_CHARS = 200
+_ITEMS_THAT_RANK_A_SESSION = 3
 
 
 class Entry(NamedTuple):
@@ -32,6 +33,19 @@ class Entry(NamedTuple):
     refs: Sequence[str]  # of each time that is not yet reviewed
     other_wordings: Sequence[str] = ()
     item: int | None = None
+    conversation_score: float = 0  # reviewed items count too, so that a conversation keeps its place until it is done
+
+    @property
+    def recurs(self) -> bool:
+        """Whether it is of interest for coming up again and again, and not as part of one conversation."""
+        return self.kind in ("routine", "fixed")
+
+    @property
+    def conversation(self) -> str:
+        """Shared by the entries that are judged together."""
+        if self.recurs:
+            return f"across {self.project}"
+        return self.session
 
 
 def _routine_entry(view: View, routine: Routine, rules: Signals) -> Entry:
@@ -40,7 +54,7 @@ def _routine_entry(view: View, routine: Routine, rules: Signals) -> Entry:
     return Entry(
         ref=routine.ref,
         kind="routine",
-        text="\n$ ".join([" → ".join(routine.steps), *routine.commands]),
+        text=routines.as_procedure(view, routine),
         score=round(rules.structure["routine"] + frequency, 2),
         session=view.sessions.in_rows([row])[row].id,
         project=routine.project,
@@ -50,10 +64,12 @@ def _routine_entry(view: View, routine: Routine, rules: Signals) -> Entry:
     )
 
 
-def _item_entry(alike: list[RankedItem], unreviewed: list[RankedItem], rules: Signals) -> Entry:
-    best = max(unreviewed, key=lambda item: item.score)
+def _item_entry(
+    alike: list[RankedItem], unreviewed: list[RankedItem], retyped: Container[int], rules: Signals
+) -> Entry:
+    best = max(unreviewed, key=lambda item: (item.id not in retyped, item.score))
     sessions = len({item.session_row for item in alike})
-    score = best.score
+    score = max(item.score for item in unreviewed)
     # "Commit it" is said every day and teaches nothing: a repeat lifts only what had some promise.
     if sessions > 1 and score >= rules.queue_at:
         score += rules.structure["repeat"]
@@ -78,27 +94,58 @@ def _may_be_a_persons(view: View, item: RankedItem) -> bool:
     return item.from_app and view.settings.learn_from_apps is not False
 
 
+def _session_scores(items: list[RankedItem]) -> dict[str, float]:
+    scores = defaultdict(list)
+    for item in items:
+        scores[item.session].append(item.score)
+    return {session: sum(sorted(all_scores)[-_ITEMS_THAT_RANK_A_SESSION:]) for session, all_scores in scores.items()}
+
+
 def waiting(view: View, since: str = "") -> list[Entry]:
     """Every unreviewed item from this time on, best first, and then newest first."""
     ranking.refresh(view.memory)
     rules = signals.load(view.memory)
     reviewed = journal.keys(view.memory, "reviewed")
-    entries = [_routine_entry(view, routine, rules) for routine in routines.find(view) if routine.ref not in reviewed]
+    procedures = [routine for routine in routines.find(view) if not routine.is_everyday]
+    entries = [_routine_entry(view, routine, rules) for routine in procedures if routine.ref not in reviewed]
     entries = [entry for entry in entries if entry.time >= since]
+    items = [item for item in view.sessions.ranked_items() if _may_be_a_persons(view, item)]
+    session_scores = _session_scores(items)
+    last_versions = retyping.last_versions(items)
     by_meaning = defaultdict(list)
-    for item in view.sessions.ranked_items():
-        if _may_be_a_persons(view, item):
-            by_meaning[item.key].append(item)
+    for item in items:
+        by_meaning[last_versions.get(item.id, item).key].append(item)
     for alike in by_meaning.values():
         unreviewed = [item for item in alike if item.ref not in reviewed]
         if any(item.time >= since for item in unreviewed):
-            entries.append(_item_entry(alike, unreviewed, rules))
+            entry = _item_entry(alike, unreviewed, last_versions, rules)
+            entries.append(entry._replace(conversation_score=session_scores[entry.session]))
     return sorted(entries, key=lambda entry: (entry.score, entry.time, entry.ref), reverse=True)
 
 
+def is_worth_judging(entry: Entry, rules: Signals) -> bool:
+    """A failure that came up in only one session was part of that day's work."""
+    return entry.score >= rules.queue_at and (entry.sessions > 1 or not entry.recurs)
+
+
 def worth_judging(view: View, entries: list[Entry]) -> list[Entry]:
-    threshold = signals.load(view.memory).queue_at
-    return [entry for entry in entries if entry.score >= threshold]
+    rules = signals.load(view.memory)
+    return [entry for entry in entries if is_worth_judging(entry, rules)]
+
+
+def _promise(conversation: list[Entry]) -> tuple[float, str]:
+    first = conversation[0]
+    if first.recurs:
+        return max(entry.score for entry in conversation), first.conversation
+    return first.conversation_score, first.conversation
+
+
+def conversations(entries: list[Entry]) -> list[list[Entry]]:
+    """The most promising first, each in the order in which it happened."""
+    grouped = defaultdict(list)
+    for entry in sorted(entries, key=lambda entry: (entry.time, entry.item or 0)):
+        grouped[entry.conversation].append(entry)
+    return sorted(grouped.values(), key=_promise, reverse=True)
 
 
 def unclaimed(view: View, entries: list[Entry]) -> list[Entry]:

@@ -34,11 +34,24 @@ def _rank_message(item: Item, rules: Signals) -> Rank:
 
 def _rank_fix(text: str, weight: float) -> Rank:
     """A failure mended by editing code is ordinary work. One mended by another command is a fact about the machine."""
+    from memkit.transcripts import failures
+
     if "then: edited" in text or "; edited" in text:
         weight /= 2
     error_line = text.partition("\nerror: ")[2].partition("\n")[0]
+    if failures.tells_of_passing(error_line):
+        weight = 0
     error = " ".join(word for word in words.words(error_line) if word.isalpha())
     return Rank("", digest(f"fixed {error}"), weight)
+
+
+def _rank_plan(item: Item, weight: float) -> Rank:
+    """A plan that is only steps teaches nothing that the repository does not show."""
+    from memkit.transcripts import plans
+
+    if not (item.details.context or plans.choices(item.text)):
+        weight = 0
+    return Rank("", digest(item.text), weight)
 
 
 def _rank(item: Item, rules: Signals) -> Rank:
@@ -46,6 +59,8 @@ def _rank(item: Item, rules: Signals) -> Rank:
         return _rank_message(item, rules)
     if item.kind == "fixed":
         return _rank_fix(item.text, rules.structure["fixed"])
+    if item.kind == "plan":
+        return _rank_plan(item, rules.structure["plan"])
     return Rank("", digest(item.text), rules.structure[item.kind])
 
 

@@ -1,5 +1,6 @@
 """Sequences of commands that recur across sessions."""
 
+import shlex
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -8,14 +9,18 @@ from memkit.access.sessions import Command
 from memkit.access.view import View
 from memkit.store import ranks
 from memkit.store.memory import Memory
-from memkit.text import shell
+from memkit.text import parts, shell
 from memkit.text.clip import line
 from memkit.text.digests import digest
+from memkit.transcripts import stored_commands
 
 MIN_SESSIONS = 3
 LENGTHS = (3, 4, 5, 6)
 RECENT_SESSIONS = 500
-_COMMAND_CHARS = 160
+_COMMAND_CHARS = 90
+_EVERYDAY_VERBS = frozenset("test pytest lint build check vet typecheck fmt format add commit push pull".split())
+_REQUESTS = 3
+_REQUEST_CHARS = 70
 _FRAGMENT_SHARE = 2 / 3  # of a routine's steps that a better one has too, from which it is that one's fragment
 
 
@@ -24,10 +29,16 @@ class Routine(NamedTuple):
     steps: tuple[str, ...]
     sessions: dict[int, str]  # the row of each session, and when it ran there
     commands: list[str]  # as last typed
+    last_items: dict[int, int]  # by session, the item of its last step
 
     @property
     def ref(self) -> str:
         return digest(f"routine {self.project} {sorted(set(self.steps))}")
+
+    @property
+    def is_everyday(self) -> bool:
+        """Any agent builds, tests and commits without being told how."""
+        return all(step.split()[-1] in _EVERYDAY_VERBS for step in self.steps)
 
 
 class _Step(NamedTuple):
@@ -36,7 +47,7 @@ class _Step(NamedTuple):
 
 
 def _index_steps(memory: Memory) -> None:
-    steps = {id: shell.steps(text) for id, text in ranks.commands_without_steps(memory).items()}
+    steps = {id: stored_commands.steps(text) for id, text in ranks.commands_without_steps(memory).items()}
     if steps:
         with memory.cache_lock():
             ranks.save_steps(memory, steps)
@@ -66,8 +77,9 @@ def _every_sequence(view: View) -> list[Routine]:
             if len(set(names)) < len(names) or all(name.startswith("git ") for name in names):
                 continue
             last = window[-1].command
-            routine = found.setdefault((last.project, names), Routine(last.project, names, {}, []))
+            routine = found.setdefault((last.project, names), Routine(last.project, names, {}, [], {}))
             routine.sessions[last.session_row] = last.time
+            routine.last_items[last.session_row] = last.item
             routine.commands[:] = [step.command.text for step in window]
     return list(found.values())
 
@@ -75,6 +87,15 @@ def _every_sequence(view: View) -> list[Routine]:
 def _is_fragment(routine: Routine, other: Routine) -> bool:
     shared = set(routine.steps) & set(other.steps)
     return routine.project == other.project and len(shared) >= len(routine.steps) * _FRAGMENT_SHARE
+
+
+def _as_typed(step: str, command_line: str) -> str:
+    """The one command of a line that makes this step."""
+    for part in stored_commands.intact(command_line):
+        for command in shell.through_runners(shell.commands(part)):
+            if step in shell.steps(shlex.join(command)):
+                return line(shlex.join(command).replace("'$()'", "…"), _COMMAND_CHARS)
+    return step
 
 
 def find(view: View, least_sessions: int = MIN_SESSIONS) -> list[Routine]:
@@ -85,6 +106,16 @@ def find(view: View, least_sessions: int = MIN_SESSIONS) -> list[Routine]:
     kept: list[Routine] = []
     for routine in frequent:
         if not any(_is_fragment(routine, better) for better in kept):
-            commands = [line(text, _COMMAND_CHARS) for text in dict.fromkeys(routine.commands)]
-            kept.append(routine._replace(commands=commands))
+            kept.append(routine._replace(commands=list(map(_as_typed, routine.steps, routine.commands))))
     return kept
+
+
+def as_procedure(view: View, routine: Routine) -> str:
+    """Its steps with their options, and the last requests that led to it, which say when it is wanted."""
+    lines = [" → ".join(routine.steps)]
+    lines += [f"{number}. {command}" for number, command in enumerate(routine.commands, 1)]
+    requests = [view.sessions.item_before(item, ["said"]) for item in sorted(routine.last_items.values())[-_REQUESTS:]]
+    asked = [line(" ".join(parts.typed(request.text)), _REQUEST_CHARS) for request in requests if request]
+    if asked:
+        lines.append(f"Done after: {' / '.join(dict.fromkeys(asked))}")
+    return "\n".join(lines)

@@ -84,11 +84,11 @@ class Note(NamedTuple):
 
     @property
     def repeats(self) -> int:
-        """How often the person has said it again."""
+        """How often the person has said it again. What one conversation held before it was saved is one saying."""
         said = [entry for entry in self.evidence if entry.verified]
-        if all(entry.repeat for entry in said):  # the first saying is not among them
-            return len(said)
-        return len(said) - 1
+        since_saved = sum(entry.repeat for entry in said)
+        earlier_sayings = {entry.session or entry.quote for entry in said if not entry.repeat}
+        return since_saved + max(len(earlier_sayings) - 1, 0)
 
     @property
     def first_stated(self) -> str:

@@ -1,127 +1,99 @@
-"""One batch of the pending queue, cut to what an agent can judge at a sitting."""
+"""One batch of the pending queue: whole conversations, as many as an agent can judge at a sitting."""
 
-import json
 from typing import NamedTuple
 
-from memkit.access.headings import Heading
 from memkit.access.view import View
 from memkit.capture import queue, schedule, signals
 from memkit.capture.queue import Entry
-from memkit.recall import match
+from memkit.recall import described
+from memkit.recall.described import Described
 from memkit.store import journal
 from memkit.text import parts
-from memkit.text.clip import clip, line
-from memkit.transcripts.items import NO_DETAILS, Details, ItemKind
+from memkit.text.clip import line
 
 BATCH_CHARS = 12_000
-ITEM_CHARS = 1200
-CONTEXT_CHARS = 260
 _FRAME_CHARS = 300  # the heading and the closing line
-_REPEAT = match.Bar(2.0, 4)  # higher than a prompt's
-_MOST_SENTENCES = 12
-# "I prefer the second" means nothing alone, so a message this short and this promising gets more of its context.
-_SHORT_CHARS, _PROMISING_SCORE = 80, 2
-_SPEAKERS: dict[ItemKind, str] = {"reply": "agent", "said": "the user, earlier", "refused": "refused command"}
-
-
-class Described(NamedTuple):
-    """An entry of the queue, as the agent is shown it."""
-
-    entry: Entry  # with its text cut to size
-    via: str
-    after: str
-    context: str
-    attached: str  # what came with the message, and is not its sender's words
-    may_repeat: Heading | None = None
-
-    def to_json(self) -> dict[str, object]:
-        entry = self.entry
-        always = ("ref", "kind", "session", "project", "time", "score", "sessions", "text")
-        keys = {name: getattr(entry, name) for name in always}
-        optional = {"via": self.via, "after": self.after, "context": self.context, "also": entry.other_wordings}
-        optional["attached"] = self.attached
-        keys.update({name: value for name, value in optional.items() if value})
-        if self.may_repeat:
-            keys["note"] = {"id": self.may_repeat.id, "title": self.may_repeat.title}
-        return keys
-
-    @property
-    def size(self) -> int:
-        """In JSON. The plain form is shorter."""
-        return len(json.dumps(self.to_json(), ensure_ascii=False)) + len(", ")
+_MOST_PASSED_OVER = 6  # conversations that do not fit, before a batch is taken to be full
+_ASIDE_CHARS = range(16, 121)  # shorter is "ok" or "commit it", and longer is a task
+_MOST_ASIDES = 3
 
 
 class Batch(NamedTuple):
-    items: list[Described]
+    items: list[Described]  # by conversation, and in order within each
     remaining: int = 0
     refusal: str = ""
+    is_cut: bool = False  # its one conversation goes on in the next batch
+
+    def to_json(self) -> dict[str, object]:
+        """Programs are promised the best item first."""
+        best_first = sorted(self.items, key=lambda item: (item.entry.score, item.entry.time), reverse=True)
+        return {"items": [item.to_json() for item in best_first], "remaining": self.remaining}
 
 
-def _context(view: View, entry: Entry, details: Details) -> str:
-    """What the person was answering."""
-    if details.context or entry.kind != "said" or entry.item is None:
-        return details.context
-    before = view.sessions.item_before(entry.item, list(_SPEAKERS))
-    if not before:
-        return ""
-    if before.kind == "said":
-        return f"{_SPEAKERS['said']}: {' '.join(parts.typed(before.text))}"
-    return f"{_SPEAKERS[before.kind]}: {before.text}"
+def _describe_conversation(view: View, entries: list[Entry]) -> list[Described]:
+    """Once something promising was said, short remarks are shown too: people drop a plan in a few plain words."""
+    rules = signals.load(view.memory)
+    items: list[Described] = []
+    has_promise = False
+    for entry in entries:
+        if queue.is_worth_judging(entry, rules):
+            items.append(described.briefly(view, entry))
+            has_promise = has_promise or entry.score >= rules.promising_at
+        elif has_promise and entry.kind == "said" and len(items[-1].asides) < _MOST_ASIDES:
+            remark = line(" ".join(parts.typed(entry.text)))
+            if len(remark) in _ASIDE_CHARS and not remark.endswith("?"):
+                items[-1] = items[-1]._replace(asides=[*items[-1].asides, remark])
+    return items
 
 
-def in_context(view: View, entry: Entry, *, whole: bool = False) -> Described:
-    details = NO_DETAILS if entry.item is None else view.sessions.item(entry.item).details
-    leans_on_context = len(entry.text) < _SHORT_CHARS and entry.score >= _PROMISING_SCORE
-    context = line(_context(view, entry, details), ITEM_CHARS if whole or leans_on_context else CONTEXT_CHARS)
-    attached = ""
-    if entry.kind == "said":
-        text, attached = parts.apart(entry.text)
-        entry = entry._replace(text=text)
-    if not whole:
-        entry = entry._replace(text=clip(entry.text, ITEM_CHARS), other_wordings=())
-        attached = line(attached, CONTEXT_CHARS)
-    return Described(entry, details.via, details.after, context, attached)
+def _as_many_as_fit(items: list[Described], room: int) -> list[Described]:
+    for number, item in enumerate(items):
+        room -= item.size
+        if room < 0:
+            return items[: max(number, 1)]
+    return items
 
 
-def _likely_repeat(view: View, entry: Entry) -> Heading | None:
-    scopes = view.walls.scopes_of(entry.project)
-    text = match.without_links_and_name(signals.prose(entry.text), entry.project)
-    matches = []
-    # Sentence by sentence, since a long message shares some words with almost any note.
-    for sentence in signals.sentences(text)[:_MOST_SENTENCES]:
-        scored = match.scored_matches(view, sentence, _REPEAT, scopes)
-        matches += [(score, note) for score, note in scored if note.scope in scopes]
-    if not matches:
-        return None
-    _, best = max(matches, key=lambda pair: pair[0])
-    return best
+def _fill(view: View, entries: list[Entry]) -> Batch:
+    """A conversation is cut only if no batch could hold it. It ranks the same then, so its rest comes next."""
+    items: list[Described] = []
+    room = BATCH_CHARS - _FRAME_CHARS
+    passed_over = 0
+    for conversation in queue.conversations(entries):
+        shown = _describe_conversation(view, conversation)
+        size = sum(item.size for item in shown)
+        if size <= room:
+            items += shown
+            room -= size
+        elif not items:
+            return Batch(_as_many_as_fit(shown, room), is_cut=True)
+        else:
+            passed_over += 1
+        if passed_over == _MOST_PASSED_OVER:
+            break
+    return Batch(items)
 
 
-def describe(view: View, entry: Entry, *, whole: bool = False) -> Described:
-    """An entry in its context, with the note that it most likely repeats."""
-    described = in_context(view, entry, whole=whole)
-    if entry.kind != "said":
-        return described
-    return described._replace(may_repeat=_likely_repeat(view, entry))
+def everything(view: View, entries: list[Entry]) -> Batch:
+    in_order = [entry for conversation in queue.conversations(entries) for entry in conversation]
+    return Batch([described.whole(view, entry) for entry in in_order])
+
+
+def named(view: View, entries: list[Entry], refs: list[str]) -> Batch:
+    items = [described.with_surroundings(view, entry) for entry in entries if not set(refs).isdisjoint(entry.refs)]
+    return Batch(items, refusal="No waiting item has such a ref. It may have been reviewed already.")
 
 
 def take(view: View, entries: list[Entry], *, automatic: bool = False) -> Batch:
-    """Claim the best of these entries. An automatic batch counts against the limits in the settings."""
+    """Claim the best conversations among these entries. An automatic batch counts against the settings' limits."""
     memory = view.memory
     with memory.cache_lock():
         journal.refresh(memory)
         if automatic and not schedule.may_take_batch(view):
             return Batch([], refusal="Background learning is off, or has used its batches for this session or today.")
-        open_entries = queue.unclaimed(view, queue.worth_judging(view, entries))
-        items = []
-        room = BATCH_CHARS - _FRAME_CHARS
-        for entry in open_entries:
-            item = describe(view, entry)
-            room -= item.size
-            if room < 0:
-                break
-            items.append(item)
-        queue.claim(view, [item.entry for item in items])
-        if automatic and items:
+        open_entries = queue.unclaimed(view, entries)
+        batch = _fill(view, open_entries)
+        queue.claim(view, [item.entry for item in batch.items])
+        if automatic and batch.items:
             journal.record(memory, "batch taken", [view.session])
-    return Batch(items, len(open_entries) - len(items))
+    return batch._replace(remaining=len(queue.worth_judging(view, open_entries)) - len(batch.items))

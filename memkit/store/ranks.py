@@ -31,6 +31,7 @@ class RankedItem(NamedTuple):
     project: str
     cwd: str
     from_app: bool  # a script's prompt that may be a person's
+    after: str  # what came just before it: interrupt or rejection
 
 
 class Promising(NamedTuple):
@@ -49,6 +50,7 @@ class Command(NamedTuple):
     session_row: int
     project: str
     time: str
+    item: int
     text: str
     steps: list[str]
 
@@ -66,7 +68,7 @@ def save_ranks(memory: Memory, by_item: dict[int, Rank]) -> None:
 
 def _ranked(memory: Memory, clauses: str, *values: object) -> list[RankedItem]:
     query = f"""SELECT items.id, ref, kind, time, text, normal, key, score, sessions.id, sessions.session, project, cwd,
-        {_FROM_APP}
+        {_FROM_APP}, coalesce(json_extract(nullif(details, ''), '$.after'), '')
         FROM ranks JOIN items ON items.id = item JOIN sessions ON sessions.id = items.session {clauses}"""
     return [RankedItem(*row) for row in memory.db.execute(query, values)]
 
@@ -129,12 +131,12 @@ def save_steps(memory: Memory, by_item: dict[int, list[str]]) -> None:
 
 def recent_commands(memory: Memory, sessions: int) -> list[Command]:
     """The commands that did something in the last sessions, in the order in which they ran."""
-    query = """SELECT recent.id, project, time, text, steps
+    query = """SELECT recent.id, project, time, items.id, text, steps
         FROM (SELECT * FROM sessions ORDER BY ended DESC, path LIMIT ?) recent
         JOIN items ON items.session = recent.id JOIN steps ON item = items.id
         WHERE steps != '' ORDER BY ended, path, items.id"""
     rows = memory.db.execute(query, (sessions,))
-    return [Command(row, project, time, text, steps.split("\n")) for row, project, time, text, steps in rows]
+    return [Command._make([*columns, steps.split("\n")]) for *columns, steps in rows]
 
 
 def claimed_by_others(memory: Memory, session: str, since: str) -> set[str]:

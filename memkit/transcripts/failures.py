@@ -1,8 +1,10 @@
 """Following a failed command until something puts it right."""
 
-from memkit.text import shell
+import re
+
 from memkit.text.clip import clip, line
 from memkit.text.redact import clean
+from memkit.transcripts import stored_commands
 from memkit.transcripts.progress import Failure, OpenCall
 
 ERROR_CHARS = 240
@@ -15,6 +17,26 @@ _MAX_CHANGES = 4
 _CHANGE_CHARS = 80
 _COMMAND_CHARS = 160
 _ERROR_SIGNS = ("error", "fail", "fatal", "not found", "no such", "denied", "cannot", "unknown", "invalid", "panic")
+_PASSING_OPENINGS = ("ok ", "ok\t", "pass", "--- pass", "(pass)", "✓", "✔")
+_NONE_FAILED = r"\b(?:0|no) (?:tests? )?(?:fail|error)\w*|\b(?:fail|error)\w*[:=] ?0\b"
+
+
+def _sounds_like_error(lowered: str) -> bool:
+    """A passing test may have "error" in its name, and a summary may count no failures."""
+    if not any(sign in lowered for sign in _ERROR_SIGNS) or lowered.startswith(_PASSING_OPENINGS):
+        return False
+    rest = re.sub(_NONE_FAILED, "", lowered)
+    return any(sign in rest for sign in _ERROR_SIGNS)
+
+
+def tells_of_passing(gist: str) -> bool:
+    """Whether the output is of tests that passed, although something else on the line made the command fail."""
+    lines = gist.lower().split(" | ")
+    if any(map(_sounds_like_error, lines)):
+        return False
+    return any(
+        text.startswith(_PASSING_OPENINGS) or " passed" in text or re.search(_NONE_FAILED, text) for text in lines
+    )
 
 
 def error_gist(output: str) -> str:
@@ -27,7 +49,7 @@ def error_gist(output: str) -> str:
         if not text or lowered.startswith("exit code"):
             continue
         lines.append(text)
-        if any(sign in lowered for sign in _ERROR_SIGNS):
+        if _sounds_like_error(lowered):
             telling.append(text)
             if len(telling) == _GIST_LINES:
                 break
@@ -35,8 +57,10 @@ def error_gist(output: str) -> str:
 
 
 def with_failure(failures: list[Failure], command: str, error: str) -> list[Failure]:
-    steps = shell.steps(command)
-    if not steps or not error or any(failure.steps == steps for failure in failures):
+    steps = stored_commands.steps(command)
+    if not steps or not error or tells_of_passing(error):
+        return failures
+    if any(failure.steps == steps for failure in failures):
         return failures
     added = Failure(command, steps, error, changes=[], age=0)
     return [*failures, added][-_MAX_FAILURES:]
@@ -46,7 +70,7 @@ def after_success(failures: list[Failure], call: OpenCall) -> tuple[list[Failure
     """The failures that are still open after this command or edit, and those that it fixed."""
     steps = []
     if call.kind == "command":
-        steps = shell.steps(call.text)
+        steps = stored_commands.steps(call.text)
     change = _describe_change(call, steps)
     still_open = []
     fixed = []
@@ -82,7 +106,7 @@ def _is_retry(failure: Failure, steps: list[str]) -> bool:
 
 def _describe_change(call: OpenCall, steps: list[str]) -> str:
     if call.kind == "edit":
-        return f"edited {clip(call.text, _CHANGE_CHARS)}"
+        return f"edited {clip(', '.join(call.paths), _CHANGE_CHARS)}"
     if steps:
         return f"ran {line(call.text, _CHANGE_CHARS)}"
     return ""

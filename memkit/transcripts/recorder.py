@@ -23,10 +23,12 @@ RUN_MARK = "[memkit run]"  # opens the prompt of memkit's own headless sessions
 
 _ATTACHED_CHARS = 1000  # of each paste or block in a message that is too long
 _EDITED_PATH_CHARS = 2400
+_WHOLE_PLAN_CHARS = 20_000
 _FOLDER_CHARS = 1000
 _CONTEXT_CHARS = 600
 _BRANCH_CHARS = 200
 _MENTION_CHARS = 100  # of a command that failed or was refused
+_WRITTEN_CHARS = 400  # of an edit that was refused
 _TIME_CHARS = 40
 _MAX_OPEN_CALLS = 100
 _NARRATION_CHARS = 200
@@ -37,7 +39,9 @@ Turn = Literal["ends", "goes on", "unknown"]
 
 
 class Recorder:
-    def __init__(self, progress: Progress) -> None:
+    def __init__(self, progress: Progress, *, reply_chars: int = REPLY_CHARS) -> None:
+        self._reply_chars = reply_chars
+        self._raw_writes: dict[str, str] = {}  # by call. Most edits go through, and then their text is not kept.
         self.progress = progress
         self.items: list[Item] = []
         self._raw_reply: HeldReply | None = None  # most narration is replaced, so it is cleaned only if it lasts
@@ -52,8 +56,18 @@ class Recorder:
         """Make the progress whole and fit to store."""
         if self._raw_reply:
             key, text = self._raw_reply
-            self.progress.held_reply = HeldReply(key, clean(text, REPLY_CHARS))
+            self.progress.held_reply = HeldReply(key, clean(text, self._reply_chars))
             self._raw_reply = None
+        for call_id in list(self._raw_writes):
+            self._settle_write(call_id)
+
+    def _settle_write(self, call_id: str) -> None:
+        """Add the start and end of what an open edit would write to its description."""
+        written = self._raw_writes.pop(call_id, "")
+        call = self.progress.calls.get(call_id)
+        if written and call:
+            text = f"{', '.join(call.paths)}, to write: {line(clean(written, _WRITTEN_CHARS))}"
+            self.progress.calls[call_id] = call._replace(text=text)
 
     # Where and when
 
@@ -136,10 +150,17 @@ class Recorder:
         if not self.progress.after:
             self.progress.after = "interrupt"
 
-    def plan_approved(self, text: str) -> None:
-        text = clean(text, PLAN_CHARS)
-        if text:
-            self._add("plan", f"plan {text}", text)
+    def plan_approved(self, plan: str) -> None:
+        """A long plan loses its middle, so the choices that it makes are kept beside it."""
+        text = clean(plan, PLAN_CHARS)
+        if not text:
+            return
+        details = NO_DETAILS
+        if len(plan) > PLAN_CHARS:
+            from memkit.transcripts import plans
+
+            details = Details(context=plans.choices(clean(plan, _WHOLE_PLAN_CHARS)))
+        self._add("plan", f"plan {text}", text, details)
 
     # Tool calls. Each stays open until `succeeded`, `failed` or `refused` is given its id.
 
@@ -154,6 +175,7 @@ class Recorder:
         elif action.writes:
             paths = [self._display_path(write.path) for write in action.writes]
             self._open(call_id, OpenCall("edit", key, ", ".join(paths), paths))
+            self._raw_writes[call_id] = "\n".join(write.text for write in action.writes).strip()
         elif action.plan:
             self.plan_proposed(call_id, action.plan, key)
 
@@ -185,11 +207,14 @@ class Recorder:
 
     def refused(self, call_id: str, *, by_person: bool) -> str:
         """A call that never ran. Returns what it would have done."""
+        self._settle_write(call_id)
         call = self.progress.calls.pop(call_id, None)
         if by_person:
             self.progress.after = "rejection"
         if call and call.kind == "command":
             self._add("refused", f"{call.key} refused", line(call.text, _MENTION_CHARS))
+        if call and call.kind == "edit":
+            return f"edit: {call.text}"
         if call and call.text:
             return f"{call.kind}: {clip(call.text, COMMAND_CHARS)}"
         return ""
@@ -209,6 +234,7 @@ class Recorder:
 
     def _close(self, call_id: str) -> OpenCall | None:
         self.progress.tool_calls += 1
+        self._raw_writes.pop(call_id, None)
         return self.progress.calls.pop(call_id, None)
 
     def _display_path(self, path: str) -> str:

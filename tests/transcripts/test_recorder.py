@@ -20,7 +20,7 @@ def test_each_write_of_a_call_is_an_edit_once_it_succeeds():
 def test_a_refused_call_names_all_its_files_and_edits_none():
     recorder = Recorder(Progress())
     recorder.called("1", PATCH, "key")
-    assert recorder.refused("1", by_person=True) == "edit: /work/a.py, /work/b.py"
+    assert recorder.refused("1", by_person=True) == "edit: /work/a.py, /work/b.py, to write: one two"
     assert recorder.items == []
 
 

@@ -113,7 +113,10 @@ def test_a_chosen_option_is_shown_with_its_question_and_text(home):
     session = home.conversation().calls("AskUserQuestion", questions=questions)
     session.result(toolUseResult={"questions": questions, "answers": {"How do we page?": "Cursor"}})
     [item] = pending(home)
-    assert (item["text"], item["context"]) == ("Cursor", "How do we page? Chosen: Cursor: Stable under inserts")
+    assert (item["text"], item["context"]) == (
+        "Cursor",
+        "How do we page? Chosen: Cursor: Stable under inserts Not chosen: Offset",
+    )
     assert verifies(home, "Cursor")
 
 

@@ -102,4 +102,6 @@ def _with_chosen_options(question: str, answer: str, asked: object) -> str:
     described = [
         f"Chosen: {option['label']}: {option['description']}" for option in chosen if option.get("description")
     ]
+    if passed_over := [text_of(option.get("label")) for option in options if option not in chosen]:
+        described.append(f"Not chosen: {'; '.join(passed_over)}")
     return " ".join([question, *described])
