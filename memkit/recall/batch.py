@@ -5,6 +5,7 @@ from typing import NamedTuple
 from memkit.access.view import View
 from memkit.capture import queue, schedule, signals
 from memkit.capture.queue import Entry
+from memkit.knowledge import keeping
 from memkit.recall import described
 from memkit.recall.described import Described
 from memkit.store import journal
@@ -23,6 +24,7 @@ class Batch(NamedTuple):
     remaining: int = 0
     refusal: str = ""
     is_cut: bool = False  # its one conversation goes on in the next batch
+    what_to_keep: str = ""  # the person's own instructions
 
     def to_json(self) -> dict[str, object]:
         """Programs are promised the best item first."""
@@ -54,10 +56,9 @@ def _as_many_as_fit(items: list[Described], room: int) -> list[Described]:
     return items
 
 
-def _fill(view: View, entries: list[Entry]) -> Batch:
+def _fill(view: View, entries: list[Entry], room: int) -> Batch:
     """A conversation is cut only if no batch could hold it. It ranks the same then, so its rest comes next."""
     items: list[Described] = []
-    room = BATCH_CHARS - _FRAME_CHARS
     passed_over = 0
     for conversation in queue.conversations(entries):
         shown = _describe_conversation(view, conversation)
@@ -92,8 +93,10 @@ def take(view: View, entries: list[Entry], *, automatic: bool = False) -> Batch:
         if automatic and not schedule.may_take_batch(view):
             return Batch([], refusal="Background learning is off, or has used its batches for this session or today.")
         open_entries = queue.unclaimed(view, entries)
-        batch = _fill(view, open_entries)
+        what_to_keep = keeping.passage(memory)
+        batch = _fill(view, open_entries, BATCH_CHARS - _FRAME_CHARS - len(what_to_keep))
         queue.claim(view, [item.entry for item in batch.items])
         if automatic and batch.items:
             journal.record(memory, "batch taken", [view.session])
-    return batch._replace(remaining=len(queue.worth_judging(view, open_entries)) - len(batch.items))
+    remaining = len(queue.worth_judging(view, open_entries)) - len(batch.items)
+    return batch._replace(remaining=remaining, what_to_keep=what_to_keep)

@@ -38,9 +38,8 @@ def positions(text, *pieces):
 def test_a_conversation_is_shown_together_in_order_and_the_best_first(home):
     home.conversation("weak").says("We should look at the logs because they grow")
     design = home.conversation("design").says("Let's use a wizard for the setup, because we want it guided")
-    design.says("From now on never add a step without asking, because we review them").says(
-        "scrap the wizard after all"
-    )
+    design.says("From now on never add a step without asking, because we review them")
+    design.says("scrap the wizard after all")
     shown = home.run("pending")
     order = positions(shown, "use a wizard", "never add a step", "then: scrap the wizard", "look at the logs")
     assert order == sorted(order)
@@ -51,10 +50,8 @@ def test_a_conversation_is_shown_together_in_order_and_the_best_first(home):
 
 def test_a_conversation_is_cut_only_if_no_batch_holds_it_and_its_rest_comes_next(home):
     long = home.conversation("long")
-    for name in ["never", *["should"] * 39]:
-        long.says(
-            f"We {name} keep item {len(long.path.read_text()) if long.path.exists() else 0} " + "short and plain " * 20
-        )
+    for number in range(40):
+        long.says(f"We should keep item {number} " + "short and plain " * 20)
     home.conversation("other").says("We always use tabs")
     first = home.json("pending")["items"]
     assert "goes on in the next batch" in home.run("pending")
@@ -174,10 +171,8 @@ def test_passing_tests_are_no_error(output, passing):
 
 def test_a_repeat_is_hinted_only_where_the_rule_is_said_again(home):
     home.established("preference", "Write commit subjects in the imperative", "--cue", "git commit", "--cue", "push")
-    again, other = (
-        "I told you, commit subjects go in the imperative",
-        "We should git commit and push because it is late",
-    )
+    again = "I told you, commit subjects go in the imperative"
+    other = "We should git commit and push because it is late"
     home.conversation("later").says(again).says(other)
     hinted = {item["text"]: "note" in item for item in home.json("pending")["items"]}
     assert (hinted[again], hinted[other]) == (True, False)
@@ -186,13 +181,18 @@ def test_a_repeat_is_hinted_only_where_the_rule_is_said_again(home):
 def test_progress_gives_the_cost_and_what_was_said_most_and_rewording_is_no_repeat(home):
     home.conversation("a", days_ago=3).says("Never push to main without a review").says("I mean it: no review, no push")
     home.conversation("b", days_ago=2).says("I told you, never push to main unreviewed")
-    assert "the 2 conversations that may hold something lasting takes your agent one batch" in home.run(
-        "pending", "--progress"
-    )
+    before = home.run("pending", "--progress")
+    assert "the 2 conversations that may hold something lasting takes your agent one batch" in before
     note = home.json("add", "correction", "Never push to main", "--quote", "Never push to main without a review")
     for quote in ["Never push to main without a review", "I mean it: no review, no push"]:
-        assert (
-            home.json("update", note["id"], "--title", "Never push unreviewed work", "--quote", quote)["repeats"] == 0
-        )
+        reworded = home.json("update", note["id"], "--title", "Never push unreviewed work", "--quote", quote)
+        assert reworded["repeats"] == 0
     home.run("update", note["id"], "--quote", "never push to main unreviewed")
     assert "Said most often:\n- Never push unreviewed work (2 times)" in home.run("pending", "--progress")
+
+
+def test_a_batch_opens_with_the_persons_word_on_what_to_keep(home):
+    home.conversation().says("We always use tabs")
+    home.write(".memkit/knowledge/keep.txt", "Keep nothing about CSS.")
+    shown = home.run("pending")
+    assert shown.index("Keep nothing about CSS.") < shown.index("records to judge")
