@@ -11,7 +11,7 @@ from memkit.cli import console, options
 from memkit.cli.invocation import open_notes
 from memkit.knowledge import lookup, showing
 from memkit.recall import brief, brief_footer, delivery, troubles
-from memkit.report import left_out
+from memkit.report import left_out, overview
 from memkit.text.clip import count, units
 
 _CAPTURE_SECONDS = 1
@@ -19,6 +19,15 @@ _ORDER = (
     "Order: principles; the topic `always`; what you said in the last two weeks; other corrections and preferences; "
     "decisions and facts; imported and unconfirmed notes. Each of these is sure of a share."
 )
+
+
+def _listing(found: list[showing.Shown], *, full: bool) -> list[str]:
+    lines = []
+    for shown in found:
+        lines.append(console.headline(shown))
+        if full and shown.note.body:
+            lines.append(console.indented(shown.note.body))
+    return lines
 
 
 def list_command(
@@ -31,6 +40,9 @@ def list_command(
     note_type: Annotated[str | None, Option("--type", help="Only this type.")] = None,
     project: options.ProjectFilter = None,
     full: Annotated[bool, Option("--full", help="With their bodies.")] = False,
+    as_overview: Annotated[
+        bool, Option("--overview", help="About a page, however many there are: counts, topics and the main titles.")
+    ] = False,
     skill: options.Skill = None,
     as_json: options.Json = False,
 ) -> None:
@@ -44,12 +56,12 @@ def list_command(
     if topic:
         wanted = lookup.on_topic(view, wanted, topic)
     notes = view.notes.applicable(wanted) if here or topic else view.notes.find(wanted)
-    found = showing.show_all(view, [note for note in notes if filters.allows_note(view.walls, note)])
-    lines = []
-    for shown in found:
-        lines.append(console.headline(shown))
-        if full and shown.note.body:
-            lines.append(console.indented(shown.note.body))
+    notes = [note for note in notes if filters.allows_note(view.walls, note)]
+    found = showing.show_all(view, notes)
+    if as_overview:
+        lines = overview.lines(view, notes)
+    else:
+        lines = _listing(found, full=full)
     proposals = view.notes.find(NoteFilter(statuses=["proposed"]))
     proposed = sum(filters.allows_note(view.walls, note) for note in proposals)
     if proposed and not everything:

@@ -14,10 +14,10 @@ SKILLS = sorted(path.parent for path in REPOSITORY.glob("skills/*/SKILL.md"))
 
 
 def test_skills_are_valid_and_cheap_to_list(kiro, installed):
-    assert [skills_ref.validate(folder) for folder in SKILLS] == [[]] * 10
+    assert [skills_ref.validate(folder) for folder in SKILLS] == [[]] * 11
     assert sum(len(skills_ref.read_properties(folder).description) for folder in SKILLS) < 2000
     for host, steering in ((".claude", "rules"), (".kiro", "steering")):
-        assert len(list(kiro.path.glob(f"{host}/skills/*/state.yaml"))) == 10
+        assert len(list(kiro.path.glob(f"{host}/skills/*/state.yaml"))) == 11
         assert len((kiro.path / host / steering / "memkit.md").read_text().split()) < 350
 
 

@@ -1,0 +1,77 @@
+"""All that is known, on about a page however much that is: by where it applies, with the weightiest titles."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from memkit.access.view import View
+from memkit.folder.kinds import GLOBAL
+from memkit.folder.note import Note
+from memkit.folder.projects import scope_label
+from memkit.knowledge import filing
+from memkit.text.clip import count, line
+
+_MOST_TITLES = 20  # in each section
+_MOST_NAMES = 15
+_TITLE_CHARS = 160
+
+
+class Section(NamedTuple):
+    heading: str
+    notes: list[Note]  # in the order in which they earn room in the brief
+
+
+def _tally(names: list[str]) -> str:
+    counts = Counter(names)
+    told = ", ".join(f"{name} ({number:,})" for name, number in counts.most_common(_MOST_NAMES))
+    if len(counts) > _MOST_NAMES:
+        told += f" and {len(counts) - _MOST_NAMES:,} more"
+    return told
+
+
+def _entry(note: Note) -> str:
+    marks = [*filing.names_in(note)]
+    if note.is_teams:
+        marks.append("the team's")
+    if note.guard and note.guard.stops_calls:
+        marks.append(f"guard: {note.guard.mode}")
+    entry = f"- {line(note.title, _TITLE_CHARS)}"
+    if marks:
+        return f"{entry} ({', '.join(marks)})"
+    return entry
+
+
+def _section_lines(section: Section) -> list[str]:
+    lines = [f"{section.heading} ({len(section.notes):,}):", *map(_entry, section.notes[:_MOST_TITLES])]
+    if rest := section.notes[_MOST_TITLES:]:
+        topics = [name for note in rest for name in filing.names_in(note) or ["no topic"]]
+        lines.append(f"And {len(rest):,} more, under: {_tally(topics)}.")
+    return lines
+
+
+def _sections(here: list[Note]) -> list[Section]:
+    known = [note for note in here if note.maturity != "tentative"]
+    return [
+        Section("In every project", [note for note in known if note.scope == GLOBAL]),
+        Section("In this project", [note for note in known if note.scope != GLOBAL]),
+        Section("Unconfirmed guesses", [note for note in here if note.maturity == "tentative"]),
+    ]
+
+
+def lines(view: View, notes: list[Note]) -> list[str]:
+    """Of the active notes among these."""
+    active = [note for note in notes if note.status == "active"]
+    if not active:
+        return []
+    ranks = {(heading.scope, heading.id): rank for rank, heading in enumerate(view.headings.applicable())}
+    here = [note for note in active if (note.scope, note.id) in ranks]
+    here.sort(key=lambda note: ranks[note.scope, note.id])
+    others = [note for note in active if (note.scope, note.id) not in ranks]
+    sections = [*_sections(here), Section("Set aside here", [note for note in others if note.scope in view.scopes])]
+
+    found = [f"{count(len(active), 'note')}: {_tally([note.type for note in active])}."]
+    for section in sections:
+        if section.notes:
+            found += ["", *_section_lines(section)]
+    if elsewhere := [scope_label(note.scope) for note in others if note.scope not in view.scopes]:
+        found += ["", f"Elsewhere: {_tally(elsewhere)}."]
+    return [*found, "", "For more: `memkit topics NAME`, `memkit list --project NAME`, or the page of `memkit report`."]

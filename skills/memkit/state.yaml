@@ -1,0 +1,2 @@
+reads: [user, feedback, project, reference]
+writes: [user, feedback, project, reference]
