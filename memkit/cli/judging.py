@@ -15,7 +15,7 @@ from memkit.errors import MemkitError
 from memkit.folder.note import Note
 from memkit.guards import backtest
 from memkit.guards.backtest import Replay
-from memkit.knowledge import forgetting, naming
+from memkit.knowledge import forgetting, naming, team_copies
 from memkit.text.clip import count
 
 _CATCH_UP_SECONDS = 5
@@ -103,4 +103,6 @@ def forget_command(
         lines.append("These files may hold the same words, and were left for you to delete:")
         lines += [f"  {path}" for path in result.left]
     lines.append(forgetting.OUT_OF_REACH)
+    if isinstance(target, Note):
+        lines += team_copies.warnings_for(view, [target])
     console.report(as_json, {**result._asdict(), "out_of_reach": forgetting.OUT_OF_REACH}, lines)

@@ -11,6 +11,7 @@ from rich.panel import Panel
 from rich.rule import Rule
 from rich.text import Text
 
+from memkit import hosts
 from memkit.access.notes import NoteFilter
 from memkit.access.view import View
 from memkit.cli import cards, console, judging, options
@@ -19,7 +20,7 @@ from memkit.cli.verdicts import in_editor
 from memkit.errors import MemkitError
 from memkit.folder.kinds import GLOBAL, PROJECT
 from memkit.folder.note import Note
-from memkit.knowledge import effects, index, showing, verdicts
+from memkit.knowledge import effects, index, showing, team_copies, verdicts
 from memkit.knowledge.effects import Effect
 from memkit.knowledge.verdicts import Waiting
 from memkit.text.clip import count
@@ -191,10 +192,12 @@ def review_command(ctx: typer.Context, as_json: options.Json = False) -> None:
     """
     view = open_notes(ctx, persons=True)
     waiting = verdicts.waiting(view)
-    if as_json or not waiting or not (sys.stdin.isatty() and sys.stdout.isatty()):
+    at_terminal = sys.stdin.isatty() and sys.stdout.isatty()
+    if as_json or not waiting or not at_terminal or hosts.in_agent():  # an agent's terminal has nobody to press a key
         _print_queue(view, waiting, as_json)
         return
     choices = _Review(view, waiting).run()
     print(f"{choices['confirm']} confirmed, {choices['reject']} rejected, {choices['skip']} skipped.")
     if choices["confirm"] or choices["reject"]:
         print("`memkit undo` takes back the last verdict.")
+    console.warn(team_copies.warnings_for(view, [one.note for one in waiting]))

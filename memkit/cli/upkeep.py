@@ -14,6 +14,7 @@ from memkit.errors import MemkitError
 from memkit.folder.note import Note
 from memkit.folder.projects import scope_label
 from memkit.hosts import caller
+from memkit.knowledge import team_copies
 from memkit.store.changes import ChangeRecord
 from memkit.text import clock
 from memkit.text.clip import count, line
@@ -174,6 +175,7 @@ def undo_command(
         typer.confirm(f"{error.cause} Undo that earlier change?", abort=True, err=True)
         undone = undo.take_back(view, error.change.id, by_person=True)
     lines = [f"Undid {_change_line(change)}" for change in undone]
+    lines += team_copies.warnings_for_ids(view, [id for change in undone for id in change.notes])
     console.report(as_json, {"undone": [change.id for change in undone]}, lines)
 
 

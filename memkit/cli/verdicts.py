@@ -14,7 +14,7 @@ from memkit.folder import files
 from memkit.folder.guard import Guard
 from memkit.folder.kinds import GuardMode
 from memkit.folder.note import Note
-from memkit.knowledge import effects, naming, showing, verdicts
+from memkit.knowledge import effects, naming, showing, team_copies, verdicts
 from memkit.knowledge.change import require_own
 from memkit.text.jsontext import JsonObject
 from memkit.upkeep import undo
@@ -79,7 +79,7 @@ def confirm_command(
         for note in notes:
             data, told = _confirm(view, verdicts.as_it_stands(view, note), mode)
             results.append(data)
-            lines += told
+            lines += told + team_copies.warnings_for(view, [note])
     finally:  # if one is refused, those before it are still confirmed
         _print_all(as_json, results, lines)
 
@@ -110,6 +110,7 @@ def reject_command(ctx: Context, ids: Ids, as_json: options.Json = False) -> Non
             lines.append("To retire the note too, reject it again.")
         else:
             lines += [f"Rejected {console.headline(shown)}", effect.if_rejected]
+        lines += team_copies.warnings_for(view, [note])
     _print_all(as_json, results, lines)
 
 
@@ -156,4 +157,4 @@ def edit_command(
         lines = [f"Unchanged {console.headline(shown)}"]
     if verdicts.reason_to_judge(edited):
         lines.append(f"It still waits for your verdict: {effects.of(view, edited).command}")
-    console.report(as_json, shown.to_json(), lines)
+    console.report(as_json, shown.to_json(), lines + team_copies.warnings_for(view, [note]))

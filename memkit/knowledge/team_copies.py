@@ -115,7 +115,14 @@ def describe(view: View, copy: Copy) -> str:
     return f"The team's copy, {display_path(copy.path)}, is out of date. {_remedy(view, copy)}"
 
 
-def warnings_for(view: View, changed: Sequence[Note]) -> list[str]:
+def _concerns(copy: Copy, ids: Sequence[str]) -> bool:
+    return copy.id in ids or (copy.note is not None and copy.note.superseded_by in ids)
+
+
+def warnings_for_ids(view: View, ids: Sequence[str]) -> list[str]:
     """What to say when these notes have just been changed, or have replaced others."""
-    ids = {id for note in changed for id in (note.id, *note.supersedes)}
-    return [describe(view, copy) for copy in find(view) if copy.is_outdated and copy.id in ids]
+    return [describe(view, copy) for copy in find(view) if copy.is_outdated and _concerns(copy, ids)]
+
+
+def warnings_for(view: View, changed: Sequence[Note]) -> list[str]:
+    return warnings_for_ids(view, [note.id for note in changed])

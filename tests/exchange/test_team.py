@@ -125,7 +125,8 @@ def test_a_projects_rule_reaches_a_teammate_with_its_guard_and_is_retired_there(
     assert decision(mate, "vi 001.sql") == "deny"
     assert start_line(mate) == "memkit: 1 note given to the agent."
 
-    home.run("confirm", home.json("update", shared_rule, "--status", "archived")["id"])
+    proposal = home.json("update", shared_rule, "--status", "archived")["id"]
+    assert f"out of date. `memkit share {shared_rule}` retires it" in home.run("confirm", proposal)
     home.run("share", shared_rule)
     mate.write(clone / copy, (app / copy).read_text())
     assert RULE not in mate.context()
@@ -140,6 +141,8 @@ NEW_WORDS = "edit migrations by hand only to fix comments"
     ("change", "in_force"),
     [
         (["update", "ID", "--body", "They are generated."], [RULE]),
+        (["edit", "ID", "--title", "Generate migrations"], ["Generate migrations"]),
+        (["reject", "ID"], []),
         (["update", "ID", "--status", "archived", "--quote", NEW_WORDS], []),
         (
             ["add", "correction", NEW_WORDS, "--scope", "project", "--supersedes", "ID", "--quote", NEW_WORDS],
@@ -147,7 +150,7 @@ NEW_WORDS = "edit migrations by hand only to fix comments"
         ),
         (["add", "correction", NEW_WORDS, "--scope", "global", "--supersedes", "ID", "--quote", NEW_WORDS], []),
     ],
-    ids=["changed", "retired", "superseded", "superseded by a private note"],
+    ids=["changed", "edited", "rejected", "retired", "superseded", "superseded by a private note"],
 )
 def test_an_outdated_copy_is_named_until_its_remedy_is_run(home, app, shared_rule, change, in_force, line_end):
     copy = app / f".memkit/corrections/{shared_rule}.md"
@@ -179,3 +182,11 @@ def test_an_outdated_copy_is_known_in_another_worktree(home, app, shared_rule):
     home.git(app, "commit", "-m", "Share a rule")
     home.git(app, "worktree", "add", "../fix")
     assert "out of date" in home.run("update", shared_rule, "--body", "They are generated.", cwd=app.parent / "fix")
+
+
+@pytest.mark.parametrize("command", ["forget", "undo"])
+def test_the_copy_of_a_note_that_has_gone_is_named_until_it_is_deleted(home, app, shared_rule, command):
+    assert "is out of date. Delete that file" in home.run(command, shared_rule)
+    assert "1 shared note out of date" in start_line(home)
+    (app / f".memkit/corrections/{shared_rule}.md").unlink()
+    assert "Waiting" not in start_line(home)
