@@ -192,6 +192,6 @@ def unmark(view: View, refs: list[str]) -> int:
         else:
             chosen = [mark.key for mark in marks if mark.time == marks[-1].time]
         if not chosen:
-            raise MemkitError("No such item is marked as reviewed.")
+            raise MemkitError("No such item has been taken off the queue.")
         journal.record(view.memory, "unreviewed", chosen)
     return len(chosen)

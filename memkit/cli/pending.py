@@ -22,7 +22,7 @@ def pending_command(
     refs: Annotated[
         list[str] | None, Argument(help="Show these items whole, with the conversation around them.")
     ] = None,
-    everything: Annotated[bool, Option("--all", help="Every unreviewed item, whole, whatever its score.")] = False,
+    everything: Annotated[bool, Option("--all", help="Every item on the queue, whole, whatever its score.")] = False,
     automatic: Annotated[
         bool, Option("--auto", help="For background learning: nothing from before the install, within the limits.")
     ] = False,
@@ -78,4 +78,4 @@ def reviewed_command(
         raise MemkitError("Give the refs from `memkit pending`, or --batch in the session that took a batch.")
     marked = queue.mark_reviewed(view, chosen)
     what = "the batch" if whole_batch else count(marked, "item")
-    console.report(as_json, {"reviewed": marked}, [f"Marked {what} as reviewed."])
+    console.report(as_json, {"reviewed": marked}, [f"Took {what} off the queue."])

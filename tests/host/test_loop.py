@@ -48,7 +48,7 @@ def test_the_background_agent_learns_a_batch_without_a_prompt(home, claude):
         terminal.say("Fix the header")
         terminal.wait("The header is fixed.")
         wait_for(
-            lambda: any("as reviewed" in text for _, text in claude.results()),
+            lambda: any("off the queue" in text for _, text in claude.results()),
             lambda: f"{terminal.screen()}{claude.results()}",
         )
     assert "wait for review. Background learning is due." in claude.sent(0)
