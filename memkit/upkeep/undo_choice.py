@@ -15,6 +15,7 @@ from memkit.text.clip import line
 SYNC_ACTION = "sync"
 _IMPORT_ACTION = "import"
 _NAMED_CHARS = 80
+_COPYING_SECONDS = 1
 _NOTHING_TO_UNDO = "There is nothing to undo. See `memkit log`."
 _UNLOGGED_ACTS: dict[EventKind, str] = {"forgotten": "a `forget`", "team guard": "a verdict on a team's guard"}
 
@@ -50,13 +51,16 @@ def _why_not(view: View, change: ChangeRecord, by_person: bool) -> str:
     return ""
 
 
-def _edited_by_hand(view: View, since: str, later: list[ChangeRecord]) -> str:
-    """The id of a note whose file was written after this time, and not by memkit."""
-    journalled = {id for change in later for id in change.notes}
-    for note in view.notes.find(OWN):
-        if note.id not in journalled and clock.stamp(os.path.getmtime(note.path)) > since:
-            return note.id
-    return ""
+def _edited_by_hand(view: View, change: ChangeRecord, later: list[ChangeRecord]) -> str:
+    """The id of a note whose file was written after this change, and not by memkit.
+
+    Copying the folder gives every file a new time, so the change's own files are the measure.
+    """
+    written = {note.id: os.path.getmtime(note.path) for note in view.notes.find(OWN)}
+    own_times = [clock.stamp(written[id] + _COPYING_SECONDS) for id in change.notes if id in written]
+    since = max([change.time, *own_times])
+    journalled = {id for one in [change, *later] for id in one.notes}
+    return next((id for id, time in written.items() if id not in journalled and clock.stamp(time) > since), "")
 
 
 def _check_nothing_newer(view: View, change: ChangeRecord, later: list[ChangeRecord], by_person: bool) -> None:
@@ -66,7 +70,7 @@ def _check_nothing_newer(view: View, change: ChangeRecord, later: list[ChangeRec
     for kind, act in _UNLOGGED_ACTS.items():
         if any(event.time > change.time for event in journal.events(view.memory, kind, since=change.time)):
             raise ReachesPastError(change, act)
-    if id := _edited_by_hand(view, change.time, [change, *later]):
+    if id := _edited_by_hand(view, change, later):
         raise ReachesPastError(change, f"an edit by hand to {id}")
 
 

@@ -105,9 +105,18 @@ def test_a_bare_undo_asks_before_it_reaches_past_the_person(home, as_person, new
     if newer == "import":
         home.run("import", home.write("adr/0001-cents.md", "# Store cents\n\n## Status\n\nAccepted\n").parent)
     else:
-        os.utime(home.note("domain/mine", "# Mine"), (time.time() + 2,) * 2)
+        os.utime(home.note("domain/mine", "# Mine"), (time.time() + 5,) * 2)
     assert newer in home.run("undo", fails=True)
     assert "Undo that earlier change?" in as_person("undo", answer="n\n", fails=True)
     assert "The agent's" in home.titles()
     as_person("undo", answer="y\n")
     assert "The agent's" not in home.titles()
+
+
+def test_a_copied_folder_is_no_edit_by_hand(home):
+    home.note("domain/mine", "# Mine")
+    home.run("add", "domain", "The agent's")
+    for path in home.memory.glob("knowledge/domain/*.md"):
+        os.utime(path, (time.time() + 100,) * 2)
+    home.run("undo")
+    assert home.titles() == ["Mine"]
