@@ -9,7 +9,7 @@ from memkit.access.notes import ACTIVE, EVERY, NoteFilter
 from memkit.capture import catch_up
 from memkit.cli import console, options
 from memkit.cli.invocation import open_notes
-from memkit.knowledge import lookup, showing
+from memkit.knowledge import lookup, naming, showing
 from memkit.recall import brief, brief_footer, delivery, troubles
 from memkit.report import left_out, overview
 from memkit.text.clip import count, units
@@ -73,7 +73,7 @@ def list_command(
 def show_command(
     ctx: Context,
     query: Annotated[
-        list[str], Argument(metavar="WORDS", help="One note's id, or a few distinctive words of its title.")
+        list[str], Argument(metavar="WORDS", help="One note's id, the id's first words, or words of its title.")
     ],
     skill: options.Skill = None,
     as_json: options.Json = False,
@@ -83,7 +83,7 @@ def show_command(
     Example: memkit show pnpm never npm
     """
     view = open_notes(ctx, skill)
-    shown = showing.show(view, lookup.by_words(view, " ".join(query)))
+    shown = showing.show(view, naming.to_read(view, " ".join(query)))
     console.report(as_json, shown.to_json(), [console.headline(shown), *console.details(shown)])
 
 

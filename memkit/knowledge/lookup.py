@@ -1,6 +1,4 @@
-"""Finding a note by its id, by a few words of its title, or by its likeness to another."""
-
-from collections.abc import Callable
+"""Finding a note by its id, or by its likeness to another."""
 
 from memkit.access.notes import NoteFilter
 from memkit.access.view import View
@@ -13,8 +11,6 @@ from memkit.text.clip import line
 SIMILAR_AT = 0.5
 _MOST_SIMILAR = 3
 _SIMILAR_CANDIDATES = 30
-_TITLE_CANDIDATES = 200
-_MOST_CHOICES = 8
 _QUERY_CHARS = 80
 _GENERIC_WEIGHT = 0.4
 
@@ -29,18 +25,13 @@ def _with_folder(note: Note) -> str:
     return "/".join(note.path.replace("\\", "/").split("/")[-2:])
 
 
-def _narrowed(notes: list[Note], preferred: Callable[[Note], bool]) -> list[Note]:
-    """Those that are preferred, or all if none is."""
-    return [note for note in notes if preferred(note)] or notes
-
-
 def with_id(view: View, written: str) -> Note | None:
     """`folder/id` tells apart two files of one name, and `team/id` names the repository's."""
     folder, _, id = written.removesuffix(".md").rpartition("/")
     found = view.notes.find(NoteFilter(ids=[id]))
     if folder:
         found = [note for note in found if _is_in_folder(note, folder)]
-    found = _narrowed(found, lambda note: not note.is_teams)
+    found = [note for note in found if not note.is_teams] or found
     if len(found) > 1:
         raise MemkitError(f"Several files are named `{id}`. Say which: {' or '.join(map(_with_folder, found))}.")
     if found:
@@ -55,24 +46,6 @@ def by_id(view: View, id: str) -> Note:
     if note := with_id(view, id):
         return note
     raise MemkitError(f"No note has the id `{line(id, _QUERY_CHARS)}`. Find it with `memkit search`.")
-
-
-def by_words(view: View, query: str) -> Note:
-    """The note with this id, or the one whose title has all these words."""
-    if named := with_id(view, query):
-        return named
-    terms = set(words.terms(query))
-    candidates = view.notes.with_terms(list(terms), _TITLE_CANDIDATES)
-    found = [note for note in candidates if terms <= set(words.terms(note.title))]
-    found = _narrowed(found, lambda note: note.status == "active")
-    found = _narrowed(found, lambda note: words.normal(note.title) == words.normal(query))
-    found = _narrowed(found, lambda note: note.scope in view.scopes)
-    if len(found) == 1:
-        return found[0]
-    if not found:
-        raise MemkitError(f"No note has the id or the title words `{line(query, _QUERY_CHARS)}`. Try `memkit search`.")
-    choices = "".join(f"\n  {note.id}: {note.title}" for note in found[:_MOST_CHOICES])
-    raise MemkitError(f"{len(found)} titles have those words. Give an id:{choices}")
 
 
 def type_named(view: View, written: str | None) -> str | None:

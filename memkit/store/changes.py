@@ -95,6 +95,13 @@ def newest_first(memory: Memory, since: str = "") -> list[ChangeRecord]:
     return found
 
 
+def is_followed_by(memory: Memory, change: ChangeRecord, kind: journal.EventKind) -> bool:
+    """Whether an event of this kind came after it. Times are only to the second, so the journal's order decides."""
+    query = """SELECT 1 FROM events WHERE kind = :kind AND rowid > (
+        SELECT max(rowid) FROM events WHERE kind = 'change' AND time = :time AND json_extract(data, '$.id') = :id)"""
+    return bool(memory.db.execute(query, {"kind": kind, "time": change.time, "id": change.id}).fetchone())
+
+
 def files_by_change(memory: Memory, wanted: list[ChangeRecord]) -> dict[str, list[FileChange]]:
     """The texts are too large for the cache, so they are read from the journal's own files.
 

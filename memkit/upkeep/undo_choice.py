@@ -6,7 +6,7 @@ from memkit.access.notes import OWN
 from memkit.access.view import View
 from memkit.errors import MemkitError
 from memkit.knowledge import naming
-from memkit.store import journal
+from memkit.store import changes
 from memkit.store.changes import ChangeRecord
 from memkit.store.journal import EventKind
 from memkit.text import clock
@@ -68,7 +68,7 @@ def _check_nothing_newer(view: View, change: ChangeRecord, later: list[ChangeRec
         if newer.author == "person" and not newer.undone and (why_not := _why_not(view, newer, by_person)):
             raise ReachesPastError(change, f"the user's {_described(newer)}", why_not)
     for kind, act in _UNLOGGED_ACTS.items():
-        if any(event.time > change.time for event in journal.events(view.memory, kind, since=change.time)):
+        if changes.is_followed_by(view.memory, change, kind):
             raise ReachesPastError(change, act)
     if id := _edited_by_hand(view, change, later):
         raise ReachesPastError(change, f"an edit by hand to {id}")

@@ -268,7 +268,7 @@ def test_a_day_from_before_a_forget_brings_nothing_back(home, stale):
     (day if stale == "the day" else left).write_bytes(before)
     assert "quokka" not in home.run("log")
     assert left.name in details(home, "conflict copy")
-    home.run("undo")
+    home.run("undo", "refunds")
     assert home.titles() == []
     assert b"quokka" not in journal_and_cache(home, but=left)
 
@@ -286,7 +286,7 @@ def test_a_stale_copy_of_a_day_does_not_bring_back_a_forgotten_sessions_quote(ho
     home.run("forget", "--session", "s1", "--yes")
     left = copy(day, CERTAIN[0])
     left.write_bytes(before)
-    home.run("undo")
+    home.run("undo", "refunds")
     assert home.titles() == ["Refunds need approval"]
     assert b"quokka" not in journal_and_cache(home, but=left)
 

@@ -62,6 +62,7 @@ def test_forget_does_not_prefer_an_active_note_to_a_retired_one(notes):
 
 @pytest.mark.parametrize("written", ["invoices-are-kept", "invoice cent"])
 def test_reading_takes_a_handle_or_any_form_of_the_words(notes, written):
+    assert notes.json("show", written)["id"] == "invoices-are-kept-in-cents"
     assert [change["notes"] for change in notes.json("log", written)["results"]] == [["invoices-are-kept-in-cents"]]
 
 
