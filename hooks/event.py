@@ -22,6 +22,8 @@ class Event(NamedTuple):
     in_app: bool = False  # it may be a person after all, in an app built on the host's SDK
     continuing: bool = False  # a stop hook has already sent the agent back in this turn
     may_repeat: str = ""  # where a session start can fire twice, what the two have in common
+    can_ask: bool = False  # this hook can have the person asked, though not every hook of its host can
+    unchecked: bool = False  # the call has run without the hook before it
 
     @property
     def session_key(self) -> str:

@@ -14,8 +14,10 @@ def run(event: Event, view: View) -> Reply:
     """Let a guard stop it, or else bring the notes and topics about it."""
     state = SessionState(view.memory, event.context_key)
     commands = shell.commands(event.action.command, event.action.syntax)
-    can_ask = event.host.hook_can_ask
-    verdict = enforce.before(view, event.action, commands, event.deadline, host_asks_if_plain=not can_ask)
+    can_ask = event.host.hook_can_ask or event.can_ask
+    verdict = enforce.before(
+        view, event.action, commands, event.deadline, host_asks_if_plain=not event.host.hook_can_ask, can_ask=can_ask
+    )
     if not can_ask:
         verdict = enforce.ask_in_chat(state, event.action, verdict)
     if verdict.stop:

@@ -7,7 +7,7 @@ import shutil
 import sys
 import sysconfig
 
-from memkit.errors import BLOCK_STATUS
+from memkit.errors import ASK_STATUS, BLOCK_STATUS
 from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.folder.moved_home import moved
@@ -44,15 +44,19 @@ def _portable_path(path: str) -> str:
     return escaped
 
 
-def sh_command(memory: Memory, arguments: str, *, blocks: bool = False) -> str:
+def sh_command(memory: Memory, arguments: str, *, blocks: bool = False, asks: bool = False) -> str:
     """Exits 0 in silence whatever goes wrong, so it does nothing on a machine that shares settings but lacks memkit.
 
     With `blocks`, memkit's own status for a block becomes 2, with the reason on standard error.
+    With `asks` as well, a question for the person is passed on.
     """
     script = _portable_path(memory.path("bin", HOOK_SCRIPT))
     run = f'(set -- {arguments}; . "{script}") 2>/dev/null'
+    block = 'printf "%s" "$m" >&2; exit 2'
+    if asks:
+        return f'm=$( {run}); case $? in {ASK_STATUS}) printf "%s" "$m";; {BLOCK_STATUS}) {block};; esac; exit 0'
     if blocks:
-        return f'm=$( {run}); [ $? -eq {BLOCK_STATUS} ] || exit 0; printf "%s" "$m" >&2; exit 2'
+        return f"m=$( {run}); [ $? -eq {BLOCK_STATUS} ] || exit 0; {block}"
     return f"{run}; exit 0"
 
 

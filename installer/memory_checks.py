@@ -9,10 +9,10 @@ from memkit.access.view import View
 from memkit.capture import catch_up
 from memkit.errors import MemkitError
 from memkit.folder.files import display_path
-from memkit.guards import backtest
+from memkit.guards import backtest, verdict
 from memkit.knowledge import index, notekeys
 from memkit.recall import delivery, troubles
-from memkit.store import journal, problems
+from memkit.store import journal, problems, retries
 from memkit.store.memory import Memory
 from memkit.text import clock
 from memkit.text.clip import count
@@ -21,6 +21,7 @@ from . import stray_checks
 from .check import Check, failed, passed
 
 _CAPTURE_SECONDS = 20
+_SKIPPED_DAYS = 7
 _OTHER_USERS = stat.S_IRWXG | stat.S_IRWXO
 
 
@@ -45,6 +46,14 @@ def run(memory: Memory) -> Iterator[Check]:
     yield from stray_checks.run(view)
     for trouble in backtest.broken(view):
         yield failed("guards", trouble, "Mend the pattern in the note's file, which `memkit show` names.")
+    yield from _skipped_guards(view)
+
+
+def _skipped_guards(view: View) -> Iterator[Check]:
+    """A limit of the host, which nothing here can mend, so it fails no check."""
+    journal.refresh(view.memory)
+    for event in retries.unchecked_since(view.memory, clock.ago(_SKIPPED_DAYS * clock.DAY)):
+        yield passed("guards", f"{clock.to_the_minute(event.time)} UTC: {verdict.unchecked_notice([event.key])}")
 
 
 def _troubles(view: View) -> Iterator[Check]:

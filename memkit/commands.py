@@ -21,6 +21,7 @@ GROUPS = (
         (
             "review",
             "confirm",
+            "allow",
             "reject",
             "edit",
             "forget",

@@ -12,3 +12,4 @@ class BusyError(MemkitError):
 # A hook's exit status for "stop this call". Some hosts want 2, but Python also exits 2 when it cannot start, so
 # the installed command turns this status into 2 and every other into 0.
 BLOCK_STATUS = 42
+ASK_STATUS = 43  # for "ask the person", where the installed command passes on no other output

@@ -9,7 +9,7 @@ from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.hosts.host import EventName
-from memkit.hosts.kiro import HOST, OUTPUT_BYTES, usual_folder
+from memkit.hosts.kiro import ASKS, HOST, OUTPUT_BYTES, usual_folder
 from memkit.store.memory import Memory
 from memkit.text.jsontext import JsonObject
 
@@ -55,6 +55,8 @@ def command(memory: Memory, event: EventName, *, agent: bool) -> str:
     arguments = f"{HOST.name} {event}"
     if agent:
         arguments += " agent"
+    if os.name != "nt" and event == "pre-tool" and not agent:
+        return launcher.sh_command(memory, f"{arguments} {ASKS}", blocks=True, asks=True)
     if os.name != "nt":
         return launcher.sh_command(memory, arguments, blocks=event == "pre-tool")
     script = memory.path("bin", launcher.WINDOWS_HOOK_SCRIPT)

@@ -28,6 +28,7 @@ _MODULES = {
     "upkeep": ("dream", "log", "undo", "run"),
     "judging": ("backtest", "forget"),
     "verdicts": ("confirm", "reject", "edit"),
+    "allowing": ("allow",),
     "review": ("review",),
     "exchanging": ("import", "export", "share", "trust", "client", "sync"),
     "reporting": ("report",),

@@ -30,6 +30,11 @@ class Guard(NamedTuple):
     def stops_calls(self) -> bool:
         return self.mode != "remind"
 
+    @property
+    def only_excepts(self) -> bool:
+        """Whether it is no guard by itself, but exceptions to add to one."""
+        return not (self.command or self.path or self.content or self.requires)
+
     def with_mode(self, mode: GuardMode) -> "Guard":
         return self._replace(stated_mode=mode, proposed_mode=None)
 

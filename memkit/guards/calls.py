@@ -1,6 +1,7 @@
 """Which of the guards that a tool call triggered really match it."""
 
 import os
+from typing import NamedTuple
 
 from memkit.access.headings import Heading
 from memkit.access.view import View
@@ -11,6 +12,15 @@ from memkit.store import usage
 from memkit.text import jsontext, shell
 from memkit.text.clock import Deadline
 from memkit.transcripts.action import Action
+
+
+class Matched(NamedTuple):
+    """The notes whose guard matches, by its mode."""
+
+    view: View  # that the headings belong to
+    blocking: list[Heading]
+    asking: list[Heading]
+    reminding: list[Heading]
 
 
 def _matches_a_write(view: View, heading: Heading, guard: Guard, action: Action, deadline: Deadline) -> bool:
@@ -32,10 +42,8 @@ def _matches_a_write(view: View, heading: Heading, guard: Guard, action: Action,
     return False
 
 
-def check(
-    view: View, action: Action, triggered: dict[Heading, str], deadline: Deadline
-) -> dict[GuardMode, list[Heading]]:
-    """The notes whose guard matches, by its mode. A guard with a broken pattern is skipped, and recorded for doctor."""
+def check(view: View, action: Action, triggered: dict[Heading, str], deadline: Deadline) -> Matched:
+    """A guard with a broken pattern is skipped, and recorded for doctor."""
     matched: dict[GuardMode, list[Heading]] = {mode: [] for mode in GUARD_MODES}
     steps = shell.scan(action.command, action.syntax)
     for heading, stored in triggered.items():
@@ -46,4 +54,4 @@ def check(
                 matched[guard.mode].append(heading)
         except content.PatternError as error:
             usage.record_broken_pattern(view.memory, heading.id, guard, str(error))
-    return matched
+    return Matched(view, matched["block"], matched["ask"], matched["remind"])

@@ -5,20 +5,16 @@ from typing import TYPE_CHECKING
 from memkit.access.headings import Heading
 from memkit.access.view import View
 from memkit.guards import MAX_CONTENT_CHARS, program_names
-from memkit.guards.verdict import MOST_RULES, Stop, Verdict, quote_rule
+from memkit.guards.verdict import NEEDS_APPROVAL, Verdict
 from memkit.knowledge import building
 from memkit.text import globs, jsontext, shell
 from memkit.text.clock import Deadline
 from memkit.transcripts.action import Action
 
 if TYPE_CHECKING:
+    from memkit.guards.calls import Matched
     from memkit.store.session_state import SessionState
 
-_STRICTEST_FIRST: tuple[Stop, ...] = ("block", "ask")
-_NEXT_STEP: dict[Stop, str] = {
-    "block": "Do what the rule says instead, without working around it. If it does not fit this case, tell the user.",
-    "ask": "It needs the user's approval.",
-}
 _ASK_IN_CHAT = "Ask them, and end your turn. If they agree, the same call will pass once."
 
 
@@ -43,35 +39,23 @@ def _triggered(view: View, action: Action, commands: list[list[str]]) -> dict[He
     return found
 
 
-def _fire_guards(view: View, action: Action, commands: list[list[str]], deadline: Deadline) -> Verdict:
-    """Records the firing of the strictest guards that match, and returns their verdict."""
+def _matching(view: View, action: Action, commands: list[list[str]], deadline: Deadline) -> "Matched | None":
+    """None if the call triggers no guard at all."""
+    if not building.is_complete(view):
+        from memkit.guards import from_files
+
+        seconds_left = deadline.left()  # the time that reading the notes takes is not taken from matching
+        words = [name for command in commands for name in program_names(command[0])]
+        if action.writes:
+            words += ["path", "content"]
+        view = from_files.view_of_guards(view, words)
+        deadline = Deadline(seconds_left)
     triggered = _triggered(view, action, commands)
     if not triggered:
-        return Verdict()
+        return None
     from memkit.guards import calls
-    from memkit.store import usage
 
-    matched = calls.check(view, action, triggered, deadline)
-    for stop in _STRICTEST_FIRST:
-        if stopping := matched[stop]:
-            usage.record_firing(view.memory, [heading.id for heading in stopping], stop)
-            rules = " ".join(quote_rule(view, heading) for heading in stopping[:MOST_RULES])
-            return Verdict(stop, f"[memkit] The user's rule covers this call: {rules} {_NEXT_STEP[stop]}")
-    usage.record_firing(view.memory, [heading.id for heading in matched["remind"]], "remind")
-    return Verdict(notes=matched["remind"])
-
-
-def _fire_guards_from_files(view: View, action: Action, commands: list[list[str]], deadline: Deadline) -> Verdict:
-    """While the index is half built. The time that reading the notes takes is not taken from matching."""
-    from memkit.guards import from_files
-
-    seconds_left = deadline.left()
-    words = [name for command in commands for name in program_names(command[0])]
-    if action.writes:
-        words += ["path", "content"]
-    verdict = _fire_guards(from_files.view_of_guards(view, words), action, commands, Deadline(seconds_left))
-    indexed = view.headings.with_ids([note.id for note in verdict.notes])
-    return verdict._replace(notes=[note for note in indexed if view.headings.applies(note)])
+    return calls.check(view, action, triggered, deadline)
 
 
 def _persons_command(commands: list[list[str]]) -> str:
@@ -88,17 +72,24 @@ def _persons_command(commands: list[list[str]]) -> str:
 
 
 def before(
-    view: View, action: Action, commands: list[list[str]], deadline: Deadline, *, host_asks_if_plain: bool
+    view: View,
+    action: Action,
+    commands: list[list[str]],
+    deadline: Deadline,
+    *,
+    host_asks_if_plain: bool,
+    can_ask: bool = True,
 ) -> Verdict:
     """The strictest verdict of the guards that match. None of them ever approves a call.
 
     `commands` is `shell.commands(action.command, action.syntax)`.
     """
     _log_if_too_long(view, action)
-    if building.is_complete(view):
-        verdict = _fire_guards(view, action, commands, deadline)
-    else:
-        verdict = _fire_guards_from_files(view, action, commands, deadline)
+    verdict = Verdict()
+    if matched := _matching(view, action, commands, deadline):
+        from memkit.guards import firing
+
+        verdict = firing.fire(view, matched, can_ask=can_ask)
     if verdict.stop:
         return verdict
     name = _persons_command(commands)
@@ -107,17 +98,33 @@ def before(
     # The host's own `ask` rules see only the plain form, not `/path/to/memkit confirm` or `python -m memkit confirm`.
     if host_asks_if_plain and action.command.lstrip().startswith(f"memkit {name}"):
         return verdict
-    return Verdict("ask", f"[memkit] `memkit {name}` is the user's to decide. {_NEXT_STEP['ask']}")
+    return Verdict("ask", f"[memkit] `memkit {name}` is the user's to decide. {NEEDS_APPROVAL}")
+
+
+def _digest(action: Action) -> str:
+    from memkit.text.digests import digest
+
+    return digest(jsontext.dumps(action))
 
 
 def ask_in_chat(state: "SessionState", action: Action, verdict: Verdict) -> Verdict:
     """For a host that cannot ask: block, and let the same call pass once after the person's next message."""
     if verdict.stop != "ask":
         return verdict
-    from memkit.text.digests import digest
-
-    call = digest(jsontext.dumps(action))
-    if state.use_answer(call):
+    if state.use_answer(_digest(action)):
         return Verdict()
-    state.record_question(call)
+    state.record_question(_digest(action))
     return Verdict("block", f"{verdict.reason} {_ASK_IN_CHAT}")
+
+
+def after_unchecked(view: View, state: "SessionState", action: Action, deadline: Deadline) -> list[str]:
+    """A call has run that the host did not show to the guards. Returns the ids of those that would have stopped it."""
+    matched = _matching(view, action, shell.commands(action.command, action.syntax), deadline)
+    if not matched:
+        return []
+    from memkit.store import allowances
+
+    stopping = matched.blocking
+    if not state.use_answer(_digest(action)):
+        stopping = [*stopping, *matched.asking]
+    return [heading.id for heading in stopping if not allowances.use(view.memory, heading.id, heading.scope)]

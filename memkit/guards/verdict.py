@@ -8,6 +8,7 @@ from memkit.access.view import View
 from memkit.text.clip import line
 
 MOST_RULES = 3  # that one reason quotes
+NEEDS_APPROVAL = "It needs the user's approval."
 _RULE_CHARS = 800
 
 Stop = Literal["block", "ask"]
@@ -21,3 +22,11 @@ class Verdict(NamedTuple):
 
 def quote_rule(view: View, heading: Heading) -> str:
     return line(f'"{heading.title}". {view.headings.body(heading)}', _RULE_CHARS)
+
+
+def unchecked_notice(ids: Sequence[str]) -> str:
+    """For the person, on the guards that a call got past."""
+    rules = ", ".join(f"`{id}`" for id in ids[:MOST_RULES])
+    return (
+        f"A call ran that the rule {rules} should have stopped, because the host does not check the call after a block."
+    )

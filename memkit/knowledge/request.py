@@ -50,9 +50,12 @@ def guard_from_options(patterns: Mapping[str, list[str]]) -> Guard | None:
     keys: dict[str, object] = {}
     for key, (first, *more) in patterns.items():
         texts = [first, *more]
-        if key in ("command", "requires") and first.startswith("[") and first.endswith("]"):
+        may_be_list = key in ("command", "requires") or (key == "unless" and "," in first)
+        if may_be_list and first.startswith("[") and first.endswith("]"):
             texts = [*map(str.strip, first[1:-1].split(",")), *more]
         keys[key] = texts if len(texts) > 1 else texts[0]
+    if list(keys) == ["unless"] and all(patterns["unless"]):
+        return guard_from_json(keys)
     try:
         return guard_from_json(notekeys.guard(keys))
     except ValueError as error:
@@ -96,6 +99,15 @@ def _review_date(written: str | None) -> str | None:
         return dates.parse(written) if written else None
     except ValueError as error:
         raise MemkitError(f"--review-after {error}. Nothing was saved.") from error
+
+
+def guard_after(current: Guard | None, requested: Guard) -> Guard:
+    """A requested guard takes the place of the note's, but `unless` alone is added to it."""
+    if not requested.only_excepts:
+        return requested.downgrade_to_remind()
+    if not current:
+        raise MemkitError("`unless` needs a guard with a command, path, content or requires. Nothing was saved.")
+    return current._replace(unless=list(dict.fromkeys([*current.unless, *requested.unless])))
 
 
 def _check_guard(guard: Guard) -> None:

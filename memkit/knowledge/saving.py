@@ -28,7 +28,7 @@ from memkit.knowledge import (
 from memkit.knowledge.change import Change, require_own
 from memkit.knowledge.evidence import Claim, Gathered
 from memkit.knowledge.proposals import Saved
-from memkit.knowledge.request import Request, checked
+from memkit.knowledge.request import Request, checked, guard_after
 from memkit.knowledge.schema import Policy
 from memkit.store import journal
 from memkit.store.changes import Author
@@ -144,7 +144,7 @@ def add(view: View, type_name: str, request: Request) -> Saved:
             paths=request.paths,
             topics=request.topics,
             evidence=found.entries,
-            guard=request.guard and request.guard.downgrade_to_remind(),
+            guard=request.guard and guard_after(None, request.guard),
             review_after=request.review_after or "",
         )
         asked_scope = rules.resolve_scope(view, request.scope or declared.scope, found.place)
@@ -214,7 +214,7 @@ def _as_requested(view: View, note: Note, request: Request, found: Gathered, mer
         if note.status in ("proposed", "superseded"):
             wanted = wanted._replace(withdrawn=clock.today())
     if request.guard:
-        wanted = wanted._replace(guard=request.guard.downgrade_to_remind())
+        wanted = wanted._replace(guard=guard_after(note.guard, request.guard))
     if request.no_guard and note.guard:
         wanted = wanted._replace(guard=None)
     return wanted

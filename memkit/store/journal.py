@@ -14,6 +14,8 @@ _ENDING = ".jsonl"
 
 EventKind = Literal[
     "alias",
+    "allowance used",
+    "allowed",
     "batch taken",
     "change",
     "checkout",
@@ -29,6 +31,7 @@ EventKind = Literal[
     "former home",
     "former id",
     "guard broken",
+    "guard skipped",
     "imported",
     "injected",
     "installed",

@@ -3,6 +3,8 @@ import json
 import pytest
 from kiro_stores import fire, output
 
+from memkit.installer import launcher
+
 
 def guarded(home, guard, extra=""):
     home.note("corrections/rule", f"---\ntitle: The rule\nguard: {guard}\n{extra}\n---\nThe reason.")
@@ -111,6 +113,11 @@ def test_requires_sends_the_agent_back_once_per_turn(installed):
     [("PreToolUse", "UserPromptSubmit", "sess_a"), ("preToolUse", "userPromptSubmit", None)],
 )
 def test_kiro_asks_in_the_chat_and_lets_the_call_pass_once(kiro, before, prompt, session):
+    """V2 cannot ask, nor can the V3 command of the first release, which drops what a hook prints."""
+    hooks = json.loads((kiro.path / ".kiro/hooks/memkit.json").read_text())
+    (hook,) = [hook for hook in hooks["hooks"] if hook["trigger"] == "PreToolUse"]
+    hook["action"]["command"] = launcher.sh_command(kiro.view().memory, "kiro pre-tool", blocks=True)
+    kiro.write(".kiro/hooks/memkit.json", json.dumps(hooks))
     guarded(kiro, "{command: terraform apply, mode: ask}")
 
     def status(command="terraform apply"):

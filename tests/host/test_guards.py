@@ -51,3 +51,20 @@ def test_a_host_that_may_not_ask_refuses_what_is_the_persons(home, claude):
     claude.headless("Go", [*calls, "Done."], "--permission-mode", "dontAsk", "--allowedTools", "Bash")
     assert [failed for failed, _ in claude.results()] == [False, True, True]
     assert home.json("show", "a-guess")["maturity"] == "tentative"
+
+
+def test_a_blocked_command_passes_once_after_allow(home, claude):
+    home.note("corrections/no-tee", "---\ntitle: Never use tee\nguard: {command: tee, mode: block}\n---\n")
+    first, second, third = (bash(f"echo {word} | tee -a ran") for word in ("first", "second", "third"))
+    script = {"Go ahead": [first, bash("memkit allow no-tee"), second, third, "All three were tried."]}
+    home.write(home.project / ".claude/settings.local.json", '{"permissions": {"allow": ["Bash"]}}')
+    with claude.interactive(script) as terminal:
+        terminal.say("Go ahead")
+        terminal.wait("Do you want to")
+        assert not (home.project / "ran").exists()
+        terminal.press("Enter")
+        terminal.wait("All three were tried.")
+    assert (home.project / "ran").read_text() == "second\n"
+    results = claude.results()
+    assert [failed for failed, _ in results] == [True, False, False, True]
+    assert "`memkit allow no-tee`" in results[0][1]

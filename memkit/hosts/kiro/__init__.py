@@ -11,6 +11,7 @@ PROCESS_TOOLS = ("control_bash_process", "control_pwsh_process")  # these start 
 EDITING_TOOLS = ("fs_write", "fs_append", "str_replace", "write", "delete_file")
 OUTPUT_BYTES = 10_240  # of one hook
 NOTICE_BYTES = 330  # of those, for a problem, as Kiro has no other channel for one
+ASKS = "asks"  # a hook's argument, by which its installed command says that it passes on a question
 _WINDOWS_TOOLS = ("execute_pwsh", "execute_cmd", "control_pwsh_process")
 _PATH_KEYS = ("file_path", "path", "targetFile", "filePath")
 _TEXT_KEYS = ("content", "new_string", "text", "newStr", "new_str", "file_text")
