@@ -1,5 +1,6 @@
 """How promising a person's words look, by the cues in signals.yaml and by where they were said."""
 
+import itertools
 from typing import NamedTuple
 
 from memkit.errors import MemkitError
@@ -12,19 +13,29 @@ from memkit.text.jsontext import JsonObject
 FILE = "signals.yaml"
 _PROMPT_CHARS = 4000  # of a prompt that is checked for a lasting statement
 _PROSE_SHARE = 0.6  # of a line's tokens that are plain words, if someone wrote it
-_USUAL_WORDS = 100  # a longer text meets cues by chance, so they count for less
+_USUAL_WORDS = 40  # a longer text meets cues by chance, so they count for less
 _FULL_LENGTH_WORDS = 16
 _FEW_WORDS = 2  # so short a message earns a third of its situation's weight
 _FOREIGN_WORDS = 6  # the least from which a text's language is judged
 _ENGLISH_STOP_WORD_SHARE = 1 / 8
+_ASKED_SHARE = 0.5  # of a cue's weight towards the reminder, if it stands in a question
+_LONGEST_ORDER_WORDS = 30  # a longer order may hide a reason or a design
+_FIRST_KANA = "\u3040"
+_FIRST_IDEOGRAPH = "\u3400"
+_WORDS_PER_KANA = 0.25  # or Thai letter
+_WORDS_PER_IDEOGRAPH = 0.5  # or Korean syllable
+_LEAD_INS = frozenset("ok okay yes yeah yep great good thanks please now then also and so just go ahead".split())
 
 
 class Signals(NamedTuple):
     queue_at: float
     promising_at: float
+    remind_at: float
     structure: dict[str, float]  # weights, by situation or kind of item
     cues: dict[str, tuple[float, list[str]]]  # by each group's name, its weight and phrases
     remind: list[str]
+    orders: list[str]
+    ignore: list[str]
     signature: str  # of the files that they come from
     problem: str  # why the user's own file could not be used
 
@@ -45,9 +56,12 @@ def _load(memory: Memory) -> Signals:
     return Signals(
         queue_at=fields["queue_at"],
         promising_at=fields["promising_at"],
+        remind_at=fields["remind_at"],
         structure=fields["structure"],
         cues=fields["cues"],
         remind=fields["remind"],
+        orders=fields["orders"],
+        ignore=fields["ignore"],
         signature=signature,
         problem=fields.get("problem", ""),
     )
@@ -87,35 +101,96 @@ def _is_question(sentence: str) -> bool:
     return sentence.rstrip().endswith(("?", "？"))
 
 
-def _with_openings_marked(passages: list[str]) -> str:
-    return "".join(f" ^ {words.normal(passage)}" for passage in passages) + " "
+def _searchable(passages: list[str], signals: Signals) -> str:
+    """In normal form, with each opening marked, and without the idioms that only look like cues."""
+    text = "".join(f" ^ {words.normal(passage)}" for passage in passages) + " "
+    for idiom in signals.ignore:
+        if idiom in text:
+            text = text.replace(idiom, " _ ")
+    return text
+
+
+def _has_any(text: str, phrases: list[str]) -> bool:
+    return any(phrase in text for phrase in phrases)
 
 
 def _cues_in(passages: list[str], signals: Signals) -> dict[str, float]:
     """The weight of each cue group that occurs in these sentences."""
-    text = _with_openings_marked(passages)
-    return {
-        name: weight for name, (weight, phrases) in signals.cues.items() if any(phrase in text for phrase in phrases)
-    }
+    if not passages:
+        return {}
+    text = _searchable(passages, signals)
+    return {name: weight for name, (weight, phrases) in signals.cues.items() if _has_any(text, phrases)}
 
 
-def looks_lasting(prompt: str, signals: Signals) -> bool:
-    """Whether a prompt has one of the `remind` phrases outside its questions, and does not call itself a one-off."""
-    statements = [part for part in sentences(clip(prose(prompt), _PROMPT_CHARS)) if not _is_question(part)]
-    clauses = [clause for part in statements for clause in part.replace(";", ",").replace(":", ",").split(",")]
-    text = _with_openings_marked(clauses)
-    return any(phrase in text for phrase in signals.remind) and "one-off" not in _cues_in(statements, signals)
+def _is_one_off(cues: dict[str, float]) -> bool:
+    return "one-off" in cues and "standing" not in cues
 
 
 def calls_itself_one_off(sentence: str, signals: Signals) -> bool:
     """Whether it has a one-off cue, and none of a standing rule such as `next time`."""
-    cues = _cues_in([sentence], signals)
-    return "one-off" in cues and "standing" not in cues
+    return _is_one_off(_cues_in([sentence], signals))
+
+
+def _length(spoken: list[str]) -> float:
+    """In words. In a script without spaces, each of `spoken` is only a character."""
+    length = 0.0
+    for word in spoken:
+        if word.isascii() or not words.unspaced(word[0]):
+            length += 1
+        elif word < _FIRST_IDEOGRAPH:
+            length += _WORDS_PER_KANA
+        else:
+            length += _WORDS_PER_IDEOGRAPH
+    return length
+
+
+def _score_of_words(cue_weights: float, length: float, signals: Signals) -> float:
+    if length > _USUAL_WORDS:
+        cue_weights *= (_USUAL_WORDS / length) ** 0.5
+    return cue_weights + signals.structure["length"] * min(length / _FULL_LENGTH_WORDS, 1)
+
+
+def _clauses(passages: list[str]) -> list[str]:
+    text = ",".join(passages)
+    for mark in ";:，、；：":
+        text = text.replace(mark, ",")
+    return text.split(",")
+
+
+def looks_lasting(prompt: str, signals: Signals) -> bool:
+    """Whether a prompt has a `remind` phrase outside its questions, or its words score `remind_at`."""
+    if not signals.remind:
+        return False
+    own_text = clip(prose(prompt), _PROMPT_CHARS)
+    own_sentences = sentences(own_text)
+    statements = [sentence for sentence in own_sentences if not _is_question(sentence)]
+    stated = _cues_in(statements, signals)
+    if _is_one_off(stated):
+        return False
+    if _has_any(_searchable(_clauses(statements), signals), signals.remind):
+        return True
+    asked = _cues_in([sentence for sentence in own_sentences if _is_question(sentence)], signals)
+    cues = {name: weight * _ASKED_SHARE for name, weight in asked.items()} | stated
+    return _score_of_words(sum(cues.values()), _length(words.words(own_text)), signals) >= signals.remind_at
 
 
 def _looks_foreign(spoken: list[str]) -> bool:
+    """Chinese, Japanese and Korean are known by their scripts, and have phrases of their own."""
+    if any(word[0] >= _FIRST_KANA and words.unspaced(word[0]) for word in spoken):
+        return False
     stop_words = sum(word in words.STOP_WORDS for word in spoken)
     return len(spoken) >= _FOREIGN_WORDS and stop_words < len(spoken) * _ENGLISH_STOP_WORD_SHARE
+
+
+def _is_order(sentence: str, signals: Signals) -> bool:
+    spoken = itertools.dropwhile(lambda word: word in _LEAD_INS, words.words(sentence))
+    return _has_any(f" ^ {' '.join(spoken)} ", signals.orders)
+
+
+def _only_orders_work(own_sentences: list[str], signals: Signals) -> bool:
+    """Whether it is orders, with at most questions beside them."""
+    statements = [sentence for sentence in own_sentences if not _is_question(sentence)]
+    return bool(statements) and all(_is_order(sentence, signals) for sentence in statements)
 
 
 def score(text: str, via: str, after: str, signals: Signals) -> float:
@@ -124,20 +199,22 @@ def score(text: str, via: str, after: str, signals: Signals) -> float:
     own_text = prose(text)
     own_sentences = sentences(own_text)
     spoken = words.words(own_text)
+    length = _length(spoken)
     is_answer = via == "answer"
 
-    total = sum(_cues_in(own_sentences, signals).values())
-    if len(spoken) > _USUAL_WORDS:
-        total *= (_USUAL_WORDS / len(spoken)) ** 0.5
-    total += weights["length"] * min(len(spoken) / _FULL_LENGTH_WORDS, 1)
+    cues = _cues_in(own_sentences, signals)
+    total = _score_of_words(sum(cues.values()), length, signals)
     situation = max(weights.get(via, 0), weights.get(after, 0))
-    if len(spoken) <= _FEW_WORDS and not is_answer:
+    if length <= _FEW_WORDS and not is_answer:
         situation /= 3
     total += situation
     if own_sentences and all(map(_is_question, own_sentences)):
         total += weights["question"]
     if len(own_text) < len(parts.apart(text)[0]) / 2 and not is_answer:
         total += weights["pasted"]
-    if _looks_foreign(spoken):
+    shows_promise = situation > 0 or any(weight > 0 for weight in cues.values())
+    if not shows_promise and length <= _LONGEST_ORDER_WORDS and _only_orders_work(own_sentences, signals):
+        total += weights["order"]
+    elif _looks_foreign(spoken):
         total += weights["foreign"]
     return round(total, 2)

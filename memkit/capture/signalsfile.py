@@ -49,7 +49,7 @@ def parse(paths: list[str]) -> JsonObject:
             try:
                 if key == "cues":
                     fields[key] = _cues(path, text, value)
-                elif key == "remind":
+                elif key in ("remind", "orders", "ignore"):
                     fields[key] = _phrases(value)
                 elif key == "structure":
                     fields[key].update({name: yamltext.number(weight) for name, weight in value.items()})
