@@ -1,6 +1,7 @@
-"""Searching notes. A query is only ever words: nothing in it is syntax."""
+"""Searching notes. A query is words, and its phrases are given apart: nothing in it is syntax."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from memkit.access.filters import NO_FILTERS, Filters
@@ -9,7 +10,8 @@ from memkit.access.view import View
 from memkit.folder.note import Note
 from memkit.knowledge import schemas, showing
 from memkit.knowledge.showing import Shown
-from memkit.text import words
+from memkit.text import quoted, words
+from memkit.text.quoted import NO_PHRASES, Phrases
 from memkit.text.snippets import snippet
 
 MAX_TERMS = 40
@@ -26,9 +28,10 @@ class FoundNote(NamedTuple):
     shown: Shown
     score: float
 
-    def snippet(self, query: str) -> str:
+    def snippet(self, query: str, phrases: Phrases = NO_PHRASES) -> str:
         note = self.shown.note
-        return snippet(f"{note.title}: {note.body[:_BODY_CHARS]}" if note.body else note.title, query)
+        text = f"{note.title}: {note.body[:_BODY_CHARS]}" if note.body else note.title
+        return snippet(text, query, phrases.every)
 
 
 def _worth(view: View, query: str) -> dict[str, float]:
@@ -60,12 +63,45 @@ def _score(view: View, note: Note, relevance: float, confidence: float) -> float
     return round(score, SCORE_DIGITS)
 
 
-def notes(view: View, query: str, filters: Filters = NO_FILTERS, *, every_status: bool = False) -> list[FoundNote]:
-    """The best first."""
+def _texts(note: Note) -> list[str]:
+    return [note.title, note.body, *note.cues, *(entry.quote for entry in note.evidence if entry.quote)]
+
+
+def _with_phrases(view: View, query: str, required: Sequence[str], *, every_status: bool) -> list[tuple[Note, float]]:
+    """A phrase may be all common words, which the index lacks. So each note is looked at."""
+    ranked = view.notes.by_relevance(_worth(view, query), only_active=not every_status, limit=None)
+    relevance = {note.path: value for note, value in ranked}
+    return [
+        (note, 1 + relevance.get(note.path, 0))
+        for note in view.notes.find(EVERY if every_status else ACTIVE)
+        if quoted.held(required, _texts(note)) == len(required)
+    ]
+
+
+def _with_words(view: View, query: str, filters: Filters, *, every_status: bool) -> list[tuple[Note, float]]:
     limit = _CANDIDATES if filters == NO_FILTERS else None
     candidates = view.notes.by_relevance(_worth(view, query), only_active=not every_status, limit=limit)
-    if not candidates:
-        candidates = [(note, 1) for note in _containing(view, query, every_status=every_status)]
+    return candidates or [(note, 1) for note in _containing(view, query, every_status=every_status)]
+
+
+def _lifted(found: list[FoundNote], preferred: Sequence[str]) -> list[FoundNote]:
+    """Each of these phrases that a note holds lifts it above all that hold fewer."""
+    top = max((result.score for result in found), default=0)
+    lifted = []
+    for shown, score in found:
+        lift = top * quoted.held(preferred, _texts(shown.note))
+        lifted.append(FoundNote(shown, round(score + lift, SCORE_DIGITS)))
+    return lifted
+
+
+def notes(
+    view: View, query: str, filters: Filters = NO_FILTERS, *, every_status: bool = False, phrases: Phrases = NO_PHRASES
+) -> list[FoundNote]:
+    """The best first."""
+    if phrases.required:
+        candidates = _with_phrases(view, query, phrases.required, every_status=every_status)
+    else:
+        candidates = _with_words(view, query, filters, every_status=every_status)
     declared = schemas.load(view.memory)
     candidates = [
         (note, relevance)
@@ -77,4 +113,6 @@ def notes(view: View, query: str, filters: Filters = NO_FILTERS, *, every_status
         FoundNote(shown, _score(view, note, relevance, shown.confidence.value))
         for (note, relevance), shown in zip(candidates, all_shown, strict=True)
     ]
+    if phrases.preferred:
+        found = _lifted(found, phrases.preferred)
     return sorted(found, key=lambda result: result.score, reverse=True)

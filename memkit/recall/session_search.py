@@ -12,6 +12,7 @@ from memkit.errors import MemkitError
 from memkit.folder.kinds import PRIVATE_CLASSES
 from memkit.recall.search import MAX_TERMS, SCORE_DIGITS
 from memkit.text import words
+from memkit.text.quoted import NO_PHRASES, Phrases
 from memkit.transcripts.items import Item
 
 _K1, _B = 1.2, 0.75  # BM25's usual constants
@@ -26,7 +27,13 @@ class FoundSession(NamedTuple):
     score: float
 
 
-def _phrases(query: str) -> list[str]:
+class _Passage(NamedTuple):
+    phrases: int
+    score: float
+    item: int
+
+
+def _terms(query: str) -> list[str]:
     """The query's words, and for unspaced scripts, its pairs of characters."""
     spoken = words.words(query)
     plain = [word for word in spoken if not words.unspaced(word[0]) and word not in words.STOP_WORDS]
@@ -51,7 +58,17 @@ def _passage_score(hit: Hit) -> float:
     return score * _ACTION_SHARE if hit.kind in ("command", "edit") else score
 
 
-def find(view: View, query: str, filters: Filters, limit: int) -> list[FoundSession]:
+def _hits(view: View, phrase: str, sessions: dict[int, Session], filters: Filters) -> list[Hit]:
+    return [
+        hit
+        for hit in view.sessions.hits(phrase)
+        if hit.session_row in sessions
+        and filters.allows_period(hit.time, hit.time)
+        and filters.type in (None, hit.kind)
+    ]
+
+
+def find(view: View, query: str, filters: Filters, limit: int, phrases: Phrases = NO_PHRASES) -> list[FoundSession]:
     if view.classes is not None and not set(PRIVATE_CLASSES) <= set(view.classes):
         raise MemkitError(
             "Sessions hold the user's own words, so a skill needs to read `user` and `feedback` for them."
@@ -61,25 +78,35 @@ def find(view: View, query: str, filters: Filters, limit: int) -> list[FoundSess
     sessions = {session.row: session for session in view.sessions.find(Filters(project=filters.project))}
     wholes: dict[int, float] = defaultdict(float)
     passages: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))  # by session, then by item
-    for phrase in _phrases(query):
-        hits = [
-            hit
-            for hit in view.sessions.hits(phrase)
-            if hit.session_row in sessions
-            and filters.allows_period(hit.time, hit.time)
-            and filters.type in (None, hit.kind)
-        ]
+    wanted = phrases.every[:MAX_TERMS]
+    phrases_in_session: Counter[int] = Counter()
+    phrases_in_item: Counter[int] = Counter()
+    for phrase in dict.fromkeys([*_terms(query), *wanted]):
+        hits = _hits(view, phrase, sessions, filters)
         if not hits:
             continue
+        if phrase in wanted:
+            phrases_in_session.update({hit.session_row for hit in hits})
+            phrases_in_item.update(hit.item for hit in hits)
         for hit in hits:
             passages[hit.session_row][hit.item] += _passage_score(hit)
         for row, score in _bm25(hits, sessions).items():
             wholes[row] += score
-    best = {row: max((score, item) for item, score in items.items()) for row, items in passages.items()}
+    if phrases.required:
+        passages = {row: items for row, items in passages.items() if phrases_in_session[row] == len(wanted)}
+    best = {
+        row: max(_Passage(phrases_in_item[item], score, item) for item, score in items.items())
+        for row, items in passages.items()
+    }
     top_whole = max(wholes.values(), default=1)
-    top_passage = max((score for score, _ in best.values()), default=1)
-    scores = {row: (wholes[row] / top_whole + score / top_passage) / 2 for row, (score, _) in best.items()}
+    top_passage = max((passage.score for passage in best.values()), default=1)
+    # The words earn at most 1, so each phrase lifts a session above all that hold fewer.
+    scores = {
+        row: phrases_in_session[row] + (wholes[row] / top_whole + passage.score / top_passage) / 2
+        for row, passage in best.items()
+    }
     rows = sorted(scores, key=lambda row: (-scores[row], sessions[row].path))[:limit]
     return [
-        FoundSession(sessions[row], view.sessions.item(best[row][1]), round(scores[row], SCORE_DIGITS)) for row in rows
+        FoundSession(sessions[row], view.sessions.item(best[row].item), round(scores[row], SCORE_DIGITS))
+        for row in rows
     ]

@@ -1,6 +1,7 @@
 """The stretch of a text that best shows why a search found it."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from memkit.text import words
@@ -43,11 +44,22 @@ def _start(text: str, hits: list[_Hit]) -> int:
     return space + 1 if space >= 0 else max(best - _LEAD_WITHOUT_SPACE, 0)
 
 
-def snippet(text: str, query: str) -> str:
-    """The stretch with the most words of the query, each between `**`."""
+def _phrase_hits(text: str, phrases: Sequence[str]) -> list[_Hit]:
+    found = []
+    for phrase in phrases:
+        pattern = r"[\W_]*".join(map(re.escape, phrase.split()))
+        if match := re.search(rf"(?<![a-z]){pattern}[a-z]*", text, re.IGNORECASE):
+            found.append(_Hit(match.start(), match.end(), phrase))
+    return sorted(hit for hit in found if hit.end - hit.start <= SNIPPET_CHARS - _LONGEST_LEAD)
+
+
+def snippet(text: str, query: str, phrases: Sequence[str] = ()) -> str:
+    """The stretch with one of these phrases, or else with the most words of the query, each between `**`."""
     text = " ".join(text.split())
     hits = _hits(text, set(words.terms(query)) or set(words.words(query)))
-    position = _start(text, hits)
+    whole = _phrase_hits(text, phrases)
+    position = _start(text, whole or hits)
+    hits = sorted([*whole, *hits], key=lambda hit: (hit.start, -hit.end))
     end = position + SNIPPET_CHARS
     pieces = ["…"] if position else []
     for hit in hits:

@@ -40,3 +40,28 @@ def test_a_query_is_only_text(home, query):
     home.conversation().says("unrelated words")
     home.note("domain/n", "# Unrelated")
     assert home.titles("search", query) == sessions(home, query) == []
+
+
+TEXTS = {
+    "apart": "Pool the connection, pool the cache, then close the connection",
+    "together": "At night all of the workers wait, and the Connection-Pools are drained by them",
+    "common": "To be or not to be",
+    "chinese": "连接池已经满了",
+    "shuffled": "池的连接",
+}
+
+
+def test_a_quoted_phrase_matches_as_a_phrase(home):
+    for name, text in TEXTS.items():
+        home.note(f"domain/{name}", f"# {text}")
+        home.conversation(name).says(text)
+    for query, found in [
+        ('"connection pools are"', ["together"]),
+        ("“pool are drained” cache", ["together"]),
+        ('"the workers" "close the"', []),
+        ('"or not to"', ["common"]),
+        ('"连接池"', ["chinese"]),
+        ("the connection pools are", ["together", "apart"]),  # the shell took the quotes
+    ]:
+        assert [note["id"] for note in home.json("search", query)["results"]] == sessions(home, query) == found
+    assert "**of the workers**" in home.run("search", '"of the workers"', "--sessions")
