@@ -25,5 +25,6 @@ def run(event: Event, view: View) -> Reply:
     context = Context(view, state, event.host.context_limit)
     context.add_rest_of_brief()
     context.add_reminders(notes, facts)
+    context.add_changed_keep_file()
     context.add_topics([*topics_about(view, state, prompt, match.PROMPT), *state.take_deferred_topics()])
     return Reply(context=context.text)

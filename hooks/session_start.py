@@ -32,13 +32,18 @@ def run(event: Event, view: View) -> Reply:
     is_partial = not building.is_complete(view)
     if is_partial:
         footer = _Footer(footer.standing, [brief_footer.PARTIAL, *footer.announcements])
-    lines = [*footer.standing, *footer.announcements]
+    keep_file = view.memory.keep_file_signature()
+    what_to_keep = brief_footer.what_to_keep(view)
+    lines = [*footer.standing, *footer.announcements, *what_to_keep]
     lines += [*brief_footer.untrusted_notes(view), *brief_footer.last_session(view)]
     told = brief.compose(view, lines, event.host.context_limit)
     text = _changes_if_resumed(event, view, state, told, footer)
     if text is None:
         text = told.first
         state.start_new_context()
+        if not all(passage in text for passage in what_to_keep):  # for lack of room, so the next prompt brings it
+            keep_file = ""
+        state.record_keep_file_briefed(keep_file)
     titles = {note.id: note.title for note in told.shown}
     state.record_brief(titles, told.rest, has_map=told.has_map, is_partial=is_partial)
     usage.record_context(view.memory, view.session, text, [])

@@ -169,6 +169,7 @@ def _sync_lines(done: sync.Outcome) -> list[str]:
     if done.withheld_topics:
         withheld = count(len(done.withheld_topics), "line")
         lines.append(f"{withheld} of topics.yaml stayed here: a client's, or holding a secret.")
+    lines += done.remarks
     return lines + [f"Topics were not synced. {problem}" for problem in done.problems]
 
 

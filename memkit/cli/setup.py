@@ -11,6 +11,7 @@ from memkit.cli.invocation import invocation, open_view
 from memkit.errors import MemkitError
 from memkit.folder.files import display_path
 from memkit.hosts import NAMES
+from memkit.knowledge import keeping
 from memkit.knowledge.schema import SkillSchema
 
 if TYPE_CHECKING:  # mypy knows the package by its folder's name
@@ -142,12 +143,12 @@ def _schema_as_lines(skill: str, schema: SkillSchema) -> list[str]:
     return lines
 
 
-def _print_listing(listing: installed_skills.Listing, as_json: bool) -> None:
+def _print_listing(listing: installed_skills.Listing, keep_file: str, as_json: bool) -> None:
     listed = [
         {"name": one.shipped.name, "host": one.plan.host, "path": one.path, "state": one.state} for one in listing.files
     ]
     lines = [f"{one.state:10} {display_path(one.path)}" for one in listing.files]
-    lines.append("")
+    lines += ["", f"To say what every host should keep, or not, write it in {display_path(keep_file)}.", ""]
     for skill, schema in listing.schemas.items():
         lines += _schema_as_lines(skill, schema)
     declared = [{"name": skill, **schema.to_json()} for skill, schema in listing.schemas.items()]
@@ -174,7 +175,7 @@ def skills_command(
     """
     memory = invocation(ctx).memory
     if action == "list":
-        _print_listing(installed_skills.listing(memory, name, target), as_json)
+        _print_listing(installed_skills.listing(memory, name, target), keeping.path(memory), as_json)
     elif action == "diff":
         diffs = installed_skills.diffs(memory, name, target)
         console.report(as_json, {"diffs": diffs}, list(diffs.values()) or ["No edits."])

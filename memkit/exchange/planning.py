@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from memkit.access.view import View
 from memkit.errors import MemkitError
-from memkit.exchange import cycles, forgotten, losses, merging, moves, topic_merging, withholding
+from memkit.exchange import cycles, forgotten, keep_merging, losses, merging, moves, topic_merging, withholding
 from memkit.exchange.losses import Judge, Loss
 from memkit.exchange.marks import ClientMark, Marks, Remembered
 from memkit.exchange.remote import Edits, Files
 from memkit.exchange.withholding import Withholding
 from memkit.folder import files
 from memkit.knowledge import copies, index, notefile, topics
+from memkit.store.memory import KEEP_FILE
 from memkit.text.redact import redact
 
 
@@ -43,6 +44,7 @@ class Plan(NamedTuple):
     deleted_on_remote: list[str]
     restored: list[str]
     topics: topic_merging.Merged
+    keeping: keep_merging.Merged
 
 
 def _without(found: Files, paths: set[str]) -> Files:
@@ -130,14 +132,12 @@ def _as_if_kept(sides: Sides, undone: list[Loss]) -> Sides:
     return sides
 
 
-def _merged_topics(
-    situation: Situation, undone: list[Loss], privacy: topic_merging.Privacy
-) -> tuple[topic_merging.Versions, topic_merging.Merged]:
-    """The versions before, and the result. Topics that were lost along with notes come back with them."""
-    versions = topic_merging.Versions(*(side.get(topics.FILE) for side in situation.sides))
+def _versions(situation: Situation, undone: list[Loss], name: str) -> topic_merging.Versions:
+    """Of a file that is no note. What was lost along with notes comes back with them."""
+    versions = topic_merging.Versions(*(side.get(name) for side in situation.sides))
     if undone or not situation.is_related:
         versions = versions._replace(base=None)
-    return versions, topic_merging.merge(versions, privacy)
+    return versions
 
 
 def _topic_privacy(rules: Withholding, withheld: Files, recalled: list[str], shared: Files) -> topic_merging.Privacy:
@@ -172,7 +172,7 @@ def _forgotten_paths(marks: Marks, sides: Sides) -> set[str]:
 
 
 def plan(view: View, situation: Situation, judge: Judge) -> Plan:
-    everything = situation.sides.without({topics.FILE})
+    everything = situation.sides.without({topics.FILE, KEEP_FILE})
     notes = everything.without(_unusable_paths(view, everything))
     known, own = _current_marks(view, situation, notes)
     if not situation.is_related:
@@ -197,15 +197,18 @@ def plan(view: View, situation: Situation, judge: Judge) -> Plan:
     outgoing = {**_differences(shared.stored, result), **dict.fromkeys(recalled)}
     incoming = _differences(shared.local, result)
 
-    before, lines = _merged_topics(situation, undone, _topic_privacy(rules, withheld, recalled, result))
-    if lines.versions.stored != before.stored:
-        outgoing[topics.FILE] = lines.versions.stored
-    if lines.versions.local != before.local:
-        incoming[topics.FILE] = lines.versions.local
+    privacy = _topic_privacy(rules, withheld, recalled, result)
+    lines = topic_merging.merge(_versions(situation, undone, topics.FILE), privacy)
+    keeping = keep_merging.merge(_versions(situation, undone, KEEP_FILE))
+    for name, after in ((topics.FILE, lines.versions), (KEEP_FILE, keeping.versions)):
+        if after.stored != situation.sides.stored.get(name):
+            outgoing[name] = after.stored
+        if after.local != situation.sides.local.get(name):
+            incoming[name] = after.local
     return Plan(
         outgoing=outgoing,
         incoming=incoming,
-        next_base={**resting, **result, topics.FILE: lines.versions.base},
+        next_base={**resting, **result, topics.FILE: lines.versions.base, KEEP_FILE: keeping.versions.base},
         marks=Remembered(known._replace(forgotten=forgotten.still_gone(known.forgotten, shared.stored, result)), own),
         conflicts=merged.conflicts,
         withheld=sorted(withheld),
@@ -214,4 +217,5 @@ def plan(view: View, situation: Situation, judge: Judge) -> Plan:
         deleted_on_remote=sorted([*losses.gone(aligned.stored, result), *recalled]),
         restored=[path for loss in undone for path in loss.paths],
         topics=lines,
+        keeping=keeping,
     )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memkit.errors import MemkitError
 from memkit.folder import files, git
 from memkit.knowledge import index, topics
-from memkit.store.memory import Memory
+from memkit.store.memory import KEEP_FILE, Memory
 from memkit.text.clip import line
 from memkit.text.redact import redact
 
@@ -158,13 +158,13 @@ class Remote:
         found = []
         for row in filter(None, listing.split("\0")):
             mode, _, id, size, path = row.split(maxsplit=4)
-            is_synced = is_note(path) or path == topics.FILE
+            is_synced = is_note(path) or path in (topics.FILE, KEEP_FILE)
             if mode.startswith(_PLAIN_FILE_MODE) and is_synced and int(size) <= files.MAX_TEXT_BYTES:
                 found.append(_Blob(path, id, int(size)))
         return found
 
     def read(self, commit: str) -> Files:
-        """The plain files of a commit that could be notes, and its topics."""
+        """The plain files of a commit that could be notes, its topics, and what to keep."""
         if not commit:
             return {}
         blobs = self._blobs(commit)

@@ -14,7 +14,7 @@ from memkit.folder import files
 from memkit.knowledge import index, topics
 from memkit.knowledge.change import Change, journal_path
 from memkit.store import journal
-from memkit.store.memory import Memory
+from memkit.store.memory import KEEP_FILE, Memory
 from memkit.upkeep.undo import SYNC_ACTION
 
 ATTEMPTS = 3
@@ -33,6 +33,7 @@ class Outcome(NamedTuple):
     restored: list[str]  # after a mass deletion that was not passed on
     withheld_topics: list[str]
     problems: list[str]
+    remarks: list[str]  # on the instructions on what to keep
     changes: list[str]  # the ids that `undo` takes
 
 
@@ -45,8 +46,10 @@ def _local_files(memory: Memory) -> Files:
             continue
         if is_note(name) and content is not None and len(content) <= files.MAX_TEXT_BYTES:
             found[name] = content
-    if os.path.isfile(topics.path(memory)):
-        found[topics.FILE] = files.read(topics.path(memory)) or b""
+    for name in (topics.FILE, KEEP_FILE):
+        path = memory.path("knowledge", name)
+        if os.path.isfile(path):
+            found[name] = files.read(path) or b""
     return found
 
 
@@ -114,6 +117,7 @@ def _outcome(plan: Plan, changes: list[str]) -> Outcome:
         restored=plan.restored,
         withheld_topics=plan.topics.withheld,
         problems=list(filter(None, [plan.topics.problem])),
+        remarks=list(filter(None, [plan.keeping.remark])),
         changes=changes,
     )
 

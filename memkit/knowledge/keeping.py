@@ -10,6 +10,7 @@ from memkit.store.memory import KEEP_FILE, Memory
 
 MAX_BYTES = 2000  # every session reads them
 HEADING = "What to keep, in the user's own words:"  # steering and the learn skill name it
+WITHDRAWN = "[memkit] The user now has no instructions of their own on what to keep."
 _CUT = "(Their instructions go on, but are too long to be given whole.)"
 _UP_TO_LAST_SENTENCE = r"(?s).*(?:\n|[.!?] |[。！？])"
 

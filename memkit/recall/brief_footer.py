@@ -1,10 +1,10 @@
-"""The closing lines of a brief: what waits, and where the last session stopped."""
+"""The closing lines of a brief: what waits, what to keep, and where the last session stopped."""
 
 from memkit.access.view import View
 from memkit.capture import schedule
 from memkit.capture.schedule import Backlog
 from memkit.folder import projects
-from memkit.knowledge import team
+from memkit.knowledge import keeping, team
 from memkit.store.session_state import SessionState
 from memkit.text import clock, parts
 from memkit.text.clip import count, line
@@ -42,6 +42,12 @@ def offer_learning(view: View, state: SessionState, backlog: Backlog, *, long_se
     return [f"{_recent_items(backlog)} {LEARNING_DUE}"]
 
 
+def what_to_keep(view: View) -> list[str]:
+    if passage := keeping.passage(view.memory):
+        return [passage]
+    return []
+
+
 def untrusted_notes(view: View) -> list[str]:
     if team.awaits_trust(view):
         return ["This repository has shared notes. They are ignored until the user runs `memkit trust`."]
@@ -69,4 +75,4 @@ def last_session(view: View) -> list[str]:
 
 def without_offers(view: View) -> list[str]:
     """The footer as a session would get it, less what only a running session can be offered."""
-    return [*waiting(schedule.backlog(view)), *untrusted_notes(view), *last_session(view)]
+    return [*waiting(schedule.backlog(view)), *what_to_keep(view), *untrusted_notes(view), *last_session(view)]

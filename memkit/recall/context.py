@@ -41,6 +41,20 @@ class Context:
         usage.record_context(self._view.memory, self._view.session, rest, [])
         self._texts.append(rest)
 
+    def add_changed_keep_file(self) -> None:
+        """The person's instructions on what to keep, if this context lacks them as they now stand and they fit."""
+        memory = self._view.memory
+        signature = memory.keep_file_signature()
+        if signature == self._state.keep_file_told():
+            return
+        from memkit.knowledge import keeping
+
+        text = keeping.passage(memory) or keeping.WITHDRAWN
+        if self._limit.measure(text) <= self._left().size:
+            self._state.record_keep_file_told(signature)
+            usage.record_context(memory, self._view.session, text, [])
+            self._texts.append(text)
+
     def add_reminders(self, notes: Sequence[Heading], facts: Sequence[str] = ()) -> None:
         self._texts.append(reminders.deliver(self._view, self._state, notes, facts, self._left()))
 

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from memkit.access.view import View
 from memkit.capture import catch_up, signals
-from memkit.knowledge import principles, schemas, topics
+from memkit.knowledge import keeping, principles, schemas, topics
 from memkit.recall.brief import Brief
 from memkit.store import problems, session_index
 from memkit.text.clip import count
@@ -85,6 +85,6 @@ def find(view: View, told: Brief, earlier_failure: str = "") -> list[Trouble]:
     found += _of_words(view)
     found += [Trouble("delivery", text) for text in _shortfalls(told)]
     found += _of_notes(view)
-    of_tuning = [topics.load(memory).problem, signals.load(memory).problem]
+    of_tuning = [keeping.load(memory).problem, topics.load(memory).problem, signals.load(memory).problem]
     of_tuning += [*schemas.load(memory).problems, *view.settings.ignored]
     return found + [Trouble("settings", text) for text in of_tuning if text]

@@ -79,6 +79,9 @@ class Memory:
     def path(self, *parts: str) -> str:
         return os.path.join(self.root, *parts)
 
+    def keep_file_signature(self) -> str:
+        return files.signature(self.path("knowledge", KEEP_FILE))
+
     def in_drafts(self, path: str) -> bool:
         """Whether a path really leads into `drafts/`, once links are followed."""
         return files.inside(os.path.realpath(path), os.path.realpath(self.path("drafts")))

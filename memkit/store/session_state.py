@@ -108,6 +108,7 @@ class SessionState:
         since_brief = dict.fromkeys(f"known {id}" for id in self._log.under("known "))
         told = self._log.get("briefed") or self._log.get("told")
         self._log.set({"context": self._context_number() + 1, "told": told, **since_brief})
+        self.record_keep_file_told(self._log.get("keep file briefed") or "")
 
     def _context_number(self) -> int:
         return int(self._log.get("context") or 0)
@@ -179,6 +180,20 @@ class SessionState:
         self._log.set(changes)
 
     # Learning
+
+    def keep_file_told(self) -> str:
+        """The signature that the instructions on what to keep had when this context was last given them."""
+        return str(self._log.get("keep file told") or "")
+
+    def record_keep_file_told(self, signature: str) -> None:
+        if signature != self.keep_file_told():
+            self._log.set({"keep file told": signature})
+
+    def record_keep_file_briefed(self, signature: str) -> None:
+        """They came with the brief, which some hosts keep through a compaction."""
+        if signature != (self._log.get("keep file briefed") or ""):
+            self._log.set({"keep file briefed": signature})
+        self.record_keep_file_told(signature)
 
     def newest_item_offered(self) -> int:
         return int(self._log.get("offered") or 0)
