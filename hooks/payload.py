@@ -1,7 +1,7 @@
 """The JSON that a host sends to a hook."""
 
 import os
-import threading
+from collections.abc import Callable
 
 from memkit.hosts.host import EventName, Host
 from memkit.text import jsontext
@@ -18,28 +18,45 @@ CAPTURE_SECONDS = 1.0  # with start-up and the brief, a session start stays unde
 
 _INPUT_SECONDS = 1.0
 _STDIN = 0
+_CAN_SELECT_PIPES = os.name != "nt"  # a thread serves everywhere, but takes longer to load
 _PIECE_BYTES = 1 << 20
 _TAIL_BYTES = 64  # enough to see past any space after the closing brace
 
 
-class _Reader(threading.Thread):
-    """Reads standard input until it has a whole object."""
+class _Input:
+    """Standard input, as far as it has been read."""
 
     def __init__(self) -> None:
-        super().__init__(daemon=True)
         self.data = bytearray()
         self.payload: JsonObject | None = None
 
-    def run(self) -> None:
-        while self.payload is None and len(self.data) < MAX_INPUT_BYTES:
-            try:
+    def _read(self, has_more: Callable[[], bool]) -> None:
+        """Until it has a whole object."""
+        try:
+            while self.payload is None and len(self.data) < MAX_INPUT_BYTES and has_more():
                 piece = os.read(_STDIN, _PIECE_BYTES)
-            except OSError:
-                return
-            if not piece:
-                return
-            self.data.extend(piece)
-            self.payload = _whole_object(self.data)
+                if not piece:
+                    return
+                self.data.extend(piece)
+                self.payload = _whole_object(self.data)
+        except OSError:
+            return
+
+    def read_as_it_comes(self, deadline: Deadline) -> None:
+        import select
+
+        def has_more() -> bool:
+            ready, _, _ = select.select([_STDIN], [], [], deadline.left())
+            return bool(ready) and not deadline.passed()
+
+        self._read(has_more)
+
+    def read_in_thread(self, deadline: Deadline) -> None:
+        import threading
+
+        reader = threading.Thread(target=self._read, args=[lambda: True], daemon=True)
+        reader.start()
+        reader.join(deadline.left())
 
 
 def _whole_object(data: bytearray) -> JsonObject | None:
@@ -55,14 +72,16 @@ def _whole_object(data: bytearray) -> JsonObject | None:
 def read_stdin() -> JsonObject | None:
     """The object on standard input: empty if nothing came, and None if something else did.
 
-    Some hosts send nothing, or never close the stream, so another thread does the reading.
+    Some hosts send nothing, or never close the stream, so the wait has a limit.
     """
-    reader = _Reader()
-    reader.start()
-    reader.join(_INPUT_SECONDS)
-    if not reader.data:
+    given = _Input()
+    if _CAN_SELECT_PIPES:
+        given.read_as_it_comes(Deadline(_INPUT_SECONDS))
+    else:
+        given.read_in_thread(Deadline(_INPUT_SECONDS))
+    if not given.data:
         return {}
-    return reader.payload
+    return given.payload
 
 
 def to_event(host: Host, name: EventName, payload: JsonObject) -> Event:
