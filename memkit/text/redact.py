@@ -6,6 +6,7 @@ and a finder is imported only when the text holds one of its hints.
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from memkit.text import secret_patterns
 from memkit.text.clip import GAP, TAIL_PERCENT, clip
@@ -14,6 +15,7 @@ MARK = "[redacted]"
 
 _MARGIN = 400  # redacted beyond what is kept, so that a secret is not clipped out of its own pattern
 _MAX_PASSES = 5  # a mark shortens the text, which can bring another secret within reach of a label
+_REMEMBERED_TEXTS = 256  # a session names the same paths and commands again and again
 
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
 _TOKEN_CHARACTERS = _NAME_CHARACTERS + ".+/="
@@ -28,6 +30,12 @@ _SHORTEST_TOKEN = b"x" * 20
 # Likewise for the digits of a card, an IBAN or a social security number, with their separators left out.
 _DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 _SHORTEST_NUMBER = b"0" * 9
+
+_ASCII = bytes(range(128))
+_HINTS = (*secret_patterns.LABEL_HINTS, *secret_patterns.PLACE_HINTS)
+_FOREIGN_LETTERS = frozenset("".join(_HINTS)).difference(
+    _ASCII.decode()
+)
 
 _Span = tuple[int, int]
 
@@ -87,9 +95,7 @@ def _labelled_secrets(text: str, lowered: str) -> Iterator[_Span]:
     if lowered.isascii():
         hints = secret_patterns.ASCII_LABEL_HINTS
     found = []
-    for hint in hints:
-        if hint not in lowered:
-            continue
+    for hint in [hint for hint in hints if hint in lowered]:
         at = lowered.find(hint)
         while at >= 0:
             word = hint.strip(" :=")
@@ -102,9 +108,21 @@ def _labelled_secrets(text: str, lowered: str) -> Iterator[_Span]:
         yield from labelled_secrets.find(text, found)
 
 
+def _searchable(text: str) -> str:
+    """The text in lower case, with each character in its place. It is made ASCII where that hides no hint."""
+    lowered = text.replace("İ", "i").lower()  # İ alone grows in lower case
+    if lowered.isascii():
+        return lowered
+    # Most other characters are dashes and arrows. Without them, a text is quicker to search, and for fewer hints.
+    others = lowered.encode("utf-8", "replace").translate(None, _ASCII).decode()
+    if _FOREIGN_LETTERS.isdisjoint(others):
+        return lowered.encode("ascii", "replace").decode()
+    return lowered
+
+
 def _redact_once(text: str) -> str:
     text = without_private(text)
-    lowered = text.replace("İ", "i").lower()  # İ alone grows in lower case, which would shift the positions
+    lowered = _searchable(text)
     secrets = [
         *_tokens(text),
         *_personal_numbers(text),
@@ -114,6 +132,7 @@ def _redact_once(text: str) -> str:
     return _replace(text, secrets, MARK)
 
 
+@lru_cache(maxsize=_REMEMBERED_TEXTS)
 def redact(text: str) -> str:
     """The text without its private passages, and with a mark in place of each secret."""
     for _ in range(_MAX_PASSES):

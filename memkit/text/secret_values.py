@@ -98,6 +98,6 @@ def is_password_like(value: str) -> bool:
     """Whether this mixes letters with digits or symbols, as a chosen password does and a word does not."""
     if len(value) < _SHORTEST_PASSWORD or not re.search(r"[^\W\d_]", value):
         return False
-    if re.search(r"[\u3000-\u9fff\uac00-\ud7af]", value):  # a sentence in a script that has no spaces
-        return False
+    if not value.isascii() and re.search(r"[\u3000-\u9fff\uac00-\ud7af]", value):
+        return False  # a sentence in a script that has no spaces
     return bool(re.search(r"\d", value) or re.search(_PASSWORD_SYMBOL, value.strip("*").rstrip("!?")))

@@ -50,6 +50,8 @@ FRAMES = [
     "data:\n  tls.key: §",
     "Passwort: §",
     "la contraseña es §",
+    "staging → prod — the password is §",
+    "→ → → la contraseña es §",
     "mot de passe : §",
     "пароль от базы: §",
     "数据库密码是§，别告诉别人",
