@@ -10,7 +10,7 @@ from memkit.cli import console, options
 from memkit.cli.invocation import invocation, open_view
 from memkit.errors import MemkitError
 from memkit.hosts import caller
-from memkit.knowledge import drafts, saving, showing, team_copies, verdicts
+from memkit.knowledge import drafts, saving, showing, team_copies
 from memkit.knowledge.drafts import Draft
 from memkit.knowledge.proposals import Saved
 from memkit.knowledge.request import Request, guard_from_options
@@ -84,6 +84,8 @@ def _as_the_persons(view: View, saved: Saved) -> Saved:
     """What the person adds, or asks to have changed, needs nobody's approval."""
     if saved.outcome not in ("added", "proposed"):
         return saved
+    from memkit.knowledge import verdicts  # most calls are an agent's
+
     guard = saved.note.guard
     note = verdicts.confirm(view, saved.note, guard.proposed_mode if guard else None)
     if saved.outcome == "added" and not guard:

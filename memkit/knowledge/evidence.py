@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memkit.access.sessions import RankedItem, Sighting
 from memkit.access.view import View
-from memkit.capture import catch_up, discovery, quotes, routines
+from memkit.capture import catch_up, discovery, quotes
 from memkit.errors import MemkitError
 from memkit.folder import projects
 from memkit.folder.note import Evidence
@@ -139,6 +139,8 @@ def _gather_quote(view: View, quote: str, claim: Claim, found: Gathered) -> None
 def _sightings(view: View, ref: str) -> list[Sighting]:
     if of_item := view.sessions.sightings(ref):
         return of_item
+    from memkit.capture import routines  # it loads the shell parser
+
     for routine in routines.find(view, _ROUTINE_SESSIONS):
         if routine.ref == ref:
             return [Sighting(row, when) for row, when in routine.sessions.items()]

@@ -8,7 +8,7 @@ from memkit.folder.note import Note
 from memkit.knowledge import topics
 from memkit.store.headings import Phrases
 from memkit.store.note_index import Trigger
-from memkit.text import globs, jsontext, markdown, shell, words
+from memkit.text import globs, jsontext, markdown, words
 
 _BODY_CHARS = 20_000
 _BODY_TERMS = 200
@@ -53,6 +53,8 @@ def _names_a_thing(terms: list[str]) -> bool:
 
 
 def _of_guard(guard: Guard) -> list[Trigger]:
+    from memkit.text import shell  # few notes have a guard
+
     value = jsontext.dumps(guard.to_json())
     found = []
     for pattern in guard.command:

@@ -8,9 +8,9 @@ from memkit.store.note_index import PassedOver
 from memkit.text import markdown
 
 _PLACEHOLDER = r"(?:\{\{[^{}\n]*\}\}|<%[^%\n]*%>)"
-_UNFILLED_TITLE = re.compile(rf"(?:\w+(?: \w+)? ?[:-] ?)?{_PLACEHOLDER}(?:[ :-]*{_PLACEHOLDER})*")
-_UNFILLED_KEY = re.compile(rf"""(?m)^[\w-]+: *["']?{_PLACEHOLDER}["']? *$""")
-_DAY = re.compile(r"\d{4}[-_.]\d\d[-_.]\d\d(?:[ ,_-]+(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*)?")
+_UNFILLED_TITLE = rf"(?:\w+(?: \w+)? ?[:-] ?)?{_PLACEHOLDER}(?:[ :-]*{_PLACEHOLDER})*"
+_UNFILLED_KEY = rf"""(?m)^[\w-]+: *["']?{_PLACEHOLDER}["']? *$"""
+_DAY = r"\d{4}[-_.]\d\d[-_.]\d\d(?:[ ,_-]+(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*)?"
 _AS_MEMKIT_WRITES = re.compile(r"---\ntype: .+\ntitle: (?:.+\n)+?created: '?\d{4}-")
 _FENCE = ("```", "~~~")
 _OPENING_MARKER = "<<<<<<< "
@@ -19,9 +19,9 @@ _CLOSING_MARKER = "\n>>>>>>> "
 
 def _is_daily_note(name: str, title: str, *, in_types_folder: bool) -> bool:
     """A decision may well be filed under its date, but then it has a title of its own."""
-    if not _DAY.fullmatch(name):
+    if not re.fullmatch(_DAY, name):
         return False
-    return not in_types_folder or not title or bool(_DAY.fullmatch(title))
+    return not in_types_folder or not title or bool(re.fullmatch(_DAY, title))
 
 
 def reason(text: str, name: str, *, in_types_folder: bool) -> PassedOver | None:
@@ -33,11 +33,11 @@ def reason(text: str, name: str, *, in_types_folder: bool) -> PassedOver | None:
     try:
         keys, body = notefile.read(text, name)
     except MemkitError:
-        return "template" if _UNFILLED_KEY.search(text) else None
+        return "template" if re.search(_UNFILLED_KEY, text) else None
     if not body.strip() and keys.keys().isdisjoint(notekeys.READERS):
         return "empty file"
     title = str(keys.get("title") or markdown.first_heading(body))
-    if _UNFILLED_TITLE.fullmatch(title):
+    if re.fullmatch(_UNFILLED_TITLE, title):
         return "template"
     states_type = keys.get("type") not in (None, "daily", "daily-note", "journal")
     if not states_type and _is_daily_note(name, title, in_types_folder=in_types_folder):

@@ -7,6 +7,7 @@ for a prompt.
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from math import log
 from typing import NamedTuple
@@ -95,25 +96,32 @@ def _both_ends(text: str) -> str:
     return text if len(text) <= MAX_QUERY_CHARS else f"{text[:half]} {text[-half:]}"
 
 
-def scored_matches(view: View, text: str, bar: Bar, scopes: Sequence[str]) -> list[tuple[float, Heading]]:
-    """The notes that clear the bar, with their scores, best first. `scopes` are those that apply."""
-    terms = words.terms(_both_ends(text))
+@lru_cache(maxsize=1)  # a hook asks twice about one text: for notes, and with a lower bar for topics
+def _candidates(view: View, terms: tuple[str, ...], scopes: tuple[str, ...]) -> list[tuple[float, Heading]]:
+    """The notes that hold most of these terms, with their scores."""
     counts = view.headings.term_counts(sorted(set(terms)))
     if not counts:
         return []
     total = view.headings.total()
     worth = {term: _worth(term, holders, total) for term, holders in counts.items()}
     pairs = set(pairwise(terms))
-    excess = max(len(set(terms)) / bar.usual_terms, 1)
-    threshold = bar.score * (1 + _LONG_TEXT_RISE * log(excess))
     searched = {term: worth[term] for term in _rarest(counts)}
     found = []
     for note, phrases in view.headings.best_by_terms(searched, scopes, _CANDIDATES):
         score = _score(phrases, worth, pairs)
         if note.scope not in scopes:
             score /= _ELSEWHERE
-        if score >= threshold:
-            found.append((round(score, _SCORE_DIGITS), note))
+        found.append((score, note))
+    return found
+
+
+def scored_matches(view: View, text: str, bar: Bar, scopes: Sequence[str]) -> list[tuple[float, Heading]]:
+    """The notes that clear the bar, with their scores, best first. `scopes` are those that apply."""
+    terms = words.terms(_both_ends(text))
+    excess = max(len(set(terms)) / bar.usual_terms, 1)
+    threshold = bar.score * (1 + _LONG_TEXT_RISE * log(excess))
+    candidates = _candidates(view, tuple(terms), tuple(scopes))
+    found = [(round(score, _SCORE_DIGITS), note) for score, note in candidates if score >= threshold]
     return sorted(found, key=lambda match: (match[0], match[1].weight, match[1].id), reverse=True)
 
 

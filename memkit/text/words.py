@@ -14,6 +14,7 @@ _WORD_CATEGORIES = ("L", "N", "M")  # Unicode's letters, numbers and marks
 _SHORTEST_TO_STEM = 4
 _SHORTEST_ADVERB = 7
 _SHORTEST_BY_ENDING = {"ing": 6, "ed": 5, "ion": 8, "ment": 9}
+_ENDINGS = tuple(_SHORTEST_BY_ENDING)
 
 _STOP = """a about above after again all also am an and any anything are arent as at be because been before being below
 between both but by can cannot cant could did didnt do does doesnt doing done dont down during each either else etc even
@@ -89,20 +90,20 @@ def _without_ending(word: str) -> str:
     """Fold the common English endings, so that "migrating", "migrations" and "migrate" meet."""
     if len(word) < _SHORTEST_TO_STEM or not word.isalpha():
         return word
-    if not word.endswith(("ss", "us", "is")):
+    if word[-1] == "s" and not word.endswith(("ss", "us", "is")):
         word = word.removesuffix("s")
     if len(word) >= _SHORTEST_ADVERB:
         word = word.removesuffix("ly")
-    for ending, shortest in _SHORTEST_BY_ENDING.items():
-        if len(word) >= shortest and word.endswith(ending):
+    if word.endswith(_ENDINGS):
+        ending = next(filter(word.endswith, _ENDINGS))
+        if len(word) >= _SHORTEST_BY_ENDING[ending]:
             word = word.removesuffix(ending)
-            break
     if len(word) >= _SHORTEST_TO_STEM:
         word = word.removesuffix("e")
     ends_doubled = word[-1] == word[-2] and not word.endswith("ss")
-    if len(word) >= _SHORTEST_TO_STEM and ends_doubled:
+    if ends_doubled and len(word) >= _SHORTEST_TO_STEM:
         word = word[:-1]
-    if word.endswith("y"):
+    if word[-1] == "y":
         return word.removesuffix("y") + "i"
     return word
 
