@@ -33,9 +33,7 @@ _SHORTEST_NUMBER = b"0" * 9
 
 _ASCII = bytes(range(128))
 _HINTS = (*secret_patterns.LABEL_HINTS, *secret_patterns.PLACE_HINTS)
-_FOREIGN_LETTERS = frozenset("".join(_HINTS)).difference(
-    _ASCII.decode()
-)
+_FOREIGN_LETTERS = frozenset("".join(_HINTS)).difference(_ASCII.decode())
 
 _Span = tuple[int, int]
 
