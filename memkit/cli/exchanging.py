@@ -10,12 +10,12 @@ from typer import Argument, Option
 from memkit.access.notes import NoteFilter
 from memkit.cli import console
 from memkit.cli.invocation import open_notes, open_view
-from memkit.cli.options import Json, NoteId
+from memkit.cli.options import Json, NoteWords
 from memkit.errors import MemkitError
 from memkit.exchange import clients, exporting, importing, losses, share, sync
 from memkit.folder import files
 from memkit.folder.files import display_path
-from memkit.knowledge import lookup, showing, team, team_copies
+from memkit.knowledge import naming, showing, team, team_copies
 from memkit.text.clip import count
 
 _NAMED_PATHS = 5
@@ -77,7 +77,7 @@ def export_command(
     console.report(as_json, done._asdict(), lines or ["Nothing new to export."])
 
 
-def share_command(ctx: typer.Context, id: NoteId, as_json: Json = False) -> None:
+def share_command(ctx: typer.Context, id: NoteWords, as_json: Json = False) -> None:
     """Copy a decision, a fact or a project's rule into this repository's .memkit/, without quotes or home paths.
 
     Share it again to bring the team's copy up to date, or to retire that along with the note.
@@ -85,7 +85,7 @@ def share_command(ctx: typer.Context, id: NoteId, as_json: Json = False) -> None
     Example: memkit share store-money-as-cents
     """
     view = open_notes(ctx, persons=True)
-    note = lookup.by_id(view, id)
+    note = naming.to_change(view, " ".join(id))
     shared = share.share(view, note)
     lines = [f"Wrote {display_path(shared.path)}. Read it, then commit it; teammates run `memkit trust`."]
     if note.status != "active":

@@ -82,7 +82,7 @@ def everything(view: View, entries: list[Entry]) -> Batch:
 
 def named(view: View, entries: list[Entry], refs: list[str]) -> Batch:
     items = [described.with_surroundings(view, entry) for entry in entries if not set(refs).isdisjoint(entry.refs)]
-    return Batch(items, refusal="No waiting item has such a ref. It may have been reviewed already.")
+    return Batch(items, refusal="No waiting item has such a ref. It may have been taken off the queue.")
 
 
 def take(view: View, entries: list[Entry], *, automatic: bool = False) -> Batch:

@@ -20,7 +20,7 @@ _REPLY_CHARS = 220
 
 def _recent_items(backlog: Backlog) -> str:
     verb = "waits" if len(backlog.recent) == 1 else "wait"
-    return f"{count(len(backlog.recent), 'promising item')} from recent sessions {verb} for review."
+    return f"{count(len(backlog.recent), 'promising item')} from recent sessions {verb} to be learned from."
 
 
 def waiting(backlog: Backlog) -> list[str]:

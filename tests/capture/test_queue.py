@@ -83,7 +83,7 @@ def test_learning_is_due_at_five_items_within_its_limits(installed):
     talk = home.conversation()
     for rule in RULES[:4]:
         talk.says(rule)
-    assert "4 promising items from recent sessions wait for review." in home.context(session="a").split("\n")
+    assert "4 promising items from recent sessions wait to be learned from." in home.context(session="a").split("\n")
     talk.says(RULES[4])
     assert "is due" not in home.context(session="a", env={"CLAUDE_CODE_ENTRYPOINT": "sdk-cli"})
     assert "is due" not in home.context("SubagentStart", session="a", agent_id="x")

@@ -190,3 +190,7 @@ def test_the_copy_of_a_note_that_has_gone_is_named_until_it_is_deleted(home, app
     assert "1 shared note out of date" in start_line(home)
     (app / f".memkit/corrections/{shared_rule}.md").unlink()
     assert "Waiting" not in start_line(home)
+
+
+def test_share_takes_words_of_a_title(home, app, shared_rule):
+    assert home.json("share", "migrations", "by", "hand")["path"].endswith(f"{shared_rule}.md")

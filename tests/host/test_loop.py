@@ -51,7 +51,7 @@ def test_the_background_agent_learns_a_batch_without_a_prompt(home, claude):
             lambda: any("off the queue" in text for _, text in claude.results()),
             lambda: f"{terminal.screen()}{claude.results()}",
         )
-    assert "wait for review. Background learning is due." in claude.sent(0)
+    assert "wait to be learned from. Background learning is due." in claude.sent(0)
     assert any("# Learn from past sessions" in str(body) and "Take one batch" in str(body) for body in claude.requests)
     assert [text for failed, text in claude.results() if failed] == []
     assert home.titles() == ["Ask before adding a dependency", "Keep migrations in their own file"]
@@ -63,8 +63,8 @@ def test_a_headless_prompt_is_not_the_persons_and_starts_no_learning(home, claud
     home.configure("learn_at_items: 1")
     words = "Always rebase before you merge anything"
     claude.headless(words, [bash(f'memkit add preference "Rebase first" --quote "{words}"'), "Done."])
-    assert "waits for review." in claude.sent(0)
-    assert "for review. Background learning is due" not in claude.sent(0)
+    assert "waits to be learned from." in claude.sent(0)
+    assert "to be learned from. Background learning is due" not in claude.sent(0)
     assert home.json("show", "rebase-first")["maturity"] == "tentative"
 
 
