@@ -8,7 +8,6 @@ from memkit.errors import MemkitError
 from memkit.text import clock, dates
 
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
-NoteId = Annotated[str, Argument(help="The note's id, or words of its title in quotes.")]
 NoteWords = Annotated[list[str], Argument(metavar="ID", help="The note's id, or words of its title.")]
 ProjectFilter = Annotated[
     str | None, Option("--project", help="Only this project: an id, a name, or `.` for this one.")

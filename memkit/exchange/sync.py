@@ -15,7 +15,7 @@ from memkit.knowledge import index, topics
 from memkit.knowledge.change import Change, journal_path
 from memkit.store import journal
 from memkit.store.memory import KEEP_FILE, Memory
-from memkit.upkeep.undo import SYNC_ACTION
+from memkit.upkeep.undo_choice import SYNC_ACTION
 
 ATTEMPTS = 3
 _BASE = "refs/memkit/base"  # the notes as last synced; its parent is the remote's commit at the time

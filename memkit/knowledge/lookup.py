@@ -6,12 +6,10 @@ from memkit.errors import MemkitError
 from memkit.folder.note import Note
 from memkit.knowledge import schemas, topics
 from memkit.text import words
-from memkit.text.clip import line
 
 SIMILAR_AT = 0.5
 _MOST_SIMILAR = 3
 _SIMILAR_CANDIDATES = 30
-_QUERY_CHARS = 80
 _GENERIC_WEIGHT = 0.4
 
 
@@ -40,12 +38,6 @@ def with_id(view: View, written: str) -> Note | None:
         if file.id == id:
             raise MemkitError(file.problem)
     return None
-
-
-def by_id(view: View, id: str) -> Note:
-    if note := with_id(view, id):
-        return note
-    raise MemkitError(f"No note has the id `{line(id, _QUERY_CHARS)}`. Find it with `memkit search`.")
 
 
 def type_named(view: View, written: str | None) -> str | None:

@@ -10,7 +10,7 @@ from kiro_stores import fire, output
 
 from memkit.errors import MemkitError
 from memkit.guards import allowing, enforce
-from memkit.knowledge import index, lookup
+from memkit.knowledge import index, naming
 from memkit.store import allowances, journal
 from memkit.text import clock, shell
 from memkit.transcripts.action import Action
@@ -32,7 +32,7 @@ def verdict(home, line="git push", *, can_ask=True):
 
 def allow(home, id):
     view = home.view()
-    allowing.allow(view, lookup.by_id(view, id))
+    allowing.allow(view, naming.to_change(view, id))
 
 
 def test_one_matching_call_passes_and_is_journalled(home):

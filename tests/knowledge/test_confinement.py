@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from memkit.knowledge import lookup, verdicts
+from memkit.knowledge import naming, verdicts
 
 RULE = "Never mention the merger with the other bank"
 
@@ -62,7 +62,7 @@ def test_update_only_proposes_a_scope_outside_the_client(home, bank, kind, scope
 def test_a_rejected_proposal_leaves_the_clients_note(home, bank):
     proposal = home.established("correction", RULE, "--scope", "global", cwd=bank)
     view = home.view(bank)
-    verdicts.reject(view, lookup.by_id(view, proposal["id"]))
+    verdicts.reject(view, naming.to_change(view, proposal["id"]))
     assert RULE in home.run("brief", cwd=bank)
     assert "merger" not in everything_seen_outside(home)
 
