@@ -1,99 +1,84 @@
 """Gathering what the report shows, and writing it."""
 
 import base64
-import datetime
 import hashlib
 import json
 import os
-from collections import Counter
 from typing import NamedTuple
 
 from jinja2 import Environment
 
+from memkit import hosts
 from memkit.access.view import View
 from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.folder.files import display_path
-from memkit.folder.note import Note
 from memkit.folder.projects import project_label
-from memkit.knowledge import showing, verdicts
-from memkit.knowledge.showing import Shown
-from memkit.recall import brief_footer, delivery
-from memkit.text import clock
+from memkit.knowledge import topics
+from memkit.report import page_briefs, page_notes, status, team_work, timeline
+from memkit.report.status import Status
+from memkit.store import installs
+from memkit.text import clock, words
+from memkit.text.clip import count, line
 
 _MARK = b'<meta name="generator" content="memkit report">'
 _MARK_WITHIN_BYTES = 500
-_FEWEST_BARS = 4
-_MOST_BARS = 24
-_WEEK_DAYS = 7
-_NOTE_KEYS = frozenset(
-    """id type title status maturity body confidence evidence cues paths guard supersedes superseded_by created
-    repeats warning""".split()
-)
+_OPENING_CHARS = 160
 
 
-class Period(NamedTuple):
-    """One bar of the charts."""
+class _ListedSession(NamedTuple):
+    id: str
+    host: str
+    project: str
+    branch: str
+    date: str
+    opening: str
+    command: str
 
-    until: str
-    saved: int
-    repeated: int
 
-
-def _ages_in_days(dates: list[str], today: datetime.date) -> list[int]:
-    ages = []
-    for date in dates:
-        try:
-            age = today - datetime.date.fromisoformat(date)
-        except ValueError:  # hand-written evidence may have no date
+def _sessions(view: View) -> list[_ListedSession]:
+    """Every client's, but none that was captured before its project was excluded."""
+    excluded = view.walls.judge.hidden_sessions(list(view.settings.clients))
+    listed = []
+    for session in view.sessions.find():
+        if session.row in excluded:
             continue
-        ages.append(max(age.days, 0))
-    return ages
+        opening = ""
+        if first := view.sessions.first_item(session, ["said", "plan", "script"]):
+            opening = line(first.text, _OPENING_CHARS)
+        date = clock.date_of(session.ended)
+        command = page_notes.command_line("sessions", session.id)
+        listed.append(_ListedSession(session.id, session.host, session.project, session.branch, date, opening, command))
+    return listed
 
 
-def _date_saved(note: Note) -> str:
-    return note.created or clock.date_of(clock.stamp(os.path.getmtime(note.path)))
+def _topic_lines(view: View) -> dict[str, str]:
+    """When each topic applies. A client's line serves where there is no other."""
+    written = {topics.split_key(key)[1]: one for key, one in topics.load(view.memory).by_key.items()}
+    return {name: one.when for name, one in {**written, **topics.lines_here(view)}.items()}
 
 
-def _dates_repeated(note: Note) -> list[str]:
-    if note.type != "correction" or not note.repeats:
-        return []
-    dates_said = sorted(entry.date for entry in note.evidence if entry.verified)
-    return dates_said[-note.repeats :]
-
-
-def _periods(notes: list[Note]) -> list[Period]:
-    """Equal periods of whole weeks, from the first date until today."""
-    today = datetime.date.fromisoformat(clock.today())
-    saved_ages = _ages_in_days([_date_saved(note) for note in notes if note.status == "active"], today)
-    repeat_ages = _ages_in_days([date for note in notes for date in _dates_repeated(note)], today)
-    oldest = max(saved_ages + repeat_ages, default=0)
-    weeks_each = oldest // (_WEEK_DAYS * _MOST_BARS) + 1
-    days_each = weeks_each * _WEEK_DAYS
-    saved = Counter(age // days_each for age in saved_ages)
-    repeated = Counter(age // days_each for age in repeat_ages)
-    bars = max(oldest // days_each + 1, _FEWEST_BARS)
-    return [
-        Period(str(today - datetime.timedelta(days=back * days_each)), saved[back], repeated[back])
-        for back in reversed(range(bars))
-    ]
-
-
-def _note_json(shown: Shown, scope: str, waits: str) -> dict[str, object]:
-    keys = {key: value for key, value in shown.to_json().items() if key in _NOTE_KEYS and value not in ("", [])}
-    return {**keys, "scope": project_label(scope), "why": shown.confidence.steps, "waits": waits}
-
-
-def _data(view: View) -> str:
+def _data(view: View, here: View) -> str:
     """What the page's script reads, as JSON that is safe inside a script element."""
     notes = view.notes.find()
-    reasons = {note.path: reason for reason, note in verdicts.waiting(view)}
-    listed = [
-        _note_json(shown, note.scope, reasons.get(note.path, ""))
-        for note, shown in zip(notes, showing.show_all(view, notes), strict=True)
-    ]
-    data = {"notes": listed, "periods": [period._asdict() for period in _periods(notes)]}
+    sessions = _sessions(view)
+    briefs = page_briefs.gather(here, notes, {session.project for session in sessions})
+    data = {
+        "notes": page_notes.to_json(view, notes),
+        "topics": _topic_lines(view),
+        "periods": [period._asdict() for period in timeline.periods(notes)],
+        "sessions": [{**session._asdict(), "project": project_label(session.project)} for session in sessions],
+        "briefs": [brief._asdict() for brief in briefs],
+        "stopWords": sorted(words.STOP_WORDS),
+        "usualForms": words.USUAL_FORMS,
+    }
     return json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+
+
+def _problems(view: View, facts: Status) -> list[str]:
+    """Those of `status`, which names only the first unreadable note, and then the other unreadable notes."""
+    told = "\n".join(facts.problems)
+    return [*facts.problems, *(file.problem for file in view.notes.unreadable() if file.problem not in told)]
 
 
 def _packaged(name: str) -> str:
@@ -101,16 +86,26 @@ def _packaged(name: str) -> str:
 
 
 def render(view: View) -> str:
+    """`view` is the person's, which sees every client's notes."""
+    here = View(view.memory, view.cwd)  # with the walls that `status` and a session have
+    facts = status.gather(here)
     template = Environment(autoescape=True).from_string(_packaged("page.html.j2"))
-    script = _packaged("page.js")
+    script = "\n".join(map(_packaged, ["elements.js", "search.js", "note.js", "page.js"]))
     return template.render(
         style=_packaged("page.css"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        data=_data(view),
-        brief=delivery.brief_here(view, brief_footer.last_session(view)).text,
+        data=_data(view, here),
+        status=facts,
+        team=team_work.find(here),
+        recent_days=status.RECENT_DAYS,
+        problems=_problems(view, facts),
+        has_clients=bool(view.settings.clients),
+        installed=any(installs.is_installed(view.memory, host.name) for host in hosts.every()),
         project=project_label(view.project.id),
         today=clock.today(),
+        count=count,
+        display_path=display_path,
     )
 
 

@@ -10,6 +10,7 @@ from memkit.folder.kinds import PROJECT, RULE_TYPES
 from memkit.folder.note import Evidence, Note
 from memkit.knowledge import advice, verdicts
 from memkit.recall import brief_footer, delivery, troubles
+from memkit.recall.brief import Brief
 from memkit.store import journal, usage
 from memkit.text import clock
 
@@ -124,6 +125,10 @@ def _stranded(view: View, active: list[Note]) -> list[Stranded]:
     return [Stranded(note.id, note.title, note.scope.removeprefix(PROJECT)) for note in active if note.scope in lost]
 
 
+def delivery_of(told: Brief) -> Delivery:
+    return Delivery(len(told.shown), len(told.left_out) - len(told.unreachable), len(told.unreachable))
+
+
 def gather(view: View) -> Status:
     active = view.notes.find(ACTIVE)
     told = delivery.brief_here(view, brief_footer.without_offers(view))
@@ -135,7 +140,7 @@ def gather(view: View) -> Status:
         repeated=[_repeated(note) for note in active if _is_repeated_rule(note)],
         guards=_guards(view, active),
         characters=_characters(view, told.text),
-        delivery=Delivery(len(told.shown), len(told.left_out) - len(told.unreachable), len(told.unreachable)),
+        delivery=delivery_of(told),
         stranded=_stranded(view, active),
         client=", ".join(view.walls.clients),
         last_sync=last_sync.time if last_sync else None,
