@@ -35,7 +35,7 @@ Supersedes = Annotated[
 ]
 ReviewAfter = Annotated[str | None, Option(help="The date after which it may no longer hold.")]
 Guard = Annotated[
-    list[str] | None, Option(help="KEY=VALUE of a guard: command, path, content, branch, requires or mode.")
+    list[str] | None, Option(help="KEY=VALUE of a guard: command, path, content, branch, requires, unless or mode.")
 ]
 Reason = Annotated[str, Option(help="Why this change is made, for the journal.", show_default=False)]
 

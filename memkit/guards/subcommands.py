@@ -72,7 +72,6 @@ _SCRIPT_VERBS = "restart start stop test"
 _SAME_UNDER = {
     "git lfs": "fetch pull push",
     "git subtree": "merge pull push",
-    "git submodule": _VERBS["git"].replace("add", "", 1),  # through `foreach`
     "npm run": _SCRIPT_VERBS,
     "npm run-script": _SCRIPT_VERBS,
     "pnpm run": _SCRIPT_VERBS,
@@ -91,6 +90,7 @@ _SAME_UNDER = {
     "docker compose": _DOCKER_VERBS,
     "docker container": _DOCKER_VERBS,
     "docker image": _DOCKER_VERBS,
+    "docker manifest": "push",
     "docker network": "rm",
     "docker service": "rm",
     "docker stack": "rm",
@@ -126,7 +126,7 @@ def _split(path: str, arguments: list[str]) -> tuple[str, list[str]]:
         is_value = previous in _OPTIONS_WITH_VALUE or previous in short_options
         may_be_value = previous.startswith("-") and "=" not in previous
         previous = word
-        if is_value or word.startswith(("-", "+")):
+        if is_value or word.startswith(("-", "+", "$")):  # a variable may hold options
             continue
         if word in known or not may_be_value:
             return word, arguments[at + 1 :]
@@ -153,10 +153,10 @@ def in_place(program: str, wanted: list[str], arguments: list[str]) -> bool:
         path = f"{path} {given}"
         if given == verb:
             wanted = after_verb
+        elif path == "git submodule":
+            return "foreach" in arguments  # which runs the rest as a command
         elif verb not in _SAME_UNDER.get(path, "").split():
             return False
-        elif arguments[:1] == ["foreach"]:
-            return True
     return True
 
 

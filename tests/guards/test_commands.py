@@ -26,7 +26,11 @@ def stops(pattern, line, syntax="sh", unless=()):
         ),
         ("git push", ["git push; git push --help", "git push -- --help"], ["git push --help", "git push -h"]),
         ("git commit", ["git commit -m --help", "git commit -mh"], ["git help commit", "git cat-file commit HEAD"]),
-        ("git add", ["git add ."], ["git worktree add x", "git remote add o u", "git submodule add u"]),
+        (
+            "git add",
+            ["git add .", "git $OPTIONS add .", "git submodule --quiet foreach git add ."],
+            ["git worktree add x", "git remote add o u", "git submodule add u"],
+        ),
         ("git stash drop", ["git stash drop -q"], ["git stash push drop", "git branch stash drop"]),
         ("git main push", ["git push origin main"], ["git stash push main"]),
         ("git --force", ["git push --force", "git checkout --force"], ["git push"]),

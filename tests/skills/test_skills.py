@@ -59,6 +59,8 @@ def test_every_documented_command_runs(shop, folder):
         if arguments[0] == "topics":
             shop.run("topics", "acme", "--when", "Working for the client")
             shop.run("topics", "thin-topic", "--when", "Seldom needed")
+        if arguments[0] == "allow":
+            shop.run("confirm", arguments[1], "--guard", "block")
         if arguments[0] == "sessions":
             arguments[1] = "a"
         if arguments[0] == "show":
