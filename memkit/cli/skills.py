@@ -125,7 +125,8 @@ def _print_routines(found: list[Routine], subject: str, as_json: bool) -> None:
     results, lines = [], []
     for routine in found:
         last = clock.date_of(max(routine.sessions.values()))
-        results.append({"ref": routine.ref, **routine._asdict(), "sessions": len(routine.sessions), "last": last})
+        keys = {"ref": routine.ref, "project": routine.project, "steps": routine.steps, "commands": routine.commands}
+        results.append({**keys, "sessions": len(routine.sessions), "last": last})
         lines.append(f"[{routine.ref}] {' → '.join(routine.steps)} ({len(routine.sessions)} sessions, last {last})")
         lines += [f"  $ {command}" for command in routine.commands]
     advice = " Try without words." if subject else ""
