@@ -2,17 +2,23 @@
 
 from collections import defaultdict
 
-from memkit.folder import remotes
 from memkit.folder.projects import Project
 from memkit.folder.settings import Settings
 from memkit.store import checkouts
 from memkit.store.memory import Memory
 
 
+def _aliases_by_hand(settings: Settings) -> list[tuple[str, str]]:
+    if not settings.aliases:
+        return []
+    from memkit.folder import remotes  # every hook comes here, and few people set an alias
+
+    return [(remotes.plain_id(old), remotes.plain_id(new)) for old, new in settings.aliases.items()]
+
+
 class Names:
     def __init__(self, memory: Memory, settings: Settings, here: Project) -> None:
-        by_hand = [(remotes.plain_id(old), remotes.plain_id(new)) for old, new in settings.aliases.items()]
-        aliases = [*checkouts.aliases(memory), *by_hand]
+        aliases = [*checkouts.aliases(memory), *_aliases_by_hand(settings)]
         former = checkouts.former_ids(memory)
         self.signature = [len(aliases), len(former), dict(settings.aliases)]  # changes when any project's names do
         self._same: dict[str, list[str]] = defaultdict(list)

@@ -3,7 +3,7 @@
 import os
 
 from memkit.capture import summary
-from memkit.folder import files, strays
+from memkit.folder import files
 from memkit.store import checkouts, places, session_index
 from memkit.store.memory import Memory
 from memkit.store.places import Place
@@ -43,6 +43,8 @@ def _mirror(memory: Memory, path: str) -> int | None:
     known = session_index.mirrored(memory, path)
     if known and known.signature == signature:
         return known.row
+    from memkit.folder import strays  # the hook after a turn finds its summary unchanged
+
     if known:
         places.drop_visits(memory, known.row)
         session_index.drop_session(memory, known.row)
@@ -58,6 +60,8 @@ def _mirror(memory: Memory, path: str) -> int | None:
 
 def refresh(memory: Memory, deadline: clock.Deadline | None = None) -> bool:
     """Mirror the summaries that the cache lacks. Returns False if time ran out first."""
+    from memkit.folder import strays
+
     folder = memory.path("sessions")
     on_disk = strays.without_copies(files.signatures(folder, (".md",)))
     found = {path.removeprefix(folder + os.sep): signature for path, signature in on_disk.items()}

@@ -7,7 +7,6 @@ from memkit.access.view import View
 from memkit.hosts.host import Limit
 from memkit.knowledge import topics
 from memkit.recall import match
-from memkit.recall.entries import Entries
 from memkit.store import usage
 from memkit.store.session_state import SessionState
 from memkit.text import words
@@ -51,6 +50,8 @@ def _by_notes(view: View, text: str, bar: match.Bar) -> dict[str, float]:
 
 
 def _titles(view: View, name: str, notes: list[Heading]) -> str:
+    from memkit.recall.entries import Entries  # most prompts and calls match no topic
+
     entries = Entries(view)
     lines = [entries.text(note, mark_unconfirmed=True) for note in notes]
     return "\n".join([f"[memkit] The user's notes on {name}, which the brief had no room for:", *lines])

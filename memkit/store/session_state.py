@@ -1,7 +1,6 @@
 """What hooks remember about an open session, with a method for each fact."""
 
 import time
-import zlib
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -18,6 +17,8 @@ class Length(NamedTuple):
 
 def _fingerprint(title: str) -> str:
     """The state keeps no title, only enough to see that one has changed."""
+    import zlib  # most hooks bring no note
+
     return f"{zlib.crc32(title.encode(errors='replace')):x}"
 
 
