@@ -30,7 +30,8 @@ _MODULES = {
     "verdicts": ("confirm", "reject", "edit"),
     "allowing": ("allow",),
     "review": ("review",),
-    "exchanging": ("import", "export", "share", "trust", "client", "sync"),
+    "importing": ("import",),
+    "exchanging": ("export", "share", "trust", "client", "sync"),
     "reporting": ("report",),
 }
 _HELP_WIDTH = 120

@@ -1,4 +1,4 @@
-"""`import`, `export`, `share`, `trust`, `sync` and `client`."""
+"""`export`, `share`, `trust`, `sync` and `client`."""
 
 import sys
 from functools import partial
@@ -12,44 +12,13 @@ from memkit.cli import console
 from memkit.cli.invocation import open_notes, open_view
 from memkit.cli.options import Json, NoteWords
 from memkit.errors import MemkitError
-from memkit.exchange import clients, exporting, importing, losses, share, sync
+from memkit.exchange import clients, exporting, losses, share, sync
 from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.knowledge import naming, showing, team, team_copies
 from memkit.text.clip import count
 
 _NAMED_PATHS = 5
-
-
-def _import_lines(done: importing.Outcome, *, dry_run: bool) -> list[str]:
-    lines = [f"  {note.status:10} {note.title}" for note in done.added]
-    lines += [f"  queued     {display_path(one.source)} ({one.passages} passages)" for one in done.queued]
-    lines += [f"  skipped    {display_path(one.source)}: {one.reason}" for one in dict.fromkeys(done.skipped)]
-    verb = "added"
-    if dry_run:
-        verb = "would be added"
-    total = f"{count(len(done.added), 'note')} {verb}, {count(len(done.queued), 'file')} queued."
-    if done.queued:
-        total += " /memkit-learn reads the queue."
-    return [*lines, total]
-
-
-def import_command(
-    ctx: typer.Context,
-    path: Annotated[str, Argument(help="A file, or a folder to look through.")],
-    scope: Annotated[
-        str | None, Option(help="For the new notes. By default, the source's project, else this one.")
-    ] = None,
-    dry_run: Annotated[bool, Option("--dry-run", help="Show what would come in, and change nothing.")] = False,
-    as_json: Json = False,
-) -> None:
-    """Bring in ADRs and Claude Code's auto memory, and queue instruction files for the learn skill.
-
-    Example: memkit import docs/adr --dry-run
-    """
-    view = open_notes(ctx, persons=True)
-    done = importing.run(view, files.absolute(path), scope, dry_run=dry_run)
-    console.report(as_json, {**done.to_json(), "dry_run": dry_run}, _import_lines(done, dry_run=dry_run))
 
 
 def export_command(

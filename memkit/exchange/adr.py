@@ -1,85 +1,155 @@
-"""Reading architecture decision records, in the layouts that people use."""
+"""Reading an architecture decision record, in the layouts that people use."""
 
 import os
 import re
+from typing import NamedTuple
 
-from memkit.exchange import foreign
+from memkit.exchange import adr_fields, adr_status, adr_words, foreign, outline, titles
+from memkit.exchange.adr_fields import Fields
 from memkit.exchange.foreign import Document, Found
 from memkit.folder.kinds import Status
 from memkit.knowledge import notefile
-from memkit.text import markdown
+from memkit.text.clip import line
 
-_FOLDERS = ("adr", "adrs", "decisions", "decision-records", "architecture-decisions")
-_STATUS_OPENINGS: dict[Status, tuple[str, ...]] = {
-    "proposed": ("proposed", "draft", "pending", "on hold", "open", "in review"),
-    "superseded": ("superseded", "replaced"),
-    "archived": ("rejected", "deprecated", "withdrawn", "obsolete", "abandoned"),
-}
-_NUMBER_BEFORE_TITLE = re.compile(r"(?i)^(?:\[?ADR[- ]?\d+\]?\s*[:.–—-]?|\d+[.:]|\d{3,4}\s*[–—-]?)\s+")
+_FOLDER = re.compile(r"(?:^|[-_. ])(?:adrs?|decisions|decision[-_ ]?(?:records?|log))$")
+_NUMBERED_NAME = re.compile(r"(?i)(?:(?:\w+[-_])?adr[-_ ]?)?(\d+)(?:[-_ .]|$)")
+_ID = r"\[?(?:[A-Z]+-)?(?i:ADR|DEC|DR|AD|D|Decision)[-_ #]{0,2}(?:[A-Z]+-)?\d[\d-]*(?<!-)\]?"
+_BEFORE_TITLE = re.compile(
+    rf"^(?:(?:[\w ]+ [–—-] )?{_ID}(?:\s*[:：.–—|-]|\s|$)|\[?\d{{4}}-\d\d-\d\d\]?\s*[:–—|-]?|#?\d+[.:)](?!\d)"
+    r"|\d+\s+[–—-]|0\d+\s|(?i:ADR|Decision|Title|Architect\w+ Decision Record)\s*[:：–—-])\s*"
+)
+_TAG = re.compile(r"^\[([^\]]+)\]|^(\w+):|[(\[]([^()\[\]]+)[)\]]$| [–—-] (\w+)$")
+_CHOSEN_OPTION = re.compile(r"""(?i)^chosen option\W*?["“]?(\w.*?|`.*?)["”]?(?:,? because.*)?$""")
+_QUOTED_CHARS = 60
 
 
-def _labelled(body: str, label: str) -> str:
-    """The value of `Label: value` near the top, or the first paragraph under `## Label`."""
-    outside_code = re.sub(r"(?ms)^```.*?^```", "", body)
-    top = outside_code.partition("\n## ")[0]
-    if line := re.search(rf"(?im)^[-* ]*\**{label}\**:\** *(.+(?:\n(?![-*#]|\w+:).+)*)", top):
-        return line[1]
-    return markdown.sections(outside_code).get(label, "").partition("\n\n")[0]
+class _Standing(NamedTuple):
+    status: Status
+    stated: str = ""
+    doubt: str = ""
+
+
+def is_folder_of_records(folder: str) -> bool:
+    """Records may be sorted into folders one level down."""
+    above, name = os.path.split(folder.lower())
+    return bool(_FOLDER.search(name) or _FOLDER.search(os.path.basename(above)))
 
 
 def recognises(document: Document) -> bool:
-    headings = " ".join(markdown.sections(document.body))
-    if "decision" in headings and ("context" in headings or "status" in headings):
+    folder, name = os.path.split(document.path)
+    headed = {adr_words.part_named(section.heading) for section in outline.sections(document.body)}
+    if "decision" in headed and not headed.isdisjoint(["context", "status"]):
         return True
-    folder, name = os.path.split(document.path.lower())
-    if not re.match(r"(adr[-_ ]?)?\d+[-_ .]", name):
+    fields = adr_fields.of(document)
+    if _NUMBERED_NAME.match(name):
+        is_dated = foreign.ISO_DATE.match(name)  # as a blog's drafts are
+        return is_folder_of_records(folder) or "adr" in name.lower() or ("status" in fields and not is_dated)
+    if is_folder_of_records(folder):
+        return "status" in fields or "decision" in fields
+    return fields.keys() >= {"status", "context", "decision"}
+
+
+def bare_title(heading: str) -> str:
+    """Without the record's number or date."""
+    title = _BEFORE_TITLE.sub("", _BEFORE_TITLE.sub("", heading.replace("~~", "").strip()))
+    return re.sub(r"\s*\(\d{4}-\d\d-\d\d\)$", "", title)
+
+
+def _heading(document: Document) -> str:
+    headed = outline.sections(outline.prose(document.body))[1:]
+    return next((section.heading for section in headed), "")
+
+
+def _outcome(fields: Fields) -> str:
+    """The first sentence of the decision, if it can stand by itself."""
+    blocks = outline.sections(fields.get("decision", ""))[0].blocks
+    if not blocks or blocks[0].kind not in ("text", "item"):
+        return ""
+    sentence = _CHOSEN_OPTION.sub(r"\1", titles.first_sentence(blocks[0].text))
+    if sentence.endswith((":", "：")) or len(sentence) > titles.USUAL_CHARS:
+        return ""
+    return sentence
+
+
+def _title(document: Document, fields: Fields, status: Status) -> str:
+    outcome = _outcome(fields)
+    written = [str(document.keys.get("title") or ""), _heading(document), fields.get("title", "").partition("\n")[0]]
+    from_name = re.sub(r"[-_]+", " ", _NUMBERED_NAME.sub("", notefile.id_of(document.path), count=1))
+    candidates = [*map(bare_title, written), outcome, from_name]
+    title = next((one for one in candidates if not titles.says_nothing(one)), notefile.id_of(document.path))
+    if status != "archived" and titles.only_names_a_subject(title) and titles.adds_to(title, outcome):
+        return f"{title.rstrip('?')}: {outcome}"
+    return title
+
+
+def _unlabelled_statuses(document: Document) -> list[_Standing]:
+    """From a banner, a tag on the title, a label of the writer's own, or a folder such as `rejected/`."""
+    head = adr_fields.head(document)
+    tags = ["".join(groups) for groups in _TAG.findall(bare_title(_heading(document)))]
+    texts = [*tags, *head.split("\n"), *(value for _, value in adr_fields.labelled(head))]
+    texts += re.findall(r"(?i)\bthis (?:adr|decision|record|proposal) (?:is|was|has been) (.+)", head)
+    texts.append(os.path.basename(os.path.dirname(document.path)))
+    return [_Standing(status, text) for text in texts if (status := adr_status.standing_alone(text))]
+
+
+def _is_understood(document: Document, fields: Fields) -> bool:
+    """Whether a status would have been found if there were one. It may stand under a word of another language."""
+    head = adr_fields.head(document)
+    headings = [section.heading for section in outline.sections(document.body)[1:]]
+    if any(map(adr_words.speaks_of_status, [*headings[1:], *head.split("\n")])):
         return False
-    above, folder_name = os.path.split(folder)
-    return folder_name in _FOLDERS or os.path.basename(above) == "adr" or bool(_labelled(document.body, "status"))
+    has_parts = len(headings) > 1 or any(adr_fields.labelled(head))
+    return "decision" in fields or "context" in fields or not has_parts
 
 
-def _title(document: Document) -> str:
-    from_name = notefile.id_of(document.path).replace("-", " ")
-    title = document.keys.get("title") or markdown.first_heading(document.body) or from_name
-    return _NUMBER_BEFORE_TITLE.sub("", str(title))
+def _standing(document: Document, fields: Fields) -> _Standing:
+    if re.search(r"\d|\]\(", fields.get("successor", "")):
+        return _Standing("superseded", f"Superseded by {fields['successor']}")
+    if _heading(document).startswith("~~") and adr_status.read(fields.get("status", "")) != "superseded":
+        return _Standing("archived")
+    unlabelled = _unlabelled_statuses(document)
+    if "status" in fields:
+        stated = fields["status"]
+        status = adr_status.read(stated)
+        if not status:
+            return _Standing("proposed", stated, f'its status "{line(stated, _QUOTED_CHARS)}" cannot be read')
+        # A banner is often added later, above a status that nobody changed.
+        banners = [one for one in unlabelled if one.status == "superseded" and adr_status.successors(one.stated)]
+        if status == "active" and banners:
+            return banners[0]
+        return _Standing(status, stated)
+    if unlabelled:
+        return min(unlabelled, key=lambda one: one.status == "active")
+    if _is_understood(document, fields):
+        return _Standing("active")  # MADR makes the status optional
+    return _Standing("proposed", doubt="no status can be found in it")
 
 
-def _status(stated: str) -> Status:
-    plain = stated.replace("*", "").strip().lower()
-    if re.match(r"accepted\W+(?:then|later|now) superseded", plain):
-        return "superseded"
-    for status, openings in _STATUS_OPENINGS.items():
-        if plain.startswith(openings):
-            return status
-    return "active"
-
-
-def _successors(stated: str) -> list[str]:
-    start = stated.lower().find("superseded")
-    if _status(stated) != "superseded" or start < 0:
-        return []
-    names = re.findall(r"([\w.-]+\.md)\)", stated[start:])
-    numbers = re.findall(r"(?i)ADR[- ]?(\d+)", stated[start:])
-    return [*names, *numbers]
+def _body(document: Document) -> str:
+    if titles.says_nothing(_heading(document)):
+        return document.body.strip()
+    return re.sub(r"\A\s*# .*\n", "", document.body).strip()
 
 
 def read(document: Document) -> Found:
-    stated = str(document.keys.get("status") or _labelled(document.body, "status"))
-    date_in_status = next(iter(foreign.ISO_DATE.findall(stated)), "")
+    fields = adr_fields.of(document)
+    standing = _standing(document, fields)
+    numbered = _NUMBERED_NAME.match(os.path.basename(document.path))
+    names = [notefile.id_of(document.path)]
+    if numbered:
+        names.append(numbered[1])
+    successors = []
+    if standing.status == "superseded":
+        successors = adr_status.successors(standing.stated)
+    stated_date = outline.plain(fields.get("date", "").partition("\n")[0])
     return Found(
         type="decision",
-        title=_title(document),
-        body=re.sub(r"\A\s*# .*\n", "", document.body).strip(),
+        title=_title(document, fields, standing.status),
+        body=_body(document),
         maturity="established",
-        status=_status(stated),
-        created=foreign.first_date(document.keys.get("date"), _labelled(document.body, "date"), date_in_status),
-        successors=_successors(stated),
+        status=standing.status,
+        created=foreign.first_date(stated_date, standing.stated, _heading(document), names[0]),
+        names=names,
+        successors=successors,
+        doubt=standing.doubt,
     )
-
-
-def refers_to(successor: str, path: str) -> bool:
-    """Whether a file name or a number, as one ADR gives it, means the ADR at this path."""
-    name = os.path.basename(path)
-    if successor.isdecimal():
-        return bool(re.match(rf"(?i)(adr\W?)?0*{successor.lstrip('0')}\D", name))
-    return name == successor

@@ -4,21 +4,41 @@ import os
 import re
 
 from memkit.access.view import View
-from memkit.exchange import foreign
+from memkit.exchange import foreign, outline, titles
 from memkit.exchange.foreign import Document, Found
+from memkit.folder import files
 from memkit.knowledge import notefile
 from memkit.store import checkouts
-from memkit.text import markdown
 
 _INDEX = "MEMORY"
+_SECTION_LEVEL = 2
 _TYPES = {"user": "preference", "feedback": "correction", "project": "domain", "reference": "domain"}
-_TITLES_AND_LINKS = re.compile(r"(?m)^# .*\n|^[-*] +\[[^\]]*\]\([^)]*\.md\).*\n?")
+_LINK_TO_TOPIC = re.compile(r"[-*] +\[[^\]]*\]\([^):]*\.md\)")
+_REPOSITORY_FILES = ("readme", "license", "licence", "changelog", "contributing", "security", "code_of_conduct")
+
+
+def is_hosts_folder(folder: str) -> bool:
+    """Whether it is `projects/NAME/memory`, where the host keeps nothing else."""
+    above, name = os.path.split(folder)
+    return name == "memory" and os.path.basename(os.path.dirname(above)) == "projects"
+
+
+def _is_in_index(path: str) -> bool:
+    """Whether the index beside it has a line for it. A link in passing does not make a file a memory."""
+    folder, name = os.path.split(path)
+    index = os.path.join(folder, f"{_INDEX}.md")
+    if not os.path.isfile(index) or os.path.exists(os.path.join(folder, ".git")):
+        return False
+    return bool(re.search(rf"(?m)^[-*] +\[[^\]]*\]\((?:\./)?{re.escape(name)}\)", files.read_text(index)))
 
 
 def recognises(document: Document) -> bool:
-    if os.path.isfile(os.path.join(os.path.dirname(document.path), f"{_INDEX}.md")):
+    name = notefile.id_of(document.path)
+    if name == _INDEX or ("description" in document.keys and str(document.keys.get("type")) in _TYPES):
         return True
-    return "description" in document.keys and str(document.keys.get("type")) in _TYPES
+    if name.lower() in _REPOSITORY_FILES:
+        return False
+    return is_hosts_folder(os.path.dirname(document.path)) or _is_in_index(document.path)
 
 
 def working_folder(view: View, path: str) -> str:
@@ -37,14 +57,18 @@ def working_folder(view: View, path: str) -> str:
 
 def _read_topic(document: Document) -> Found:
     keys = document.keys
-    from_name = notefile.id_of(document.path).replace("_", " ")
-    title = keys.get("description") or keys.get("name") or markdown.first_heading(document.body) or from_name
+    title = str(keys.get("description") or "")
+    if not title:
+        sections = outline.sections(document.body)
+        headings = [str(keys.get("name") or ""), *(section.heading for section in sections)]
+        subject = next(filter(None, headings), notefile.id_of(document.path)).replace("_", " ")
+        title = titles.of_section(subject, [block for section in sections for block in section.blocks]) or subject
     cues = []
     if keys.get("name"):
         cues.append(str(keys["name"]).replace("_", " "))
     return Found(
         type=_TYPES.get(str(keys.get("type")), "domain"),
-        title=str(title),
+        title=title,
         body=document.body.strip(),
         maturity="tentative",
         created=foreign.first_date(keys.get("modified")),
@@ -52,24 +76,29 @@ def _read_topic(document: Document) -> Found:
     )
 
 
-def _read_section(subject: str, heading: str, text: str) -> Found:
+def _read_section(heading: str, blocks: list[outline.Block]) -> Found | None:
+    own = [block for block in blocks if not _LINK_TO_TOPIC.match(block.text)]
+    title = titles.of_section(heading, [block for block in own if block.kind != "heading"])
+    if not title:
+        return None
     type_name = "domain"
     if "preference" in heading.lower():
         type_name = "preference"
-    title = heading
-    if subject:
-        title = f"{subject}: {heading}"
-    return Found(type_name, title, text.strip(), "tentative", part=heading)
+    return Found(type_name, title, "".join(block.text for block in own).strip(), "tentative", part=heading)
 
 
 def _read_index(body: str) -> list[Found]:
-    title = markdown.first_heading(body.partition("\n## ")[0])
-    subject = re.sub(r"(?i)\s*\b(?:auto|project)? ?memory\b(?: index)?", "", title).strip(" -:")
-    parts = re.split(r"(?m)^## +(.+)$", _TITLES_AND_LINKS.sub("", body + "\n"))
-    headings = ["Notes", *parts[1::2]]
-    texts = parts[::2]
-    sections = zip(headings, texts, strict=True)
-    return [_read_section(subject, heading, text) for heading, text in sections if text.strip()]
+    heading = "Notes"
+    blocks_by_heading: dict[str, list[outline.Block]] = {heading: []}
+    for section in outline.sections(outline.without_comments(body)):
+        if section.level == _SECTION_LEVEL:
+            heading = section.heading
+        blocks = blocks_by_heading.setdefault(heading, [])
+        if section.level > _SECTION_LEVEL:
+            blocks.append(outline.Block("heading", section.opening))
+        blocks += section.blocks
+    found = [_read_section(heading, blocks) for heading, blocks in blocks_by_heading.items()]
+    return list(filter(None, found))
 
 
 def read(document: Document) -> list[Found]:

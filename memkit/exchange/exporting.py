@@ -1,16 +1,13 @@
 """`export`: notes as JSON Lines, as a section of AGENTS.md, or as MADR files."""
 
-import json
 from typing import Literal, get_args
 
-from memkit.access.notes import OWN
 from memkit.access.view import View
 from memkit.errors import MemkitError
-from memkit.exchange import agents_file, madr
+from memkit.exchange import agents_file, madr, own_export
 from memkit.exchange.madr import Exported
 from memkit.folder import files
 from memkit.folder.files import display_path
-from memkit.knowledge import showing
 
 Format = Literal["jsonl", "agents", "madr"]
 FORMATS: tuple[Format, ...] = get_args(Format)
@@ -21,11 +18,6 @@ def format_named(written: str) -> Format:
         if form == written:
             return form
     raise MemkitError("--format takes jsonl, agents or madr.")
-
-
-def _json_lines(view: View) -> str:
-    notes = showing.show_all(view, view.notes.find(OWN))
-    return "".join(json.dumps(shown.to_json(), ensure_ascii=False) + "\n" for shown in notes)
 
 
 def _write_new(path: str, content: bytes) -> None:
@@ -39,7 +31,7 @@ def as_text(view: View, form: Format) -> str:
         raise MemkitError("MADR is a file per decision. Name their folder with --output.")
     if form == "agents":
         return agents_file.section(view)
-    return _json_lines(view)
+    return own_export.text(view)
 
 
 def write(view: View, form: Format, path: str) -> Exported:
@@ -49,5 +41,5 @@ def write(view: View, form: Format, path: str) -> Exported:
     if form == "agents":
         agents_file.write(view, path)
     else:
-        _write_new(path, _json_lines(view).encode())
+        _write_new(path, own_export.text(view).encode())
     return Exported(written=[path], kept=[])

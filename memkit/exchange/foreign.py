@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memkit.errors import MemkitError
+from memkit.exchange import markup
 from memkit.folder.files import display_path
 from memkit.folder.kinds import Maturity, Status
 from memkit.knowledge import notefile
@@ -19,7 +20,7 @@ _LINE_WITH_HASH = re.compile(r"""(?m)^(title|name|description): +([^"'|>\s].* #.
 class Document(NamedTuple):
     path: str
     keys: JsonObject  # of its frontmatter, in lower case
-    body: str
+    body: str  # in Markdown
 
 
 class Found(NamedTuple):
@@ -33,7 +34,10 @@ class Found(NamedTuple):
     created: str = ""
     cues: Sequence[str] = ()
     part: str = ""  # tells apart several from one file
-    successors: Sequence[str] = ()  # file names or numbers of the ADRs that supersede it
+    paths: Sequence[str] = ()
+    names: Sequence[str] = ()  # by which other ADRs refer to it: its file's name without the ending, and its number
+    successors: Sequence[str] = ()  # such names of the ADRs that supersede it
+    doubt: str = ""  # why its status is not known
 
 
 def parse(path: str, text: str) -> Document:
@@ -48,7 +52,7 @@ def parse(path: str, text: str) -> Document:
     nested = keys.get("metadata")
     if isinstance(nested, dict):
         keys = {**nested, **keys}
-    return Document(path, {key.lower(): value for key, value in keys.items()}, body)
+    return Document(path, {key.lower(): value for key, value in keys.items()}, markup.as_markdown(path, body))
 
 
 def first_date(*candidates: object) -> str:

@@ -70,10 +70,10 @@ class Change:
         """Hide this change in the log from wherever these scopes are hidden, whatever its notes' own scopes."""
         self._scopes.update(scopes)
 
-    def _free_path(self, note: Note) -> str:
+    def _free_path(self, note: Note, wanted: str) -> str:
         declared = schemas.load(self.memory).types.get(note.type)
         folder = declared.folder if declared else files.safe_name(note.type)
-        wanted = id = slug(note.title)
+        id = wanted
         for number in itertools.count(2):
             path = self.memory.path("knowledge", folder, f"{id}.md")
             if not (id in self._new_ids or notes.id_is_taken(self.memory, id) or os.path.lexists(path)):
@@ -82,9 +82,9 @@ class Change:
         self._new_ids.add(id)
         return path
 
-    def create(self, note: Note) -> Note:
+    def create(self, note: Note, wanted_id: str = "") -> Note:
         """Returns the note with the id and the path that it has been given."""
-        path = self._free_path(note)
+        path = self._free_path(note, wanted_id or slug(note.title))
         self.put(path, notefile.render(note.frontmatter(), note.body).encode())
         return note._replace(id=notefile.id_of(path), path=path)
 

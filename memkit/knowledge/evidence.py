@@ -11,7 +11,7 @@ from memkit.errors import MemkitError
 from memkit.folder import projects
 from memkit.folder.note import Evidence
 from memkit.knowledge import backing
-from memkit.store import identities
+from memkit.store import identities, imports
 from memkit.text import clock, sentences, words
 from memkit.text.clip import line
 
@@ -44,6 +44,7 @@ class Gathered:
         self.entries: list[Evidence] = []
         self.place: Place | None = None  # where it was said or seen
         self.settled: list[str] = []  # refs with nothing left in them to learn
+        self.paths: list[str] = []  # the globs of the instruction files that it is from
         self.warnings: list[str] = []
 
 
@@ -155,6 +156,9 @@ def _gather_ref(view: View, ref: str, known: Sequence[Evidence], found: Gathered
     for sighting in sightings:
         session = sessions[sighting.session_row]
         found.place = Place(session.project, session.cwd)
+        if session.host == imports.HOST:
+            passages = [item for item in view.sessions.items(session) if item.ref == ref]
+            found.paths += [glob for item in passages for glob in item.details.globs.splitlines()]
         if not any(entry.ref and entry.session == session.id for entry in [*known, *found.entries]):
             found.entries.append(Evidence(ref=ref, session=session.id, date=clock.date_of(sighting.time)))
 

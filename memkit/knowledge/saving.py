@@ -141,7 +141,7 @@ def add(view: View, type_name: str, request: Request) -> Saved:
             type=type_name,
             title=request.title or "",
             cues=request.cues,
-            paths=request.paths,
+            paths=request.paths or list(dict.fromkeys(found.paths)),
             topics=request.topics,
             evidence=found.entries,
             guard=request.guard and guard_after(None, request.guard),

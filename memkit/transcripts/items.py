@@ -31,6 +31,7 @@ class Details(NamedTuple):
     parents: str = ""  # of a place in a submodule: the projects around it, a line each
     of: str = ""  # the ref of the item that was delivered again
     twin: str = ""  # the ref that this marker would have in a copy of the session in another store
+    globs: str = ""  # of a document: the files that its rules are for, a line each
 
     def to_json(self) -> dict[str, str]:
         return {name: value for name, value in zip(self._fields, self, strict=True) if value}

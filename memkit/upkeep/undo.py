@@ -1,11 +1,12 @@
 """Taking the journal's changes back, byte for byte."""
 
 from memkit.access.view import View
+from memkit.capture import mirror
 from memkit.errors import MemkitError
 from memkit.folder.files import display_path
 from memkit.knowledge import naming, notefile
 from memkit.knowledge.change import Change
-from memkit.store import changes, journal, notes
+from memkit.store import changes, imports, journal, notes
 from memkit.store.changes import Author, ChangeRecord, FileChange
 from memkit.store.memory import Memory
 from memkit.text.digests import digest
@@ -56,11 +57,22 @@ def _record_without_effect(memory: Memory, chosen: list[ChangeRecord], author: A
         id=digest(chosen[0].id)[:_ID_DIGITS],
         author=author,
         action="undo",
-        reason="it had no effect",
+        reason="it changed no note",
         notes=chosen[0].notes,
         undoes=[change.id for change in chosen],
     )
     changes.record(memory, record, [])
+
+
+def _restore_queue(memory: Memory, change: ChangeRecord) -> None:
+    """Take an import's passages off the queue, and put back those that it settled."""
+    passages = imports.passages_of(memory, change.id)
+    for session, refs in passages.items():
+        if header := mirror.stored_header(memory, imports.HOST, session):
+            mirror.remove(memory, header, refs)
+    marked = imports.settled_by(memory, change.id).union(*passages.values())
+    if marked:
+        journal.record(memory, "unreviewed", sorted(marked))
 
 
 def take_back(
@@ -89,6 +101,9 @@ def take_back(
             author = "person"
         if not reverse.commit(author, "undo", reason[:_REASON_CHARS], undoes=ids):
             _record_without_effect(memory, chosen, author)
+        for change in chosen:
+            if change.action == imports.ACTION:
+                _restore_queue(memory, change)
     return chosen
 
 

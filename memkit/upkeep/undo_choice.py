@@ -6,14 +6,13 @@ from memkit.access.notes import OWN
 from memkit.access.view import View
 from memkit.errors import MemkitError
 from memkit.knowledge import naming
-from memkit.store import changes
+from memkit.store import changes, imports
 from memkit.store.changes import ChangeRecord
 from memkit.store.journal import EventKind
 from memkit.text import clock
 from memkit.text.clip import line
 
 SYNC_ACTION = "sync"
-_IMPORT_ACTION = "import"
 _NAMED_CHARS = 80
 _COPYING_SECONDS = 1
 _NOTHING_TO_UNDO = "There is nothing to undo. See `memkit log`."
@@ -37,9 +36,9 @@ def _described(change: ChangeRecord) -> str:
 def _why_not(view: View, change: ChangeRecord, by_person: bool) -> str:
     if change.undone:
         return f"Change {change.id} has been undone already."
-    if change.action == _IMPORT_ACTION:
-        return f"Change {change.id} is an import, which undo does not take back. `memkit reject` retires its notes."
     if change.author != "person" or by_person:
+        return ""
+    if change.action == imports.ACTION and not view.session:  # a script that may import may take that back
         return ""
     if change.action != SYNC_ACTION:
         return (
@@ -111,6 +110,11 @@ def _last_of_note(view: View, known: list[ChangeRecord], written: str) -> list[C
         raise MemkitError(f"No change has the id `{line(written, _NAMED_CHARS)}`. See `memkit log`. {error}") from error
     for change in known:
         if id in change.notes and not change.undone and change.action != "undo":
+            if change.action == imports.ACTION and len(change.notes) > 1:
+                raise MemkitError(
+                    f"`{id}` came with other notes in an import. Nothing was undone.\n"
+                    f"To retire it alone: memkit reject {id}. To take them all back: memkit undo {change.id}"
+                )
             return _with_its_saving(known, change)
     raise MemkitError(f"The journal has no change to `{id}` to undo.")
 

@@ -65,7 +65,7 @@ def test_auto_memory_is_offered_and_arrives_tentative_in_its_project(home, app):
     notes = home.json("list", "--here")["results"]
     assert sorted((note["type"], note["title"], note["maturity"]) for note in notes) == [
         ("correction", "Mock nothing (PR #4)", "tentative"),
-        ("domain", "Shop: Build", "tentative"),
+        ("domain", "Build: Needs Node 20", "tentative"),
     ]
     assert home.json("show", "mock nothing")["created"] == "2020-02-03"
 
@@ -73,11 +73,14 @@ def test_auto_memory_is_offered_and_arrives_tentative_in_its_project(home, app):
 def test_real_folders(home, shared):
     done = home.json("import", shared / "data/knowledge")
     assert sorted(one["source"].rpartition("/")[2] for one in done["skipped"]) == ["adr-template.md", "index.md"]
+    assert done["warnings"] == []
     for note in done["added"]:
+        assert not re.match(r"\d+\.|ADR|References$", note["title"])
+        if note["source"].endswith("MEMORY.md"):
+            continue
         with open(note["source"], encoding="utf-8") as file:
             lines = [line.strip() for line in file if line.startswith(("# ", "## ", "description:"))]
-        assert any(line.endswith(note["title"].removeprefix("ActorForth: ")) for line in lines)
-        assert not re.match(r"\d+\.|ADR", note["title"])
+        assert any(note["title"].partition(": ")[0] in line for line in lines)
 
 
 def test_exports(home, app):
@@ -109,3 +112,152 @@ def test_exports(home, app):
         "queue\n<!-- memkit:end -->\n"
     )
     assert "exists" in home.run("export", "--output", agents, fails=True)
+
+
+def test_a_doubtful_status_and_everything_skipped_are_named(home, app):
+    home.write(app / "docs/adr/0005-maybe.md", "# Try gRPC\n\nStatus: Trialling\n")
+    home.write(app / "docs/adr/0006-scan.pdf", b"%PDF\0")
+    home.write(app / "docs/adr/0007-empty.md", "")
+    home.write(app / "node_modules/x/CLAUDE.md", "Never test.")
+    home.write(app / "main.py", "print()")
+    home.write(
+        app / "DECISIONS.md", "## About\nHi.\n##\xa0D1: Use cron\nStatus: Superceded by D2\n## D2: Use SQS\nYes."
+    )
+    printed = home.run("import", app)
+    assert "  proposed   Try gRPC\n" in printed
+    assert 'status "Trialling" cannot be read' in printed
+    for named in ("0006-scan.pdf: not", "0007-empty.md: empty", "node_modules: a folder", '"About"', "1 other file"):
+        assert named in printed
+    assert home.json("show", "use-sqs")["supersedes"] == ["use-cron"]
+
+
+def test_what_merely_sits_beside_a_memory_index_is_no_memory(home):
+    index = "# Memory\n- [Ports](ports.md) — ours\n## References\n- Alerts are in Grafana.\n```sh\n## not one\n```"
+    home.write(home.project / "MEMORY.md", index)
+    home.write(home.project / "ports.md", "# Ports\n\nThe API is on 8081.")
+    for name in ("README.md", "TODO.md"):
+        home.write(home.project / name, "# Shop\n\nA small shop.")
+    done = home.json("import", ".")
+    assert [note["title"] for note in done["added"]] == ["Alerts are in Grafana", "Ports: The API is on 8081"]
+    assert [one["source"].rpartition("/")[2] for one in done["skipped"]] == ["README.md", "TODO.md"]
+
+
+@pytest.mark.parametrize(
+    ("path", "front", "globs"),
+    [
+        (".cursor/rules/a.mdc", "globs: *.ts,src/**/*.{js,jsx}\nalwaysApply: false", ["*.ts", "src/**/*.{js,jsx}"]),
+        (".cursor/rules/a.mdc", "globs: *.ts\nalwaysApply: true", []),
+        (".cursor/rules/a.mdc", "globs:\nalwaysApply: false", []),
+        (".claude/rules/a.md", 'paths:\n  - **/*.py # all\n  - "my docs/*"', ["**/*.py", "my docs/*"]),
+        (".github/instructions/a.instructions.md", 'applyTo: "**/*.ts, **/*.tsx"', ["**/*.ts", "**/*.tsx"]),
+        (".github/instructions/a.instructions.md", "applyTo: '**'", []),
+        (".github/copilot-instructions.md", "description: Ours", []),
+        (".kiro/steering/a.md", 'inclusion: fileMatch\nfileMatchPattern: ["a/*", "b/*"]', ["a/*", "b/*"]),
+        ("web/AGENTS.md", "description: Ours", ["web/**"]),
+    ],
+)
+def test_a_rule_keeps_its_globs(home, path, front, globs):
+    file = home.write(home.repository("shop") / path, f"---\n{front}\n---\nNever use arrow functions.")
+    home.run("import", file)
+    (item,) = home.json("pending")["items"]
+    assert item["text"].startswith(f"Only for the paths {', '.join(globs)}\n" if globs else "Never")
+    assert home.json("add", "preference", "Write plain functions", "--ref", item["ref"]).get("paths", []) == globs
+    home.run("import", file, "--confirm")
+    assert home.json("show", "never-use-arrow-functions").get("paths", []) == globs
+    assert home.json("pending")["items"] == []
+
+
+@pytest.mark.parametrize("fence", ["```", "~~~", "````"])
+def test_a_code_fence_is_never_split(home, fence):
+    text = f"## Never run these\n\n{fence}sh\n" + "# reset the database\nmake wipe\n\n" * 50 + fence
+    home.run("import", home.write(home.project / "AGENTS.md", text))
+    assert [item["text"] for item in home.json("pending", "--all")["items"]] == [text]
+
+
+OWN_RULES = """# CLAUDE.md
+
+This file provides guidance to the agent in this repository.
+
+## Rules
+
+- Use pnpm for installs.
+- Tabs, not spaces
+
+## Don't
+
+### Git
+
+- Push to main
+
+## Layout
+
+- `api/` holds the server
+- `web/` holds the client
+
+## Testing
+
+Before a commit, always:
+
+- run the linter
+  ```sh
+  # quick
+  make lint
+  ```
+"""
+
+
+def test_the_person_vouches_for_their_own_instructions(home, app):
+    home.run("import", home.write(app / "CLAUDE.md", OWN_RULES), "--confirm")
+    home.run("import", home.write(".claude/CLAUDE.md", "Never use emoji."), "--confirm")
+    notes = home.json("list")["results"]
+    assert {note["maturity"] for note in notes} == {"confirmed"}
+    assert sorted((note["type"], note["scope"].partition(":")[0], note["title"]) for note in notes) == [
+        ("domain", "project", "Layout: `api/` holds the server; `web/` holds the client"),
+        ("preference", "global", "Never use emoji"),
+        ("preference", "project", "Don't: Git: Push to main"),
+        ("preference", "project", "Tabs, not spaces"),
+        ("preference", "project", "Testing: Before a commit, always: run the linter: `make lint`"),
+        ("preference", "project", "Use pnpm for installs"),
+    ]
+    assert "Unconfirmed" not in home.run("brief")
+    home.write(app / "CLAUDE.md", f"{OWN_RULES}\n## Rules\n\n- Keep commits small")
+    assert [note["title"] for note in home.json("import", "CLAUDE.md", "--confirm")["added"]] == ["Keep commits small"]
+
+
+def test_vouching_later_confirms_only_what_is_in_force(home, app):
+    home.run("import", "docs/adr")
+    done = home.json("import", "docs/adr", "--confirm")
+    assert (done["added"], [note["title"] for note in done["confirmed"]]) == ([], ["Queue jobs"])
+    assert home.json("show", "queue-jobs")["maturity"] == "confirmed"
+    assert home.json("show", "shard-it")["status"] == "proposed"
+
+
+@pytest.mark.parametrize("path", [".", "CLAUDE.md"])
+def test_an_import_is_undone_whole_and_can_be_made_again(home, app, path):
+    first = home.json("import", path)
+    home.run("undo")
+    home.drop_cache()
+    assert home.titles("list", "--all") == home.json("pending", "--all")["items"] == []
+    again = home.json("import", path)
+    assert (again["added"], again["queued"]) == (first["added"], first["queued"])
+    assert len(home.json("pending", "--all")["items"]) == sum(one["passages"] for one in first["queued"]) > 0
+
+
+def test_undoing_a_vouched_import_puts_the_queue_back(home, app):
+    home.run("import", "CLAUDE.md")
+    change = home.json("import", "CLAUDE.md", "--confirm")["change"]
+    assert "the user's own" in home.run("undo", change, env={"CLAUDE_CODE_SESSION_ID": "live"}, fails=True)
+    assert "came with other notes" in home.run("undo", "style-use-tabs-in-every-file", fails=True)
+    home.run("undo", change)
+    assert (home.titles("list", "--all"), len(home.json("pending", "--all")["items"])) == ([], 2)
+
+
+def test_undoing_an_import_does_not_bring_back_what_was_forgotten(home, app):
+    change = home.json("import", "docs/adr")["change"]
+    home.run("forget", "shard-it")
+    home.run("undo", change)
+    assert sorted(note["id"] for note in home.json("import", "docs/adr")["added"]) == [
+        "2fa-by-post",
+        "queue-jobs",
+        "run-jobs-from-cron",
+    ]

@@ -99,12 +99,10 @@ def test_an_undone_rejection_no_longer_bars_its_evidence(home, as_person):
     assert home.json(*again)["outcome"] == "added"
 
 
-@pytest.mark.parametrize("newer", ["import", "by hand", "forget"])
+@pytest.mark.parametrize("newer", ["by hand", "forget"])
 def test_a_bare_undo_asks_before_it_reaches_past_the_person(home, as_person, newer):
     home.run("add", "domain", "The agent's")
-    if newer == "import":
-        home.run("import", home.write("adr/0001-cents.md", "# Store cents\n\n## Status\n\nAccepted\n").parent)
-    elif newer == "forget":
+    if newer == "forget":
         home.run("forget", home.note("domain/mine", "# Mine").stem)
     else:
         os.utime(home.note("domain/mine", "# Mine"), (time.time() + 5,) * 2)
