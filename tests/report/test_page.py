@@ -174,6 +174,24 @@ def test_each_projects_brief_is_the_one_that_its_hook_sends(home, browse):
     assert "Ledgers" not in page.inner_text("#brief pre")
 
 
+def test_a_teams_notes_and_a_clients_checkout_that_has_gone(home, browse):
+    shop = home.repository("shop", "https://example.com/me/shop.git")
+    home.write("work/shop/.memkit/decisions/tabs.md", "# Indent with tabs")
+    home.run("trust")
+    bank = home.repository("bank", "https://example.com/acme/bank.git")
+    home.configure("clients:\n  acme: [~/work/bank]\n")
+    home.established("decision", "Invoices go out monthly", "--scope", "client:acme", cwd=bank)
+    shutil.rmtree(bank)
+    page = browse("note=team/tabs")
+    assert "This note is the team's" in page.inner_text("#note")
+    assert page.locator("#note .copyable small").all_inner_texts() == ["File"]
+    page = browse("view=brief")
+    assert page.inner_text("#brief pre") == home.json("brief", cwd=shop)["text"]
+    page.select_option("#project", "example.com/acme/bank")
+    assert "Invoices go out monthly" in page.inner_text("#brief pre")
+    assert "tabs" not in page.inner_text("#brief pre")
+
+
 def test_sessions_and_problems(home, browse):
     home.established("decision", "Ledgers are append-only")
     home.conversation("hushed", home.repository("secret")).says("The merger is in May")
