@@ -12,7 +12,6 @@ from memkit.store.memory import Memory
 from memkit.text.digests import digest
 from memkit.upkeep import undo_choice
 
-SYNC_ACTION = undo_choice.SYNC_ACTION
 _REASON_CHARS = 200
 _ID_DIGITS = 8
 
