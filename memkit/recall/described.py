@@ -96,14 +96,15 @@ def whole(view: View, entry: Entry) -> Described:
     if entry.kind != "said":
         return Described(entry, context=line(details.context))
     text, attached = parts.apart(entry.text)
-    context = details.context or lead_in.of(view, entry, details)
+    context = line(lead_in.whole(view, entry, details))
     repeated = repeat_hint.likely_repeat(view, entry)
     return Described(entry._replace(text=text), details.via, details.after, context, attached, repeated)
 
 
 def with_surroundings(view: View, entry: Entry) -> Described:
     earlier, later = surroundings.around(view, entry.session, entry.ref)
-    return whole(view, entry)._replace(earlier=earlier, later=later)
+    context = line(_details(view, entry).context)  # anything else that came before is among the earlier items
+    return whole(view, entry)._replace(context=context, earlier=earlier, later=later)
 
 
 def briefly(view: View, entry: Entry) -> Described:
@@ -118,7 +119,7 @@ def briefly(view: View, entry: Entry) -> Described:
         entry._replace(text=_excerpt(text, signals.load(view.memory))),
         details.via,
         details.after,
-        lead_in.of(view, entry, details),
+        lead_in.brief(view, entry, details),
         line(attached, _ATTACHED_CHARS),
         repeat_hint.likely_repeat(view, entry),
     )

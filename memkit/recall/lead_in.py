@@ -7,8 +7,10 @@ from memkit.capture import signals, surroundings
 from memkit.capture.queue import Entry
 from memkit.text import parts, words
 from memkit.text.clip import GAP, line
-from memkit.transcripts.items import Details, Item
+from memkit.transcripts.items import Details, Item, ItemKind
 
+_SPEAKERS: dict[ItemKind, str] = {"reply": "agent", "said": "the user, earlier", "refused": "refused command"}
+_WHOLE_CHARS = 1200
 _USUAL_CHARS = 180
 _QUESTION_CHARS = 400
 _OPTION_CHARS = 420
@@ -69,11 +71,24 @@ def _nearest_passage(reply: str, message: str) -> str:
     return whole
 
 
-def of(view: View, entry: Entry, details: Details) -> str:
+def whole(view: View, entry: Entry, details: Details) -> str:
+    """Whatever came just before the message, as the summary has it."""
+    if details.context or entry.item is None:
+        return details.context
+    before = view.sessions.item_before(entry.item, list(_SPEAKERS))
+    if not before:
+        return ""
+    text = before.text
+    if before.kind == "said":
+        text = " ".join(parts.typed(text))
+    return f"{_SPEAKERS[before.kind]}: {line(text, _WHOLE_CHARS)}"
+
+
+def brief(view: View, entry: Entry, details: Details) -> str:
     """Empty where the message stands alone, or follows another of the person's."""
     if details.context or entry.item is None:
         return line(details.context, _QUESTION_CHARS)
-    before = view.sessions.item_before(entry.item, ["said", "reply", "refused"])
+    before = view.sessions.item_before(entry.item, list(_SPEAKERS))
     if not before or before.kind == "said":
         return ""
     if before.kind == "refused":
