@@ -47,6 +47,11 @@ def first_sentence(text: str) -> str:
     return _SENTENCE_END.split(outline.plain(text))[0].rstrip(".。")
 
 
+def _of_row(row: dict[str, str]) -> str:
+    """A cell means little without its column, which may be "Don't"."""
+    return ", ".join(f"{column}: {outline.plain(cell)}".removeprefix(": ") for column, cell in row.items() if cell)
+
+
 def of_block(block: outline.Block) -> str:
     """What a block says, on one line. Of code, that is its commands."""
     lines = block.text.strip().split("\n")
@@ -54,8 +59,7 @@ def of_block(block: outline.Block) -> str:
         commands = [line.strip() for line in lines if not line.strip().startswith(("```", "~~~", "#"))]
         return ", ".join(f"`{command}`" for command in commands if command)
     if block.kind == "table":
-        rows = outline.tables(block.text)[0]
-        return "; ".join(outline.plain(" ".join(row.values())) for row in rows)
+        return "; ".join(_of_row(row) for table in outline.tables(block.text) for row in table)
     if block.kind == "rule":
         return ""
     text = " ".join(outline.plain(line) for line in _NESTED_CODE.sub("", block.text).split("\n"))

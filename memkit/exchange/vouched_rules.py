@@ -16,7 +16,16 @@ _ONLY_NAMES_THE_FILE = re.compile(
     r"(?i)\W*(?:(?:my|our|global|general|project|repository|personal|important|coding|agent|copilot) )*"
     r"(?:rules|guidelines|instructions|preferences|conventions|[\w.-]+\.md)\W*"
 )
+_HEADING_OF_FACTS = re.compile(r"(?i)layout|structure|architecture|stack|overview|about|feature|commands|director")
+_DESCRIBES = re.compile(r"`[^`]+`\s*[:–—-]")
+_POINTS_AHEAD = re.compile(r"(?i)\b(?:these|following|below)\b")
 _NOT_A_STATEMENT = re.compile(r"(?i)@\S+\s*$|this file provides guidance to")
+
+
+def _leads_in(block: Block) -> bool:
+    """Whether a paragraph belongs to the list below it, as "Things to avoid" does."""
+    text = outline.plain(block.text)
+    return not text.endswith((".", "!", "。")) or bool(_POINTS_AHEAD.search(text))
 
 
 def _statements(blocks: list[Block]) -> list[list[Block]]:
@@ -25,26 +34,31 @@ def _statements(blocks: list[Block]) -> list[list[Block]]:
     lead_in: list[Block] = []
     for block in blocks:
         if block.kind == "rule" or _NOT_A_STATEMENT.match(block.text):
-            continue
-        if found and block.kind in ("code", "table"):
-            found[-1].append(block)
-        elif block.kind == "item":
+            lead_in = []
+        elif block.kind == "code" and found:
+            found[-1] = [*found[-1], block]
+            lead_in = []
+        elif block.kind in ("item", "table"):
             if found and found[-1] == lead_in:
                 found.pop()
             found.append([*lead_in, block])
         else:
             found.append([block])
             lead_in = []
-            if titles.of_block(block).endswith((":", "：")):
+            if block.kind == "text" and _leads_in(block):
                 lead_in = [block]
     return found
 
 
 def _is_rule(subject: str, statement: list[Block]) -> bool:
+    """In a file of instructions, an item of a list is a rule unless it looks like a description."""
     texts = [titles.of_block(block) for block in statement if block.kind != "code"]
     if _HEADING_OF_RULES.search(subject) or any(map(_RULE_WORD.search, [subject, *texts])):
         return True
-    return any(map(titles.gives_an_order, texts))
+    if any(map(titles.gives_an_order, texts)):
+        return True
+    is_item = any(block.kind == "item" for block in statement)
+    return is_item and not _HEADING_OF_FACTS.search(subject) and not _DESCRIBES.match(texts[-1])
 
 
 def _subject(trail: list[Section], *, has_sections: bool) -> str:
@@ -61,6 +75,9 @@ def _subject(trail: list[Section], *, has_sections: bool) -> str:
 
 def _note(type_name: str, subject: str, blocks: list[Block], globs: list[str]) -> Found:
     title = titles.of_section(subject, blocks)
+    if type_name == "preference" and [block.kind for block in blocks[:2]] == ["text", "item"]:
+        lead_in = titles.of_block(blocks[0])
+        title = titles.of_section(": ".join(filter(None, [subject, lead_in])), blocks[1:])
     body = "".join(block.text for block in blocks).strip()
     return Found(type_name, title, body, "tentative", part=f"{title} {body} {globs}", paths=globs)
 

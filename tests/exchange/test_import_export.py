@@ -224,6 +224,21 @@ def test_the_person_vouches_for_their_own_instructions(home, app):
     assert [note["title"] for note in home.json("import", "CLAUDE.md", "--confirm")["added"]] == ["Keep commits small"]
 
 
+@pytest.mark.parametrize(
+    ("text", "titles"),
+    [
+        ("Things to avoid\n\n- mocking the database", ["Things to avoid: mocking the database"]),
+        ("Never do these things.\n\n- Skip hooks", ["Never do these things: Skip hooks"]),
+        ("Bad:\n```\neval(x)\n```\n- Use type hints", ["Use type hints", "Bad: `eval(x)`"]),
+        ("| Do | Don't |\n|-|-|\n| pathlib | os.path |", ["Do: pathlib, Don't: os.path"]),
+        ("- Squash first\n- Commits auf Deutsch", ["Squash first", "Commits auf Deutsch"]),
+    ],
+)
+def test_a_vouched_rule_keeps_its_sense(home, text, titles):
+    done = home.json("import", home.write(home.project / "AGENTS.md", text), "--confirm")
+    assert [note["title"] for note in done["added"]] == titles
+
+
 def test_vouching_later_confirms_only_what_is_in_force(home, app):
     home.run("import", "docs/adr")
     done = home.json("import", "docs/adr", "--confirm")
