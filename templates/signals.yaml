@@ -4,7 +4,7 @@
 
 queue_at: 1.0       # below this, an item shows only in `pending --all`
 promising_at: 3.0   # from here, an item counts towards background learning
-remind_at: 3.0      # from here, a prompt's words earn the agent a one-line reminder to save it
+remind_at: 2.6      # from here, a prompt's words earn the agent a one-line reminder to save it
 
 structure:
   interrupt: 1.0    # said right after stopping the agent

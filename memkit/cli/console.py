@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable
 
 from memkit.folder.files import display_path
+from memkit.folder.kinds import ALWAYS
 from memkit.folder.note import Evidence
 from memkit.folder.projects import scope_label
 from memkit.knowledge.showing import Shown
@@ -26,6 +27,10 @@ def headline(shown: Shown) -> str:
     marks = [note.type, scope_label(note.scope)]
     if note.status != "active":
         marks.append(note.status)
+    if note.status == "proposed" and note.proposed_status == "archived":
+        marks[-1] = "proposed for retirement"
+    if ALWAYS in note.topics:
+        marks.append("pinned")
     if note.maturity == "tentative":
         marks.append("unconfirmed")
     if shown.warning:

@@ -96,7 +96,10 @@ def forget_command(
     else:
         result = forgetting.forget_sessions(view.memory, target)
 
-    lines = [f"Forgot {what}: {count(result.items, 'captured item')} and {count(result.quotes, 'quote')} in notes."]
+    passages = count(result.items, "passage")
+    lines = [
+        f"Forgot {what}. Removed {passages} from session summaries and {count(result.quotes, 'quote')} from notes."
+    ]
     if result.still_in:
         lines.append(f"These notes say the same in their own text, and were left: {', '.join(result.still_in)}")
     if result.left:

@@ -65,7 +65,7 @@ def list_command(
     proposals = view.notes.find(NoteFilter(statuses=["proposed"]))
     proposed = sum(filters.allows_note(view.walls, note) for note in proposals)
     if proposed and not everything:
-        lines.append(f"({proposed:,} more proposed, and waiting for the user: --all shows them.)")
+        lines.append(f"({proposed:,} more proposed and not in force: --all shows them.)")
     console.warn(file.problem for file in view.notes.unreadable())
     console.report(as_json, {"results": [shown.to_json() for shown in found]}, lines or ["No notes."])
 

@@ -38,8 +38,8 @@ def _lines(facts: Status) -> list[str]:
     repeats = sum(note.since_saved for note in facts.repeated)
     lines = [
         f"Notes:     {_counts(facts.notes)}; {facts.to_review:,} for `memkit review`",
-        f"Sessions:  {sessions.captured:,} captured; {count(sessions.items, 'item')} waiting, "
-        f"from {sessions.waiting:,} of them",
+        f"Sessions:  {sessions.captured:,} captured; {count(sessions.items, 'item')} "
+        f"from {sessions.waiting:,} of them still to be learned from",
         f"Repeated:  {count(repeats, 'time')} after the note was saved",
     ]
     for note in facts.repeated[:_MOST_REPEATED]:
@@ -51,7 +51,7 @@ def _lines(facts: Status) -> list[str]:
     )
     reach = facts.delivery
     lines.append(
-        f"Here:      {count(reach.in_brief, 'note')} in the brief, {reach.on_map:,} through its map, "
+        f"Here:      {count(reach.in_brief, 'note')} in the brief, {reach.on_map:,} under its topics, "
         f"{reach.unreachable:,} not delivered"
     )
     lines += _stranded_lines(facts.stranded)

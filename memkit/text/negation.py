@@ -22,6 +22,7 @@ _UNDOING = frozenset("forget without unless until before hesitate except fail".s
 _FRESH_START = frozenset("use prefer always just only but".split())  # ends a list of what is denied
 # A title with one of these may put a prohibition as what to do: "no long messages" as "Write short messages".
 _LIMITING = frozenset("short brief concise small minimal few simple plain only ask before first after separate".split())
+_PLACES = frozenset("project repo repository codebase here".split())  # "not in this project" denies no rule's words
 _MOSTLY = 0.75
 _CLAUSE_END = (
     r"[,;:.!?]+(?:\s|$)|[，。；：()—–\n]|\s-+\s"
@@ -36,7 +37,7 @@ class _Stance(NamedTuple):
 
 
 def _terms(spoken: list[str]) -> set[str]:
-    empty = (words.STOP_WORDS, _DENYING, _DENYING_ALL, _VERDICTS)
+    empty = (words.STOP_WORDS, _DENYING, _DENYING_ALL, _VERDICTS, _PLACES)
     return {words.stem(word) for word in spoken if not any(word in group for group in empty)}
 
 

@@ -37,6 +37,7 @@ def test_a_negation_dropped_or_added_is_seen(title, sentence):
         ("Write short commit messages", "don't write long commit messages"),
         ("Commit on a feature branch", "don't commit to main"),
         ("Never use mocks, stubs or fakes", "no mocks, stubs or fakes please"),
+        ("In this project, write subjects in the past tense", "not in this project, here we write them in past tense"),
     ],
 )
 def test_a_sound_rewording_is_not(title, sentence):
