@@ -2,10 +2,9 @@
 
 import os
 
-from memkit.commands import SAFE
 from memkit.store.memory import Memory
-from memkit.text import shell
 
+from . import safe_commands
 from .event import Event, Reply
 
 _REFUSAL = "[memkit] This run may use only memkit's own commands, one at a time, and drafts."
@@ -15,8 +14,7 @@ def _is_allowed(event: Event, memory: Memory) -> bool:
     action = event.action
     if action.writes:
         return all(memory.in_drafts(os.path.join(event.cwd, action.cwd, write.path)) for write in action.writes)
-    is_safe = any(f"{action.command} ".startswith(f"memkit {name} ") for name in SAFE)
-    return is_safe and shell.is_simple(action.command)
+    return safe_commands.is_exactly_one(action)
 
 
 def run(event: Event, memory: Memory) -> Reply:

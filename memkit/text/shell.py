@@ -52,10 +52,10 @@ def commands(line: str, syntax: Syntax = "sh") -> list[list[str]]:
 
 
 def is_simple(line: str) -> bool:
-    """Whether a line is one command and its arguments: no operator, redirection or expansion."""
+    """Whether a line is one command and its arguments: no operator, redirection, expansion or comment."""
     open_quote = ""
     escaped = False
-    for character in line.strip():
+    for previous, character in zip(f" {line.strip()}", line.strip(), strict=False):
         if escaped:
             escaped = False
         elif character == open_quote:
@@ -68,6 +68,8 @@ def is_simple(line: str) -> bool:
             escaped = True
         elif not open_quote and character in "\n;&|()<>":
             return False
+        elif not open_quote and character == "#" and previous.isspace():
+            return False  # a quote in a comment opens nothing, so it could hide the next line
         elif not open_quote and character in "'\"":
             open_quote = character
     return not open_quote
