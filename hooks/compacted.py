@@ -1,14 +1,28 @@
-"""The conversation has been compacted, on a host that keeps the session start's words through that.
+"""The conversation is compacted, on a host that runs no session start after that.
 
 The rest of the brief, and every reminder, came with a prompt and may now be brought again.
 """
 
 from memkit.access.view import View
+from memkit.knowledge import building
 from memkit.store.session_state import SessionState
 
 from .event import Event, Reply
 
 
+def _send_whole_brief_next(event: Event, view: View, state: SessionState) -> None:
+    """The next prompt or tool call brings it."""
+    from memkit.recall import brief
+
+    whole = brief.compose(view, [], event.host.context_limit)
+    titles = {note.id: note.title for note in whole.shown}
+    state.record_brief(titles, whole.text, has_map=whole.has_map, is_partial=not building.is_complete(view))
+    state.record_keep_file_briefed("")
+
+
 def run(event: Event, view: View) -> Reply:
-    SessionState(view.memory, event.context_key).start_new_context()
+    state = SessionState(view.memory, event.context_key)
+    state.start_new_context()
+    if event.loses_brief:
+        _send_whole_brief_next(event, view, state)
     return Reply()

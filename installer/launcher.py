@@ -20,11 +20,12 @@ HOOK_SCRIPT = "memkit-hook"
 WINDOWS_HOOK_SCRIPT = "memkit-hook.cmd"
 # The parts of the memory folder that a host must ask about before its agent writes there.
 PROTECTED = ("knowledge/**", "sessions/**", "journal/**", "bin/**", "installed/**", "config.yaml", "signals.yaml")
-# A host that reads no JSON gives this to its agent as text. It holds nothing that sh or cmd.exe would act on.
-_OFF_NOTICE = (
-    '{"systemMessage": "memkit: Memory is off, because memkit cannot start. Its Python may have been upgraded or '
-    'removed. Install memkit again. No note is lost."}'
+# It holds nothing that sh or cmd.exe would act on.
+CANNOT_START = (
+    "memkit: Memory is off, because memkit cannot start. Its Python may have been upgraded or removed. "
+    "Install memkit again. No note is lost."
 )
+_OFF_NOTICE = f'{{"systemMessage": "{CANNOT_START}"}}'  # a host that reads no JSON gives it to its agent as text
 _MARK = b"Written by `memkit install`"
 
 
@@ -60,14 +61,22 @@ def sh_command(memory: Memory, arguments: str, *, blocks: bool = False, asks: bo
     return f"{run}; exit 0"
 
 
+def with_own_notice(command: str, output: str) -> str:
+    """A session start's `sh` command that prints this, in its host's form, if memkit cannot start."""
+    return f"MEMKIT_CANNOT_START={shlex.quote(output)}; {command}"
+
+
 def cmd_command(script: str, arguments: str) -> str:
     """For cmd.exe, where a percent sign can be escaped only outside quotes."""
     escaped = script.replace("%", '"^%"')
     return f'if exist "{escaped}" ("{escaped}" {arguments}) else (exit 0)'
 
 
-def powershell_command(script: str, arguments: str) -> str:
+def powershell_command(script: str, arguments: str, *, blocks: bool = True) -> str:
+    """Without `blocks` it always exits 0, and all that memkit prints goes to standard output."""
     escaped = re.sub("['‘’]", r"\g<0>\g<0>", script)
+    if not blocks:
+        return f"try {{ & '{escaped}' {arguments} 2>&1 | ForEach-Object {{ \"$_\" }} }} catch {{ }}; exit 0"
     return (
         f"if (Test-Path -LiteralPath '{escaped}') {{ & '{escaped}' {arguments}; exit $LASTEXITCODE }} else {{ exit 0 }}"
     )

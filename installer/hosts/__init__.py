@@ -16,6 +16,7 @@ class Options(NamedTuple):
     """The flags of `memkit install`. A host ignores those that do not concern it."""
 
     default_agent: bool = False
+    pre_approve: bool | None = None  # None leaves it as it was installed
 
 
 class HookCommand(NamedTuple):
