@@ -15,8 +15,9 @@ def run(event: Event, view: View) -> Reply:
     state = SessionState(view.memory, event.context_key)
     commands = shell.commands(event.action.command, event.action.syntax)
     can_ask = event.host.hook_can_ask or event.can_ask
+    rules_ask = not event.host.hook_can_ask and event.host.rules_can_read(event.action.command)
     verdict = enforce.before(
-        view, event.action, commands, event.deadline, host_asks_if_plain=not event.host.hook_can_ask, can_ask=can_ask
+        view, event.action, commands, event.deadline, host_asks_if_plain=rules_ask, can_ask=can_ask
     )
     if not can_ask:
         verdict = enforce.ask_in_chat(state, event.action, verdict)

@@ -50,7 +50,7 @@ def run(event: Event, view: View) -> Reply:
     notices = [trouble.text for trouble in troubles.find(view, told, earlier_failure)]
     reply = Reply(context=text, notice="\n".join(notices[:_MOST_TROUBLES]))
     if view.settings.start_line and event.source != "compact":
-        return reply._replace(start_line=start_line.compose(view, told, is_partial=is_partial))
+        return reply._replace(start_line=start_line.compose(view, told, event.host, is_partial=is_partial))
     return reply
 
 

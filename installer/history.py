@@ -3,6 +3,7 @@
 from memkit.access.view import View
 from memkit.capture import catch_up, queue
 from memkit.folder.files import display_path
+from memkit.hosts.host import Host
 from memkit.report import learning
 from memkit.store.memory import Memory
 from memkit.text.clip import count
@@ -13,11 +14,12 @@ def describe_postponed(memory: Memory) -> list[str]:
     return [later, _how_to_exclude(memory)]
 
 
-def describe_captured(view: View, outcome: catch_up.Outcome) -> list[str]:
+def describe_captured(view: View, outcome: catch_up.Outcome, host: Host) -> list[str]:
     lines = [*outcome.errors, f"Summarized {count(len(outcome.changed), 'session')}, with no model."]
     progress = learning.measure(view, queue.waiting(view))
     if progress.batches:
-        lines.append(f"Your history is learned only when you ask, with /memkit-learn. {learning.cost(progress)}")
+        skill = f"{host.skill_prefix}memkit-learn"
+        lines.append(f"Your history is learned only when you ask, with {skill}. {learning.cost(progress)}")
     lines.append(_how_to_exclude(view.memory))
     return lines
 

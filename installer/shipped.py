@@ -16,6 +16,7 @@ class Shipped(NamedTuple):
     key: str  # the same on every host, so that edits can be copied between them
     file: str  # its path in the host's folder, with forward slashes
     text: str
+    is_section: bool = False  # the file is the user's, and this text stands between marks in it
 
 
 def render(memory: Memory, folder: str, name: str, **values: object) -> str:
@@ -26,8 +27,18 @@ def render(memory: Memory, folder: str, name: str, **values: object) -> str:
     return environment.from_string(source).render(drafts=display_path(memory.path("drafts")), **values)
 
 
+def _undescribed_skills(memory: Memory, host: Host) -> dict[str, str]:
+    """When to use each skill, by its name, where the host does not tell the model."""
+    if host.describes_skills:
+        return {}
+    import frontmatter
+
+    texts = {one.name: one.text for one in skills(memory) if one.file.endswith("/SKILL.md")}
+    return {name: str(frontmatter.loads(texts[name])["description"]) for name in sorted(texts)}
+
+
 def steering(memory: Memory, host: Host, file: str, header: str = "") -> Shipped:
-    text = render(memory, "steering", "memkit.md", host=host)
+    text = render(memory, "steering", "memkit.md", host=host, skills=_undescribed_skills(memory, host))
     return Shipped("steering", "steering", file, header + text)
 
 

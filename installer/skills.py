@@ -4,7 +4,6 @@ import difflib
 from typing import Literal, NamedTuple
 
 from memkit.errors import MemkitError
-from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.knowledge import schemas
 from memkit.knowledge.schema import SkillSchema
@@ -35,8 +34,12 @@ class Installed(NamedTuple):
         return self.plan.record.editable.get(self.shipped.file, self.shipped.text)
 
     @property
+    def text(self) -> str | None:
+        return editable.current_text(self.plan, self.shipped)
+
+    @property
     def state(self) -> State:
-        text = editable.current_text(self.path)
+        text = self.text
         if text is None:
             return "missing"
         if text == self.shipped.text:
@@ -92,7 +95,7 @@ def diffs(memory: Memory, name: str | None, host: str | None) -> dict[str, str]:
     """How each file differs from the shipped text, by path. Those that do not are left out."""
     found = {}
     for one in _find(memory, name, host):
-        current = editable.current_text(one.path) or ""
+        current = one.text or ""
         old_lines = one.shipped.text.splitlines(keepends=True)
         new_lines = current.splitlines(keepends=True)
         diff = "".join(difflib.unified_diff(old_lines, new_lines, "as shipped", display_path(one.path)))
@@ -109,7 +112,7 @@ def reset(memory: Memory, name: str, host: str | None) -> list[Plan]:
         if one.is_edited:
             kept = one.plan.set_aside(one.path)
             remark = f"your version is kept in {display_path(kept)}"
-        one.plan.put(one.path, one.shipped.text.encode(), remark)
+        editable.put(one.plan, one.shipped, one.shipped.text, remark)
         one.plan.record.editable[one.shipped.file] = one.shipped.text
     return _apply(chosen)
 
@@ -127,12 +130,12 @@ def copy(memory: Memory, name: str | None, from_host: str, to_host: str | None) 
 
 
 def _merge_edits(source: Installed, target: Installed) -> None:
-    current = editable.current_text(target.path) or target.base
-    merged = merge(source.base, current, files.read_text(source.path))
+    current = target.text or target.base
+    merged = merge(source.base, current, source.text or "")
     if merged is None:
         target.plan.keep(target.path, "both hosts changed the same lines; reset one, or merge by hand", "conflict")
     else:
-        target.plan.put(target.path, merged.encode(), f"edits from {source.plan.host}")
+        editable.put(target.plan, target.shipped, merged, f"edits from {source.plan.host}")
 
 
 def _apply(chosen: list[Installed]) -> list[Plan]:

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+RUN_FOLDER_VARIABLE = "MEMKIT_RUN_FOLDER"  # where `memkit run` was started, which is where its commands look from
+
 
 class Group(NamedTuple):
     title: str

@@ -1,5 +1,8 @@
 """Finding the hosts' transcripts on this machine."""
 
+import os
+
+from memkit import hosts
 from memkit.hosts import readers
 from memkit.store import config
 from memkit.store.memory import Memory
@@ -9,7 +12,10 @@ from memkit.transcripts.source import Source
 def _of_host(memory: Memory, host: str, session: str) -> list[Source]:
     from memkit.store import installs  # the hook after a turn is usually told where its transcript is
 
-    return readers.load(host).discover(installs.host_folders(memory, host), session, memory)
+    folders = [folder for folder in installs.host_folders(memory, host) if os.path.isdir(folder)]
+    if not folders and not hosts.load(host).sessions_elsewhere:
+        return []  # without loading the reader of a host that is not on this machine
+    return readers.load(host).discover(folders, session, memory)
 
 
 def in_every_host(memory: Memory, session: str = "") -> list[Source]:

@@ -8,6 +8,7 @@ import typer
 
 from memkit import hosts
 from memkit.access.view import View
+from memkit.commands import RUN_FOLDER_VARIABLE
 from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.knowledge import index, schemas, team
@@ -44,7 +45,8 @@ def open_view(ctx: typer.Context, skill: str | None = None, *, persons: bool = F
     if skill:
         schema = schemas.load(memory).of_skill(skill)
         classes = [*schema.reads, *schema.writes]
-    view = View(memory, os.getcwd(), hosts.running_session(), unrestricted=persons, classes=classes)
+    folder = os.environ.get(RUN_FOLDER_VARIABLE) or os.getcwd()
+    view = View(memory, folder, hosts.running_session(), unrestricted=persons, classes=classes)
     view.record_checkout()
     return view
 

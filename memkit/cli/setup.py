@@ -88,7 +88,7 @@ def install_command(
             about_history = history.describe_postponed(memory)
         else:
             outcome = capture_with_progress(view)
-            about_history = history.describe_captured(view, outcome)
+            about_history = history.describe_captured(view, outcome, chosen[0].host)
         heading = f"Installed for {titles}:"
         advice = [*about_history, *_advice(plans), *setup.next_steps(memory, chosen)]
     data = {"dry_run": dry_run, "files": _steps_as_json(plans), "advice": advice}

@@ -16,6 +16,10 @@ class Limit(NamedTuple):
     measure: Callable[[str], int]  # the size of a text, in the host's units
 
 
+def _any_line(line: str) -> bool:
+    return True
+
+
 class Host(NamedTuple):
     name: str  # in --target, in the `hosts` setting and in --json
     title: str  # for people
@@ -44,3 +48,12 @@ class Host(NamedTuple):
     # The command line that `memkit run` starts. The prompt is added at its end.
     program: str
     headless_arguments: Callable[[list[str]], list[str]]  # from the names of memkit's safe commands
+
+    # Where a host differs from most
+    headless_in_drafts: bool = False  # `memkit run` starts it in `drafts/`, as it may write in its working folder
+    sessions_elsewhere: bool = False  # it may have transcripts though none of its folders exists
+    skill_prefix: str = "/"  # what the person types before a skill's name
+    describes_skills: bool = True  # the model is shown each skill's description
+    launch_options: str = ""  # how the model is to start a background agent, if it must be told
+    sandboxed: bool = False  # a command writes to the memory only if a rule matches it, or if it asks for escalation
+    rules_can_read: Callable[[str], bool] = _any_line  # whether its permission rules see the commands in this line

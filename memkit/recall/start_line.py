@@ -1,6 +1,7 @@
 """The line that shows the person, when a session starts, that memory works and what waits for them."""
 
 from memkit.access.view import View
+from memkit.hosts.host import Host
 from memkit.knowledge import team
 from memkit.recall.brief import Brief
 from memkit.text.clip import count
@@ -33,10 +34,10 @@ def _of_team(view: View) -> list[str]:
     return found
 
 
-def compose(view: View, told: Brief, *, is_partial: bool) -> str:
+def compose(view: View, told: Brief, host: Host, *, is_partial: bool) -> str:
     waiting = _of_team(view)
     if to_review := view.headings.count_awaiting_verdict():
         waiting.insert(0, f"{count(to_review, 'note')} to review")
     if not waiting:
         return f"{_given(told, is_partial)}."
-    return f"{_given(told, is_partial)}. Waiting for you: {', '.join(waiting)} (/memkit)."
+    return f"{_given(told, is_partial)}. Waiting for you: {', '.join(waiting)} ({host.skill_prefix}memkit)."

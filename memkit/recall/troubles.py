@@ -60,12 +60,12 @@ def _shortfalls(told: Brief) -> list[str]:
     if told.unreachable:
         found.append(
             f"The brief here has no room for {count(len(told.unreachable), 'note')} that no topic on its map leads to. "
-            "Ask the agent for /memkit-dream, which files them."
+            "Ask the agent for the memkit-dream skill, which files them."
         )
     if told.map_is_cut:
         found.append(
-            "The map of topics is too large for the brief here, and is cut short. Ask the agent for /memkit-dream, "
-            "to merge topics, or move notes that concern one project into its scope."
+            "The map of topics is too large for the brief here, and is cut short. Ask the agent for the memkit-dream "
+            "skill, to merge topics, or move notes that concern one project into its scope."
         )
     return found
 

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from memkit import hosts
 from memkit.access.view import View
 from memkit.capture import catch_up, queue, schedule
-from memkit.commands import SAFE
+from memkit.commands import RUN_FOLDER_VARIABLE, SAFE
 from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.hosts.host import Host
@@ -110,9 +110,18 @@ def _environment(view: View, id: str) -> dict[str, str]:
     dropped = {"MEMKIT_OFF", *(name for host in hosts.every() for name in host.agent_variables)}
     environment = {name: value for name, value in os.environ.items() if name not in dropped}
     environment[dreams.RUN_VARIABLE] = id
+    environment[RUN_FOLDER_VARIABLE] = view.cwd
     environment["MEMKIT_HOME"] = view.memory.root
     environment["PATH"] = os.pathsep.join([view.memory.path("bin"), *os.get_exec_path()])
     return environment
+
+
+def _working_folder(view: View, host: Host) -> str:
+    if not host.headless_in_drafts:
+        return view.cwd
+    drafts = view.memory.path("drafts")
+    os.makedirs(drafts, exist_ok=True)
+    return drafts
 
 
 def _kill_with_children(process: subprocess.Popen[bytes]) -> None:
@@ -122,10 +131,11 @@ def _kill_with_children(process: subprocess.Popen[bytes]) -> None:
         process.kill()
 
 
-def _run_host(command: list[str], environment: dict[str, str], seconds: float) -> _Ending:
+def _run_host(command: list[str], environment: dict[str, str], folder: str, seconds: float) -> _Ending:
     with subprocess.Popen(
         command,
         env=environment,
+        cwd=folder,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -157,7 +167,7 @@ def run(view: View, target: str | None, *, seconds: int, batches: int, history: 
     try:
         prompt = _prompt(view, program.host, tasks, batches=batches, history=history)
         command = [program.path, *program.host.headless_arguments(SAFE), prompt]
-        ending = _run_host(command, _environment(view, id), seconds)
+        ending = _run_host(command, _environment(view, id), _working_folder(view, program.host), seconds)
     finally:
         dreams.end(view, id)
     journal.refresh(view.memory)

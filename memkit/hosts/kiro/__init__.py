@@ -69,4 +69,5 @@ HOST = Host(
     own_memory="Kiro's own memory",
     program="kiro-cli",
     headless_arguments=_headless_arguments,
+    sessions_elsewhere=True,  # Classic's database
 )
