@@ -73,7 +73,9 @@ def _print_filed(view: View, filed: filing.Filed, as_json: bool) -> None:
         done.append(f"{count(len(filed.added), 'note')} filed")
     if filed.removed:
         done.append(f"{count(len(filed.removed), 'note')} taken out")
-    lines = [f"{filed.name}: {', '.join(done) or 'nothing to change'}. It holds {count(holds, 'note')} here."]
+    lines = [f"{filed.name}: {', '.join(done) or 'nothing to change'}."]
+    if holds:  # its notes may all be another project's
+        lines[0] += f" It holds {count(holds, 'note')} here."
     if filed.name not in topics.lines_here(view):
         lines.append(f'It has no line yet. Say when it applies: memkit topics {filed.name} --when "..."')
     console.report(as_json, filed._asdict(), lines)

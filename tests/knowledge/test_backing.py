@@ -16,6 +16,7 @@ from memkit.text import negation, sentences
         ("Never run the tests", "always run the tests when you finish"),
         ("Install with npm, never pnpm", "always install packages with pnpm here"),
         ("Use spaces instead of tabs", "use tabs rather than spaces"),
+        ("Use classes, not plain functions", "I'd rather have plain functions than classes"),
         ("Semikolons verwenden", "Semikolons bitte nicht verwenden"),
     ],
 )
@@ -37,6 +38,8 @@ def test_a_negation_dropped_or_added_is_seen(title, sentence):
         ("Write short commit messages", "don't write long commit messages"),
         ("Commit on a feature branch", "don't commit to main"),
         ("Never use mocks, stubs or fakes", "no mocks, stubs or fakes please"),
+        ("Use plain functions, not classes", "remember that I'd rather have plain functions than classes"),
+        ("Logs go to Loki, not Splunk", "we wanted to move to loki from splunk"),
         ("In this project, write subjects in the past tense", "not in this project, here we write them in past tense"),
     ],
 )

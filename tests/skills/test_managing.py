@@ -23,8 +23,9 @@ def test_not_in_this_project_hides_a_global_rule_there_alone(home, confirmed):
         home.run("confirm", rule["id"])
     home.conversation().says("not in this project")
     told = home.run(*taught("Not in this project", rule["id"], "not in this project"))
-    assert told.startswith("Proposed")
-    home.run(*re.search("`memkit (confirm .*)`", told)[1].split())
+    assert told.startswith("Proposed") is confirmed
+    if confirmed:
+        home.run(*re.search("`memkit (confirm .*)`", told)[1].split())
     assert rule["title"] not in home.run("brief")
     assert f"Set aside here (1):\n- {rule['title']}" in home.run("list", "--overview")
     assert home.titles("list", "--here", cwd=home.repository("blog")) == [rule["title"]]
