@@ -29,7 +29,7 @@ def argument_usage(argument: TyperArgument) -> str:
 
 
 def option_line(option: click.Option) -> str:
-    flags = ", ".join(option.opts)
+    flags = ", ".join([*option.opts, *option.secondary_opts])
     if not option.is_flag:
         flags += " VALUE..." if option.multiple else " VALUE"
     default = f" Default: {option.default}." if option.default else ""

@@ -2,6 +2,7 @@
 
 import json
 
+import copilot_sessions
 import kiro_stores
 import pytest
 
@@ -69,7 +70,34 @@ class Kiro:
         kiro_stores.output(self.home, "Stop")
 
 
-STAND_INS = {"claude-code": ClaudeCode, "kiro": Kiro}
+class CopilotCli:
+    folder = ".copilot"
+
+    def __init__(self, home):
+        self.home = home
+
+    def write_users_settings(self):
+        self.home.write(".copilot/settings.json", '// mine\n{"theme": "dim"}')
+        self.home.write(".copilot/hooks/mine.json", '{"version": 1, "hooks": {}}')
+
+    def start_session(self):
+        return copilot_sessions.context(self.home, "sessionStart")
+
+    def send_prompt(self, text):
+        return copilot_sessions.context(self.home, "userPromptSubmitted", prompt=text)
+
+    def refusal_of(self, command):
+        answer = copilot_sessions.before_command(self.home, command)
+        if answer.get("permissionDecision") == "deny":
+            return answer["permissionDecisionReason"]
+        return None
+
+    def finish_turn(self, said):
+        path = copilot_sessions.one_turn(self.home, "live", said)
+        copilot_sessions.printed(self.home, "agentStop", transcriptPath=str(path))
+
+
+STAND_INS = {"claude-code": ClaudeCode, "kiro": Kiro, "copilot-cli": CopilotCli}
 
 
 @pytest.fixture(params=hosts.NAMES)

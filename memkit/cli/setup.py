@@ -28,6 +28,10 @@ else:
 Command = TypeVar("Command", bound=Callable[..., None])
 
 _DEFAULT_AGENT_HELP = " ".join(one.default_agent_help for one in hosts.every() if one.default_agent_help)
+_PRE_APPROVE_HELP = (
+    "In a host where only a hook can pre-approve the safe commands, let it. "
+    "That overrides your own deny rules for them. The choice is kept."
+)
 
 Target = Annotated[str | None, Option(help=f"{' or '.join(NAMES)}. By default, every host that is found.")]
 DryRun = Annotated[bool, Option("--dry-run", help="Show the plan and change nothing.")]
@@ -66,6 +70,7 @@ def install_command(
     dry_run: DryRun = False,
     no_backfill: Annotated[bool, Option("--no-backfill", help="Leave past sessions for later.")] = False,
     default_agent: Annotated[bool, Option("--default-agent", help=_DEFAULT_AGENT_HELP)] = False,
+    pre_approve: Annotated[bool | None, Option("--pre-approve/--no-pre-approve", help=_PRE_APPROVE_HELP)] = None,
     as_json: options.Json = False,
 ) -> None:
     """Register the hooks, copy skills and steering, pre-approve the safe commands and summarize past sessions.
@@ -76,7 +81,7 @@ def install_command(
     """
     memory = invocation(ctx).memory
     chosen = setup.choose(target)
-    plans = setup.plan_install(memory, chosen, hosts.Options(default_agent=default_agent))
+    plans = setup.plan_install(memory, chosen, hosts.Options(default_agent=default_agent, pre_approve=pre_approve))
     titles = " and ".join(installer.host.title for installer in chosen)
     if dry_run:
         heading = f"Installing for {titles} would do this:"

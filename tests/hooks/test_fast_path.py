@@ -3,6 +3,7 @@
 import json
 import re
 
+import copilot_sessions
 import pytest
 from kiro_stores import user, v3
 
@@ -18,6 +19,7 @@ NOTES = {
 TRANSCRIPTS = {
     "claude-code": lambda home, name, words: home.conversation(f"sess_{name}").says(words).runs("make lint"),
     "kiro": lambda home, name, words: v3(home, name, [user(words)], ids=name),
+    "copilot-cli": lambda home, name, words: copilot_sessions.one_turn(home, f"sess_{name}", words),
 }
 
 
@@ -54,7 +56,7 @@ def play(session, host, event):
     words = f"Always run the linter in {session.name}"
     TRANSCRIPTS[host.name](session.home, session.name, words)
     shell, editor = host.shell_tools[0], host.editing_tools[0]
-    edit = {"file_path": str(session.home.project / "src/a.py"), "content": "x = 1"}
+    edit = {"path": str(session.home.project / "src/a.py"), "content": "x = 1"}
     if event == "pre-tool":
         reminder = session.fire(tool_name=shell, tool_input={"command": "npm install"})
         assert ("Use pnpm" in reminder) == host.tools_carry_context

@@ -113,8 +113,10 @@ def test_wide_characters_keep_each_hook_within_its_limit(home, name):
     write(home, "preferences", [f"{title} 请先运行全部测试 🙂" for title in titles(400)], "topics: [deploying]")
     home.index()
     host, limit = STAND_INS[name](home), hosts.load(name).context_limit
-    for text in (host.start_session(), host.send_prompt(" ".join(titles(3)))):
-        assert limit.size / 2 < limit.measure(text) <= limit.size
+    sizes = [limit.measure(text) for text in (host.start_session(), host.send_prompt(" ".join(titles(3))))]
+    budget = min(home.view().settings.brief_chars, 2 * limit.size)
+    assert max(sizes) <= limit.size
+    assert sum(sizes) > budget * 0.75
 
 
 @pytest.mark.parametrize("facts", [150, 600])

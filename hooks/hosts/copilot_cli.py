@@ -1,0 +1,124 @@
+"""Copilot CLI's payloads and replies. The status is always 0, since any other denies the call."""
+
+import os
+import time
+
+from memkit.folder import files
+from memkit.hosts.copilot_cli import HOST, PRE_APPROVES, prompts
+from memkit.store.memory import Memory
+from memkit.store.session_state import SessionState
+from memkit.text import jsontext
+from memkit.text.jsontext import JsonObject
+from memkit.transcripts.action import text_in
+
+from .. import payload
+from ..event import Event, Reply
+from . import Adapter, Call, Output
+
+_KEYS = {
+    "sessionId": "session_id",
+    "transcriptPath": "transcript_path",
+    "agentId": "agent_id",
+    "toolName": "tool_name",
+    "toolArgs": "tool_input",
+}
+_EVENTS_OF_SUBAGENTS = ("subagent-start", "pre-tool", "post-tool")
+_WRITES_TO_MEMORY = "[memkit] This edits memkit's own files, which is the user's to decide."
+_STARTING = "starting until"
+_START_SECONDS = 3  # more than a session start takes, and less than the prompt hook is given
+_POLL_SECONDS = 0.01
+
+
+def _is_headless() -> bool:
+    """The host names the process that can restart it, except with `-p`."""
+    return "COPILOT_CLI_BINARY_VERSION" in os.environ and "COPILOT_LOADER_PID" not in os.environ
+
+
+def _event(call: Call) -> Event:
+    renamed = {_KEYS.get(key, key): value for key, value in call.payload.items()}
+    if parent := text_in(call.payload, "parentAgentId"):  # a subagent's hooks give its own id as the session's
+        renamed["session_id"] = parent
+    event = payload.to_event(HOST, call.name, renamed)
+    return event._replace(
+        source="",  # a resumed session has lost its brief, so every start is like a new one
+        loses_brief=call.name == "compacted",
+        attended=event.attended and not _is_headless(),
+    )
+
+
+def _record_starting(call: Call, until: int) -> None:
+    if os.path.isdir(call.memory.root):
+        SessionState(call.memory, _event(call).context_key).set_host_number(_STARTING, until)
+
+
+def _wait_for_session_start(call: Call) -> None:
+    """The first prompt's hook runs beside it, and must know what the brief holds. The host waits for both anyway."""
+    key = _event(call).context_key
+    while 0 < SessionState(call.memory, key).host_number(_STARTING) - time.time() <= _START_SECONDS:
+        time.sleep(_POLL_SECONDS)
+
+
+def _writes_to_memory(event: Event, memory: Memory) -> bool:
+    """Other hosts have `ask` rules for this."""
+    paths = [os.path.realpath(os.path.join(event.cwd, write.path)) for write in event.action.writes]
+    return any(files.inside(path, os.path.realpath(memory.root)) and not memory.in_drafts(path) for path in paths)
+
+
+def _permission(call: Call, reply: Reply) -> JsonObject:
+    """Empty where the host's own rules decide."""
+    if reply.stop == "block":
+        return {"permissionDecision": "deny", "permissionDecisionReason": reply.reason}
+    if reply.stop == "ask":
+        return {"permissionDecision": "ask", "permissionDecisionReason": reply.reason}
+    event = _event(call)
+    if _writes_to_memory(event, call.memory):
+        return {"permissionDecision": "ask", "permissionDecisionReason": _WRITES_TO_MEMORY}
+    if PRE_APPROVES in call.arguments and event.action.command.startswith("memkit "):
+        from .. import safe_commands
+
+        if safe_commands.is_exactly_one(event.action):
+            return {"permissionDecision": "allow"}
+    return {}
+
+
+def _for_the_person(reply: Reply) -> list[JsonObject]:
+    lines = []
+    if reply.start_line:
+        lines.append(reply.start_line)
+    if reply.notice:
+        lines.append(f"{reply.notice}\nRun `memkit doctor` for the fix.")
+    return [{"type": "progress", "message": f"memkit: {line}"} for line in lines]
+
+
+class CopilotCli:
+    def receive(self, call: Call) -> Event | None:
+        """Gives no event for a prompt that no person wrote, or for a subagent's turn."""
+        if call.name == "session-start":
+            _record_starting(call, int(time.time()) + _START_SECONDS)
+        elif call.name == "prompt":
+            _wait_for_session_start(call)
+        event = _event(call)
+        if event.subagent and call.name not in _EVENTS_OF_SUBAGENTS:
+            return None
+        if prompts.is_machines(event.prompt):
+            return None
+        return event._replace(prompt=prompts.unexpanded(event.prompt))
+
+    def respond(self, call: Call, reply: Reply) -> Output:
+        """A line of JSON for each message to the person, and then the answer."""
+        if call.name == "session-start":
+            _record_starting(call, 0)
+        answer: JsonObject = {}
+        if call.name == "pre-tool":
+            answer = _permission(call, reply)
+        elif reply.stop:
+            answer = {"decision": "block", "reason": reply.reason}
+        if reply.context:
+            answer["additionalContext"] = reply.context
+        lines = _for_the_person(reply)
+        if answer:
+            lines.append(answer)
+        return Output("\n".join(map(jsontext.dumps, lines)))
+
+
+ADAPTER: Adapter = CopilotCli()
