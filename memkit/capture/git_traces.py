@@ -15,6 +15,7 @@ _URL = re.compile(rb"(?:\w+://|git@)[\w.@:/~%-]+")
 _BEFORE_OWN_REMOTE = re.compile(rb'(?:"To |\\nTo |"From |\\nFrom |origin\\t|origin +)\Z')
 _BEFORE_BYTES = 24
 _BEFORE_COMMIT = (rb"\[[\w./-]+ ", rb"ommit(?<=[Cc]ommit):? ", rb"\\n")
+_CHANGES_OF_FOLDER = (rb"cd (?:[/~]|\.\./)[\w./-]*", rb"git -C (?:[/~]|\.\./)[\w./-]*")
 _COMMIT = rb"([0-9a-f]{7,40})\b"
 
 
@@ -47,6 +48,14 @@ def addresses(text: bytes) -> set[Address]:
             before = _BEFORE_OWN_REMOTE.search(text, max(start - _BEFORE_BYTES, 0), start)
             found.add(Address(url[0].decode().rstrip("."), is_own=before is not None))
     return found
+
+
+def runs_git_elsewhere(text: bytes, folder: str) -> bool:
+    """Whether the session cloned something or left its folder, so that git may have printed another's remote."""
+    if b"git clone " in text:
+        return True
+    visited = (match[0].split()[-1] for pattern in _CHANGES_OF_FOLDER for match in re.finditer(pattern, text))
+    return any(not f"{path.decode()}/".startswith(f"{folder}/") for path in visited)
 
 
 def commits(text: bytes) -> list[str]:

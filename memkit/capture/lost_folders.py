@@ -142,5 +142,8 @@ class Detective:
         with open(path, "rb") as file:
             text = file.read(_SCANNED_BYTES)
         addresses = git_traces.addresses(text)
-        own = _only({remotes.project_id(address.url) for address in addresses if address.is_own})
-        return self._worktree_of(own or self._by_commit(text) or self._by_mention(addresses), folder)
+        printed = {remotes.project_id(address.url) for address in addresses if address.is_own}
+        if printed and git_traces.runs_git_elsewhere(text, folder):
+            printed = {id for id in printed if os.path.basename(id).lower() in folder.lower().split("/")}
+            addresses = set()
+        return self._worktree_of(_only(printed) or self._by_commit(text) or self._by_mention(addresses), folder)

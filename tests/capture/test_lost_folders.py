@@ -106,6 +106,14 @@ def test_a_lost_folder_is_joined_by_the_remote_that_git_printed(home):
     assert project_of(home) == "example.com/acme/app"
 
 
+@pytest.mark.parametrize("command", ["cd ../site && git push", "git -C /srv/site push"])
+@pytest.mark.parametrize("name", ["gone", "site"])
+def test_a_remote_that_was_printed_in_another_folder_joins_only_its_namesake(home, command, name):
+    folder = home.path / "old" / name
+    home.conversation(cwd=folder).says("Push it.").runs(command, "To git@example.com:acme/site.git")
+    assert project_of(home) == {"gone": str(folder), "site": "example.com/acme/site"}[name]
+
+
 def test_a_lost_folder_is_joined_by_a_commit(home, app):
     commit = home.git(app, "rev-parse", "--short", "HEAD").strip()
     home.conversation(cwd=home.path / "gone").says("Commit it.").runs("git commit", f"[fix {commit}] Start")
