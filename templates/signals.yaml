@@ -4,7 +4,7 @@
 
 queue_at: 1.0       # below this, an item shows only in `pending --all`
 promising_at: 3.0   # from here, an item counts towards background learning
-remind_at: 2.6      # from here, a prompt's words earn the agent a one-line reminder to save it
+remind_at: 3.0      # from here, a prompt's words earn the agent a one-line reminder to save it
 
 structure:
   interrupt: 1.0    # said right after stopping the agent
@@ -71,7 +71,7 @@ cues:
   lapse:
     weight: 2.0
     phrases: [i told you, i already said, i said, i asked you, you forgot, you keep, you missed, you ignored, you didnt,
-      you did not, you skipped, once again, ^again, how many times, schon wieder, otra vez, encore une fois, опять, 说过,
+      you did not, you skipped, second time, third time, enough with, you just, once again, ^again, how many times, schon wieder, otra vez, encore une fois, опять, 说过,
       as i said, ive told you, i have told you, you should have, you were supposed, you always, you never, stop doing,
       說過, 告诉过你, 你又, 怎么又, 多少次, 你忘了, 前にも, 言ったよね, 言ったでしょ, 言いました, 言ったはず, 何度も, 何回言, 말했잖]
   habit:
@@ -95,9 +95,30 @@ cues:
   fact:
     weight: 0.7
     phrases: [we, our, i use, we have, we are, means, stands for, is called, fyi, note that, customers, users, production]
+  sweeping:
+    weight: 1.0
+    phrases: [anything that, anything we, anything you, anything over, anywhere, nothing we, nobody, no one, all our, all their,
+      of our, every, any, at all, ever, period, once a, once an, at least once]
+  ours:
+    weight: 1.5
+    phrases: [this team, the team, in our, for us, to me, for me when, around here, over here, our org, on my machine,
+      my laptop, this repo, this codebase, this project, the whole repo, thats how, how we, how i, the way we, policy,
+      bei uns, en este proyecto, en este repo, chez nous]
+  belonging:
+    weight: 1.5
+    phrases: [goes in, go in, goes into, goes through, go through, goes under, go under, go against, go behind, go at,
+      belong, belongs, lives in, live in, come from, comes from, stay in, stays in, is for, are for, is only for,
+      is generated, are generated, by hand, isnt allowed, arent allowed, not acceptable, off limits, frozen, immutable,
+      is staying, were staying, cant depend, cant go, cant be, cant use, stuck on, settled, agreed]
+  aside:
+    weight: 1.0
+    phrases: [fyi, btw, by the way, for the record, heads up, careful, just so you know, for context, of course]
+  contrast:
+    weight: 0.8
+    phrases: [not by, not from, not in, not on, not with, not the, not a, but not, not even, isnt unique, or nothing]
   self:
     weight: 1.5
-    phrases: [i am a, im a, i am an, im an, i am new to, im new to, i work, i only use, i dont use, i cant read, my team,
+    phrases: [i am a, im a, i am an, im an, colorblind, colourblind, color blind, colour blind, i am new to, im new to, i work, i only use, i dont use, i cant read, my team,
       our team, our company, my workflow, my setup, our customers, our users, 我是, 我们团队, うちでは, うちのチーム, 弊社]
   instructions:
     weight: 1.5
@@ -107,6 +128,10 @@ cues:
     weight: -0.8
     phrases: [error, fails, failed, failing, not working, doesnt work, does not work, seems, looks like, broke, broken,
       investigate, take a look, explain, ^fix, ^check, ^can you check, try again]
+  moment:
+    weight: -1.2
+    phrases: [yet, right now, this one, in this pr, today, tonight, this afternoon, this morning, it always, it never,
+      is always, never got, never gets, never goes]
   one-off:
     weight: -1.0
     phrases: [for now, this time, just this once, this once, temporarily, just for this, just for today, only for today,

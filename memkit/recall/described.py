@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from memkit.access.headings import Heading
 from memkit.access.view import View
 from memkit.capture import signals, surroundings
 from memkit.capture.queue import Entry
@@ -30,7 +29,7 @@ class Described(NamedTuple):
     after: str = ""
     context: str = ""
     attached: str = ""  # what came with the message, and is not its sender's words
-    may_repeat: Heading | None = None
+    hint: repeat_hint.Hint | None = None
     asides: Sequence[str] = ()  # short messages that followed it, which may take it back
     earlier: Sequence[Item] = ()
     later: Sequence[Item] = ()
@@ -50,8 +49,8 @@ class Described(NamedTuple):
             "later": [{"kind": item.kind, "text": item.text} for item in self.later],
         }
         keys.update({name: value for name, value in optional.items() if value})
-        if self.may_repeat:
-            keys["note"] = {"id": self.may_repeat.id, "title": self.may_repeat.title}
+        if self.hint and not self.hint.quotes_it:
+            keys["note"] = {"id": self.hint.note.id, "title": self.hint.note.title}
         return keys
 
     @property

@@ -1,5 +1,7 @@
 """The note that a waiting message most likely says again."""
 
+from typing import NamedTuple
+
 from memkit.access.headings import Heading
 from memkit.access.notes import NoteFilter
 from memkit.access.view import View
@@ -14,6 +16,11 @@ _SHARE_OF_TITLE = 0.5
 _LEAST_TERMS = 2
 
 
+class Hint(NamedTuple):
+    note: Heading
+    quotes_it: bool  # the note was saved from this very message
+
+
 def _restates(sentence: str, title: str) -> bool:
     """Work that a note bears on matches its cues too. Only the words of its title suggest that it was said again."""
     title_terms = set(words.terms(title))
@@ -26,16 +33,16 @@ def _quotes_it(view: View, heading: Heading, entry: Entry) -> bool:
     return any(evidence.ref == entry.ref for note in notes for evidence in note.evidence)
 
 
-def likely_repeat(view: View, entry: Entry) -> Heading | None:
+def likely_repeat(view: View, entry: Entry) -> Hint | None:
     scopes = view.walls.scopes_of(entry.project)
     text = match.without_links_and_name(signals.prose(entry.text), entry.project)
     matches = []
     # Sentence by sentence, since a long message shares some words with almost any note.
     for sentence in signals.sentences(text)[:_MOST_SENTENCES]:
         for score, note in match.scored_matches(view, sentence, _BAR, scopes):
-            if note.scope in scopes and _restates(sentence, note.title) and not _quotes_it(view, note, entry):
+            if note.scope in scopes and _restates(sentence, note.title):
                 matches.append((score, note))
     if not matches:
         return None
     _, best = max(matches, key=lambda pair: pair[0])
-    return best
+    return Hint(best, _quotes_it(view, best, entry))

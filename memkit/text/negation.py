@@ -19,7 +19,7 @@ _UNCLEAR = frozenset(
     move moved switch switched migrate replace""".split()
 )
 _COMPLAINT = r"\byou(?: keep|re| are| have|ve| \w+ed)\b|\bnot (?:only|just)\b|^no (?!more|need)\w+ \w+ \w+"
-_RATHER_THAN = r"^.*?(?:d|would) rather (.+?) than\b"  # "I'd rather A than B" asks for A
+_RATHER_THAN = r"(?:'d|\bid|would) rather (.+?) than\b"  # "I'd rather A than B" asks for A
 _UNDOING = frozenset("forget without unless until before hesitate except fail".split())  # after a denial
 _FRESH_START = frozenset("use prefer always just only but".split())  # ends a list of what is denied
 # A title with one of these may put a prohibition as what to do: "no long messages" as "Write short messages".
@@ -54,8 +54,9 @@ def _is_unclear(spoken: list[str], denials: list[int]) -> bool:
 def _stance(text: str) -> _Stance:
     stance = _Stance(set(), [], set())
     after_denial = False
-    for clause in re.split(_CLAUSE_END, text.lower().replace("’", "'")):
-        spoken = words.words(re.sub(_RATHER_THAN, r"prefer \1 instead of", clause))
+    plain = re.sub(_RATHER_THAN, r" prefer \1 instead of", text.lower().replace("’", "'"))
+    for clause in re.split(_CLAUSE_END, plain):
+        spoken = words.words(clause)
         denials = [at for at, word in enumerate(spoken) if word in _DENYING or word in _DENYING_ALL]
         if not _terms(spoken):
             continue

@@ -196,3 +196,9 @@ def test_a_batch_opens_with_the_persons_word_on_what_to_keep(home):
     home.write(".memkit/knowledge/keep.txt", "Keep nothing about CSS.")
     shown = home.run("pending")
     assert shown.index("Keep nothing about CSS.") < shown.index("records to judge")
+
+
+def test_a_message_that_a_note_quotes_is_marked_as_saved(home):
+    home.conversation().says("Always write dates in full, and then we should tidy up the billing page a little")
+    home.run("add", "preference", "Write dates in full", "--quote", "Always write dates in full")
+    assert "already saved as write-dates-in-full" in home.run("pending")

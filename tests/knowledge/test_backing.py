@@ -39,6 +39,7 @@ def test_a_negation_dropped_or_added_is_seen(title, sentence):
         ("Commit on a feature branch", "don't commit to main"),
         ("Never use mocks, stubs or fakes", "no mocks, stubs or fakes please"),
         ("Use plain functions, not classes", "remember that I'd rather have plain functions than classes"),
+        ("Use computer use tools, not Selenium", "I'd rather build it on computer use tools than on selenium"),
         ("Logs go to Loki, not Splunk", "we wanted to move to loki from splunk"),
         ("In this project, write subjects in the past tense", "not in this project, here we write them in past tense"),
     ],

@@ -84,7 +84,7 @@ def test_another_projects_decision_needs_a_strong_match_and_its_corrections_neve
     installed.context()
     assert asked(installed, "postgres or a ledger") == ""
     told = asked(installed, "should ledger balances live in postgres")
-    assert told.endswith("\n- Ledger balances live in Postgres decisions (from project example.com/a/b)")
+    assert "- Ledger balances live in Postgres decisions (from project example.com/a/b)" in told.split("\n")
     assert "corrections" not in told
 
 
