@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -57,6 +58,12 @@ class Home:
 def home(python: str = sys.executable) -> Iterator[Home]:
     with tempfile.TemporaryDirectory() as folder:
         yield Home(Path(folder).resolve(), python)
+
+
+def seconds(home: Home, command: list[str], given: bytes = b"") -> float:
+    start = time.perf_counter()
+    subprocess.run(command, input=given, env=home.env, cwd=home.project, check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - start
 
 
 def rows(path: Path) -> list[Any]:

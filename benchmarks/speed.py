@@ -10,14 +10,17 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 import corpus
+import host_speed
 import recall
 import scratch
+from scratch import seconds
+
+from memkit.hosts import NAMES
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 ROUNDS = 40
@@ -44,12 +47,6 @@ def clean_python(folder: Path) -> str:
     subprocess.run([python, "-m", "pip", "install", "-qq", source], check=True)
     subprocess.run([python, "-m", "pip", "uninstall", "-qqy", "setuptools"], check=True)
     return python
-
-
-def seconds(home: scratch.Home, command: list[str], given: bytes = b"") -> float:
-    start = time.perf_counter()
-    subprocess.run(command, input=given, env=home.env, cwd=home.project, check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - start
 
 
 def memkit(home: scratch.Home, *arguments: str) -> list[str]:
@@ -248,7 +245,13 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="a folder that holds transcripts/ and recall/")
     parser.add_argument("--quick", action="store_true", help="leave out the cases that need 1 GB of scratch space")
     parser.add_argument("--targets", action="store_true", help="only the 1,000 notes and the transcripts' capture")
+    parser.add_argument("--hosts", nargs="*", choices=NAMES, help="only the hooks, of these hosts or else of all")
     arguments = parser.parse_args()
+    if arguments.hosts is not None:
+        with tempfile.TemporaryDirectory() as folder:
+            python = clean_python(Path(folder))
+            host_speed.report(python, arguments.data.resolve(), arguments.hosts or list(NAMES), ROUNDS)
+        return
     report(arguments.data.resolve(), arguments.quick, arguments.targets)
 
 

@@ -3,6 +3,7 @@ import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
+from real_codex import Codex
 from real_host import Claude
 from scratch_home import REPOSITORY, Home
 from scratch_python import Python
@@ -14,7 +15,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-MARKED_FIXTURES = {"claude": "real_host", "browse": "browser"}
+MARKED_FIXTURES = {"claude": "real_host", "codex": "real_host", "browse": "browser"}
 
 
 def pytest_configure(config):
@@ -68,6 +69,11 @@ def installed(home):
 @pytest.fixture
 def claude(installed):
     return Claude(installed)
+
+
+@pytest.fixture
+def codex(home):
+    return Codex(home)
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import json
 
+import codex_sessions
 import copilot_sessions
 import kiro_stores
 import pytest
@@ -97,7 +98,36 @@ class CopilotCli:
         copilot_sessions.printed(self.home, "agentStop", transcriptPath=str(path))
 
 
-STAND_INS = {"claude-code": ClaudeCode, "kiro": Kiro, "copilot-cli": CopilotCli}
+class Codex:
+    folder = ".codex"
+
+    def __init__(self, home):
+        self.home = home
+
+    def write_users_settings(self):
+        self.home.write(".codex/hooks.json", '{"description": "mine",\n "hooks": {"Stop": [ ]}}')
+        self.home.write(".codex/config.toml", "model = 'mine'  # fast\n\n[tui]\nanimations = false")
+        self.home.write(".codex/AGENTS.md", "Be brief.")
+
+    def do_the_persons_step(self):
+        self.home.write(".profile", 'PATH="$HOME/.local/bin:$PATH"\n')
+        codex_sessions.trust_hooks(self.home)
+
+    def start_session(self):
+        return codex_sessions.context(self.home, "SessionStart")
+
+    def send_prompt(self, text):
+        return codex_sessions.context(self.home, "UserPromptSubmit", prompt=text)
+
+    def refusal_of(self, command):
+        return codex_sessions.refusal(self.home, "Bash", command)
+
+    def finish_turn(self, said):
+        path = codex_sessions.write(self.home, "live", codex_sessions.turn(said))
+        codex_sessions.hook(self.home, "Stop", transcript_path=str(path))
+
+
+STAND_INS = {"claude-code": ClaudeCode, "kiro": Kiro, "codex": Codex, "copilot-cli": CopilotCli}
 
 
 @pytest.fixture(params=hosts.NAMES)
@@ -139,6 +169,8 @@ def test_uninstall_leaves_no_file_where_there_was_none(home, name, running):
 
 
 def test_doctor_runs_its_hooks(home, name, running):
+    if hasattr(running, "do_the_persons_step"):
+        running.do_the_persons_step()
     report = home.json("doctor")
     assert report["ok"]
     ran = [check["name"] for check in report["checks"] if check["detail"] == "ran"]

@@ -4,20 +4,10 @@ import os
 
 from memkit.folder import files
 from memkit.hosts.claude_code import HOST, SDK_ENTRYPOINTS
-from memkit.hosts.host import EventName
-from memkit.text import jsontext
 
-from .. import payload
+from .. import payload, replies
 from ..event import Event, Reply
 from . import Adapter, Call, Output
-
-# The host's names for the events whose output reaches the model.
-_TRIGGERS: dict[EventName, str] = {
-    "session-start": "SessionStart",
-    "subagent-start": "SubagentStart",
-    "prompt": "UserPromptSubmit",
-    "pre-tool": "PreToolUse",
-}
 
 
 def _is_headless() -> bool:
@@ -41,22 +31,6 @@ def _put_on_path(folder: str) -> None:
         return
 
 
-def _permission_decision(reply: Reply) -> dict[str, str]:
-    decision = "deny"
-    if reply.stop == "ask":
-        decision = "ask"
-    return {"hookEventName": "PreToolUse", "permissionDecision": decision, "permissionDecisionReason": reply.reason}
-
-
-def _for_the_person(reply: Reply) -> str:
-    lines = []
-    if reply.start_line:
-        lines.append(reply.start_line)
-    if reply.notice:
-        lines += [reply.notice, "Run `memkit doctor` for the fix."]
-    return "\n".join(lines)
-
-
 class ClaudeCode:
     def receive(self, call: Call) -> Event | None:
         """Gives no event for a prompt that the host itself wrote."""
@@ -75,18 +49,7 @@ class ClaudeCode:
     def respond(self, call: Call, reply: Reply) -> Output:
         if call.name == "session-start":
             _put_on_path(call.memory.path("bin"))
-        output: jsontext.JsonObject = {}
-        if reply.stop and call.name == "stop":
-            output.update(decision="block", reason=reply.reason)
-        elif reply.stop:
-            output["hookSpecificOutput"] = _permission_decision(reply)
-        elif reply.context:
-            output["hookSpecificOutput"] = {"hookEventName": _TRIGGERS[call.name], "additionalContext": reply.context}
-        if message := _for_the_person(reply):
-            output["systemMessage"] = f"memkit: {message}"
-        if not output:
-            return Output("")
-        return Output(jsontext.dumps(output))
+        return Output(replies.as_json(call.name, reply))
 
 
 ADAPTER: Adapter = ClaudeCode()

@@ -4,13 +4,14 @@ import os
 from typing import NamedTuple
 
 from memkit.errors import MemkitError
+from memkit.exchange.agents_file import STEERING_END, STEERING_START
 from memkit.folder import files
 from memkit.folder.files import display_path
 
 from ..plan import Plan, Verdict
 
-START = b"<!-- memkit steering: start -->"
-END = b"<!-- memkit steering: end -->"
+START = STEERING_START.encode()
+END = STEERING_END.encode()
 
 
 class _Parts(NamedTuple):

@@ -22,7 +22,8 @@ def _totals(done: importing.Outcome, *, dry_run: bool) -> list[str]:
     if done.other_files:
         totals.append(f"Passed over {count(done.other_files, 'other file')}, such as source code.")
     if done.queued:
-        totals.append("/memkit-learn reads the queue. If the rules are your own, --confirm saves them as they stand.")
+        totals.append("The memkit-learn skill reads the queue.")
+        totals.append("If the rules are your own, --confirm saves them as they stand.")
     if done.change:
         totals.append(f"To take it back: memkit undo {done.change}")
     return totals

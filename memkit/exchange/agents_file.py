@@ -9,6 +9,9 @@ from memkit.folder.files import display_path
 
 START = "<!-- memkit:start -->"
 END = "<!-- memkit:end -->"
+# Around the steering, in a host whose only place for it is the user's own file.
+STEERING_START = "<!-- memkit steering: start -->"
+STEERING_END = "<!-- memkit steering: end -->"
 
 
 def section(view: View) -> str:

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from memkit.exchange import outline
-from memkit.exchange.agents_file import END, START
+from memkit.exchange.agents_file import END, START, STEERING_END, STEERING_START
 from memkit.folder.files import display_path
 from memkit.knowledge import notefile
 
@@ -76,7 +76,8 @@ def _folder_globs(path: str, checkout: str) -> list[str]:
 def read(path: str, text: str, checkout: str) -> Instructions:
     """`checkout` is the top folder of the file's repository, if it is in one."""
     front, body = notefile.split(text, display_path(path))
-    return Instructions(re.sub(f"(?s){START}.*?{END}", "", body), _stated_globs(front) or _folder_globs(path, checkout))
+    body = re.sub(f"(?s){START}.*?{END}|{STEERING_START}.*?{STEERING_END}", "", body)
+    return Instructions(body, _stated_globs(front) or _folder_globs(path, checkout))
 
 
 def _pieces(block: outline.Block) -> list[str]:

@@ -8,6 +8,7 @@ from memkit.hosts.host import Host
 NAMES = (
     "claude-code",
     "kiro",
+    "codex",
     "copilot-cli",
 )
 

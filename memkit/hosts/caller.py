@@ -7,8 +7,8 @@ from memkit import hosts
 
 # Other agents can run memkit too, and some give their commands a terminal.
 _AGENT_VARIABLES = ("AI_AGENT", "AGENT", "CURSOR_AGENT", "GEMINI_CLI", "COPILOT_CLI", "OPENCODE", "CLINE_ACTIVE")
-_AGENT_VARIABLE_PREFIXES = ("CODEX_SANDBOX", "CODEX_THREAD", "CODEX_CI", "COPILOT_AGENT")
-_OTHER_AGENTS = ("codex", "copilot", "cursor", "windsurf", "gemini", "opencode", "aider", "node")
+_AGENT_VARIABLE_PREFIXES = "COPILOT_AGENT"
+_OTHER_AGENTS = ("copilot", "cursor", "windsurf", "gemini", "opencode", "aider", "node")
 _GO_BETWEENS = frozenset("sh bash zsh fish dash ksh nu pwsh powershell cmd env sudo script timeout uv uvx pipx".split())
 
 

@@ -29,6 +29,10 @@ def units(text: str) -> int:
     return len(text.encode("utf-16-le", "replace")) // _UTF16_UNIT_BYTES
 
 
+def size_in_bytes(text: str) -> int:
+    return len(text.encode("utf-8", "replace"))
+
+
 def count(number: int, noun: str) -> str:
     """A number with its noun, as in "1 note" and "1,200 notes"."""
     if number == 1:

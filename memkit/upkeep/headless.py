@@ -138,16 +138,18 @@ def _run_host(command: list[str], environment: dict[str, str], folder: str, seco
         cwd=folder,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
+        stderr=subprocess.PIPE,
         start_new_session=True,
     ) as process:
         try:
-            printed, _ = process.communicate(timeout=seconds)
+            printed, logged = process.communicate(timeout=seconds)
         except subprocess.TimeoutExpired:
             return _Ending("", "The time limit was reached, and the host was stopped. What it had saved is kept.")
         finally:
             if process.poll() is None:
                 _kill_with_children(process)
+    if process.returncode or not printed.strip():  # otherwise it is only progress, which may repeat the prompt
+        printed += logged
     output = clean(printed.decode("utf-8", "replace"), _OUTPUT_CHARS)
     if process.returncode:
         return _Ending(output, f"The host exited with status {process.returncode}.")

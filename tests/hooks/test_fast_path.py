@@ -3,6 +3,7 @@
 import json
 import re
 
+import codex_sessions
 import copilot_sessions
 import pytest
 from kiro_stores import user, v3
@@ -19,6 +20,7 @@ NOTES = {
 TRANSCRIPTS = {
     "claude-code": lambda home, name, words: home.conversation(f"sess_{name}").says(words).runs("make lint"),
     "kiro": lambda home, name, words: v3(home, name, [user(words)], ids=name),
+    "codex": lambda home, name, words: codex_sessions.write(home, f"sess_{name}", codex_sessions.turn(words)),
     "copilot-cli": lambda home, name, words: copilot_sessions.one_turn(home, f"sess_{name}", words),
 }
 
@@ -48,6 +50,7 @@ class Session:
         self.loaded = set(record.read_text().split())
         assert "memkit.hooks.main" in self.loaded, self.command
         assert self.loaded & SLOW == set(), self.command
+        assert len([name for name in self.loaded if name.startswith("memkit.hooks.hosts.")]) == 1
         return (done.stdout + done.stderr).decode()
 
 
@@ -57,6 +60,8 @@ def play(session, host, event):
     TRANSCRIPTS[host.name](session.home, session.name, words)
     shell, editor = host.shell_tools[0], host.editing_tools[0]
     edit = {"path": str(session.home.project / "src/a.py"), "content": "x = 1"}
+    if editor == "apply_patch":
+        edit = {"command": "*** Begin Patch\n*** Add File: src/a.py\n+x = 1\n*** End Patch"}
     if event == "pre-tool":
         reminder = session.fire(tool_name=shell, tool_input={"command": "npm install"})
         assert ("Use pnpm" in reminder) == host.tools_carry_context
@@ -100,6 +105,7 @@ def test_a_session_start_with_nothing_new_loads_nothing_that_reads_transcripts_o
     home.shell(start.command, {"session_id": "first", "cwd": str(home.project)})
     assert b"Always run the linter" in home.stored()
     assert "Use pnpm" in start.fire()
+    assert "memkit.hosts.codex.reader" not in start.loaded  # it is not on this machine
     assert (
         start.loaded & {"memkit.transcripts.recorder", "memkit.text.redact", "hashlib", "memkit.store.changes"} == set()
     )

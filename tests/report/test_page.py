@@ -278,7 +278,7 @@ def test_text_stays_text_in_light_and_dark(home, browse):
 def test_an_empty_memory_and_a_large_one(home, browse):
     advice = browse().locator("#start")
     expect(advice).to_be_visible()
-    expect(advice.locator("li")).to_contain_text(["memkit install", "/memkit-learn"])
+    expect(advice.locator("li")).to_contain_text(["memkit install", "memkit-learn"])
     for number in range(250):
         home.note(f"domain/{number}", f"# Note {number}")
     page = browse()

@@ -4,6 +4,7 @@ import os
 
 from memkit.folder import files
 from memkit.hosts.host import Host, Limit
+from memkit.text.clip import size_in_bytes
 from memkit.transcripts.action import Action, Write, path_in, text_in
 
 SHELL_TOOLS = ("execute_bash", "execute_pwsh", "execute_cmd", "shell")
@@ -42,10 +43,6 @@ def _read_action(tool: str, given: object) -> Action:
     return Action()
 
 
-def _size_in_bytes(text: str) -> int:
-    return len(text.encode("utf-8", "replace"))
-
-
 def _headless_arguments(safe_commands: list[str]) -> list[str]:
     """The `memkit` agent's own file is what allows the safe commands."""
     return ["chat", "--no-interactive", "--agent", "memkit"]
@@ -60,7 +57,7 @@ HOST = Host(
     shell_tools=SHELL_TOOLS,
     editing_tools=EDITING_TOOLS,
     read_action=_read_action,
-    context_limit=Limit(OUTPUT_BYTES - NOTICE_BYTES - len("\n"), _size_in_bytes),
+    context_limit=Limit(OUTPUT_BYTES - NOTICE_BYTES - len("\n"), size_in_bytes),
     tools_carry_context=False,
     hook_can_ask=False,
     hooks_always_run=False,

@@ -1,0 +1,46 @@
+"""A reply in the JSON that several hosts share."""
+
+from memkit.hosts.host import EventName
+from memkit.text import jsontext
+
+from .event import Reply
+
+# The hosts' names for the events whose output reaches the model.
+_TRIGGERS: dict[EventName, str] = {
+    "session-start": "SessionStart",
+    "subagent-start": "SubagentStart",
+    "prompt": "UserPromptSubmit",
+    "pre-tool": "PreToolUse",
+}
+
+
+def _permission_decision(reply: Reply) -> dict[str, str]:
+    decision = "deny"
+    if reply.stop == "ask":
+        decision = "ask"
+    return {"hookEventName": "PreToolUse", "permissionDecision": decision, "permissionDecisionReason": reply.reason}
+
+
+def _for_the_person(reply: Reply) -> str:
+    lines = []
+    if reply.start_line:
+        lines.append(reply.start_line)
+    if reply.notice:
+        lines += [reply.notice, "Run `memkit doctor` for the fix."]
+    return "\n".join(lines)
+
+
+def as_json(name: EventName, reply: Reply) -> str:
+    """Empty if there is nothing to say."""
+    output: jsontext.JsonObject = {}
+    if reply.stop and name == "stop":
+        output.update(decision="block", reason=reply.reason)
+    elif reply.stop:
+        output["hookSpecificOutput"] = _permission_decision(reply)
+    elif reply.context:
+        output["hookSpecificOutput"] = {"hookEventName": _TRIGGERS[name], "additionalContext": reply.context}
+    if message := _for_the_person(reply):
+        output["systemMessage"] = f"memkit: {message}"
+    if not output:
+        return ""
+    return jsontext.dumps(output)
