@@ -14,6 +14,7 @@ from . import record
 from .record import Record
 
 Verdict = Literal["created", "updated", "merged", "unchanged", "kept", "conflict", "removed"]
+_EDITED: tuple[Verdict, ...] = ("merged", "kept", "conflict")
 
 # The permissions of a new file. One that exists keeps its own.
 READABLE = 0o644
@@ -44,6 +45,12 @@ class Plan:
     @property
     def changes(self) -> list[Step]:
         return [step for step in self.steps if step.before != step.after]
+
+    @property
+    def users_edits(self) -> list[Step]:
+        """What becomes of the files that the user had changed."""
+        set_aside = display_path(self.memory.path("set-aside"))
+        return [step for step in self.steps if step.verdict in _EDITED or set_aside in step.remark]
 
     def path(self, inner: str) -> str:
         """A file in the host's folder, from its path there with forward slashes."""

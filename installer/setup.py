@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from memkit.errors import MemkitError
+from memkit.folder.files import display_path
 from memkit.folder.moved_home import SHARED_RECORD
 from memkit.hosts import NAMES
 from memkit.hosts.host import Host
-from memkit.store import installs, journal
+from memkit.store import installs, journal, requirements
 from memkit.store.memory import Memory
 
-from . import editable, hosts, launcher, record, shipped
+from . import editable, hosts, launcher, record, repair, shipped
 from .hosts import Installer, Options
 from .plan import Plan
 
@@ -53,16 +54,18 @@ def _naming_the_retry(command: str) -> Iterator[None]:
 
 def _plan_shared(memory: Memory) -> Plan:
     """What every host needs in the memory folder."""
+    requirements.check()
     plan = Plan(memory, SHARED_RECORD, memory.root)
     launcher.install(plan)
+    repair.install(plan)
     editable.install(plan, [shipped.signals()])
     return plan
 
 
-def plan_folder(memory: Memory, installer: Installer, folder: str, options: Options) -> Plan:
+def plan_folder(memory: Memory, installer: Installer, folder: str, options: Options, *, retry: str = "") -> Plan:
     """Installing into one folder of one host."""
     plan = Plan(memory, installer.host.name, folder)
-    with _naming_the_retry(f"memkit install --target {plan.host}"):
+    with _naming_the_retry(retry or f"memkit install --target {plan.host}"):
         editable.install(plan, installer.editable_files(memory))
         installer.install(plan, options)
     plan.record.active = True
@@ -76,11 +79,48 @@ def plan_install(memory: Memory, chosen: list[Installer], options: Options) -> l
     return plans
 
 
-def plan_uninstall(memory: Memory, chosen: list[Installer]) -> list[Plan]:
+def plan_reinstall(memory: Memory) -> list[Plan]:
+    """Every folder that memkit is installed in. With no option given, each keeps those that were chosen for it."""
+    plans = [_plan_shared(memory)]
+    for one in installed(memory):
+        if os.path.isdir(one.root):
+            plans.append(plan_folder(memory, hosts.load(one.host), one.root, Options(), retry="memkit upgrade"))
+        else:
+            plans[0].advice.append(f"{display_path(one.root)} has gone, so memkit was not installed there again.")
+    return plans
+
+
+def _folders_to_leave(memory: Memory, target: str | None) -> list[tuple[str, str]]:
+    """Each host's name and folder: the one in use of the host that is named, or else all."""
+    recorded = [(one.host, one.root) for one in installed(memory)]
+    if target is None and recorded:
+        present = [installer.host for installer in hosts.every() if _is_present(installer.host)]
+        return list(dict.fromkeys([*recorded, *((host.name, _folder(host)) for host in present)]))
+    return [(installer.host.name, _folder(installer.host)) for installer in choose(target)]
+
+
+def describe_folder(host: str, folder: str) -> str:
+    return f"{hosts.load(host).host.title} ({display_path(folder)})"
+
+
+def left_installed(memory: Memory, plans: list[Plan]) -> list[str]:
+    """What to say of the folders that these plans do not uninstall from."""
+    planned = {(plan.host, plan.root) for plan in plans}
+    left = [describe_folder(one.host, one.root) for one in installed(memory) if (one.host, one.root) not in planned]
+    if not left:
+        return []
+    return [f"memkit stays installed in {', '.join(left)}. `memkit uninstall` with no --target takes it out of all."]
+
+
+def plan_uninstall(memory: Memory, target: str | None) -> list[Plan]:
+    retry = "memkit uninstall"
+    if target:
+        retry += f" --target {target}"
     plans = []
-    for installer in chosen:
-        plan = Plan(memory, installer.host.name, _folder(installer.host))
-        with _naming_the_retry(f"memkit uninstall --target {plan.host}"):
+    for host, folder in _folders_to_leave(memory, target):
+        installer = hosts.load(host)
+        plan = Plan(memory, host, folder)
+        with _naming_the_retry(retry):
             installer.uninstall(plan)
             editable.uninstall(plan, installer.editable_files(memory))
         plan.record.active = False
@@ -107,9 +147,9 @@ def _record_in_journal(memory: Memory, plan: Plan) -> None:
         installs.record_uninstall(memory, plan.host)
 
 
-def next_steps(memory: Memory, chosen: list[Installer]) -> list[str]:
-    """What to tell the user after installing. Any host's own memory is worth importing, chosen or not."""
-    steps = [f"Next: {installer.next_step}" for installer in chosen]
+def later_steps(memory: Memory) -> list[str]:
+    """What to tell the user last. Any host's own memory is worth importing, chosen or not."""
+    steps = []
     for installer in hosts.every():
         steps += installer.import_advice(installs.host_folders(memory, installer.host.name))
     steps.append("`memkit doctor` checks that it all works.")

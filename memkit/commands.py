@@ -12,7 +12,7 @@ class Group(NamedTuple):
 
 
 GROUPS = (
-    Group("Set up", False, ("install", "uninstall", "doctor", "skills", "completion")),
+    Group("Set up", False, ("install", "upgrade", "uninstall", "doctor", "skills", "completion")),
     Group("Capture", True, ("capture", "pending", "reviewed", "sessions")),
     Group("Notes", True, ("add", "update", "list", "show", "search", "brief", "topics")),
     Group("For the skills", True, ("map", "decisions", "changelog", "routines")),

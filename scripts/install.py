@@ -1,20 +1,15 @@
 """Install this clone into an environment of its own, then run `memkit install` with the arguments given here."""
 
-import os
-import shutil
 import subprocess
 import sys
-import tempfile
-from pathlib import Path
 
-from environment import REPOSITORY, prepare
+from environment import REPOSITORY, program
 
-data = Path(os.environ.get("XDG_DATA_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".local/share")
-print(f"Installing memkit into {data / 'memkit'} ...", file=sys.stderr)
-with tempfile.TemporaryDirectory() as scratch:
-    # Built from a copy: setuptools would otherwise ship whatever an earlier build left in the clone.
-    source = shutil.copytree(
-        REPOSITORY, Path(scratch, "memkit"), ignore=shutil.ignore_patterns(".*", "build", "*.egg-info")
-    )
-    python = prepare(data / "memkit/venv", str(source))
-sys.exit(subprocess.run([python, "-P", "-m", "memkit", "install", *sys.argv[1:]]).returncode)
+origin = program.own_environment(str(REPOSITORY))
+print(f"Installing memkit into {program.data_folder()} ...", file=sys.stderr)
+try:
+    with program.restored_on_failure(origin):
+        program.install(origin)
+except (program.ProgramError, OSError) as error:
+    sys.exit(str(error))
+sys.exit(subprocess.run([origin.python, "-E", "-P", "-m", "memkit", "install", *sys.argv[1:]]).returncode)

@@ -3,7 +3,11 @@
 import subprocess
 import sys
 
-from environment import REPOSITORY, prepare
+from environment import REPOSITORY, program
 
-python = prepare(REPOSITORY / ".venv", "--editable", f"{REPOSITORY}[test]")
+try:
+    python = program.prepare(REPOSITORY / ".venv")
+    program.run("install the test tools", python, "-m", "pip", "install", "--quiet", "-e", f"{REPOSITORY}[test]")
+except program.ProgramError as error:
+    sys.exit(str(error))
 sys.exit(subprocess.run([python, "-m", "pytest", "-n", "auto", *sys.argv[1:]], cwd=REPOSITORY).returncode)

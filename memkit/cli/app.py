@@ -15,7 +15,7 @@ from memkit.store.memory import Memory
 
 # The modules of `cli/`, and the commands in each. The function of the command `list` is `list_command`.
 _MODULES = {
-    "setup": ("install", "uninstall", "doctor", "skills"),
+    "setup": ("install", "upgrade", "uninstall", "doctor", "skills"),
     "completing": ("completion",),
     "capturing": ("capture", "sessions"),
     "pending": ("pending", "reviewed"),

@@ -1,10 +1,11 @@
-"""`install`, `uninstall`, `doctor` and `skills`."""
+"""`install`, `upgrade`, `uninstall`, `doctor` and `skills`."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 from typer import Argument, Context, Option
 
+from memkit import __version__
 from memkit.cli import console, options
 from memkit.cli.capturing import capture_with_progress
 from memkit.cli.invocation import invocation, open_view
@@ -13,17 +14,18 @@ from memkit.folder.files import display_path
 from memkit.hosts import NAMES
 from memkit.knowledge import keeping
 from memkit.knowledge.schema import SkillSchema
+from memkit.text.clip import count
 
 if TYPE_CHECKING:  # mypy knows the package by its folder's name
-    from installer import history, hosts, setup
+    from installer import history, hosts, origin, setup, upgrade
     from installer import skills as installed_skills
     from installer.doctor import examine
-    from installer.plan import Plan
+    from installer.plan import Plan, Step
 else:
-    from memkit.installer import history, hosts, setup
+    from memkit.installer import history, hosts, origin, setup, upgrade
     from memkit.installer import skills as installed_skills
     from memkit.installer.doctor import examine
-    from memkit.installer.plan import Plan
+    from memkit.installer.plan import Plan, Step
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -35,6 +37,7 @@ _PRE_APPROVE_HELP = (
 
 Target = Annotated[str | None, Option(help=f"{' or '.join(NAMES)}. By default, every host that is found.")]
 DryRun = Annotated[bool, Option("--dry-run", help="Show the plan and change nothing.")]
+Verbose = Annotated[bool, Option("--verbose", help="Name every file that is changed.")]
 
 
 def _with_example_host(command: Command) -> Command:
@@ -48,15 +51,34 @@ def _steps_as_json(plans: list[Plan]) -> list[dict[str, str]]:
     return [{"path": step.path, "verdict": step.verdict, "remark": step.remark} for step in steps]
 
 
+def _step_as_line(step: Step) -> str:
+    line = f"  {step.verdict:9} {display_path(step.path)}"
+    if step.remark:
+        line += f" ({step.remark})"
+    return line
+
+
 def _steps_as_lines(plans: list[Plan]) -> list[str]:
     steps = [step for plan in plans for step in plan.steps if step.verdict != "unchanged"]
-    lines = []
-    for step in steps:
-        line = f"  {step.verdict:9} {display_path(step.path)}"
-        if step.remark:
-            line += f" ({step.remark})"
-        lines.append(line)
-    return lines or ["  Nothing to change."]
+    return [_step_as_line(step) for step in steps] or ["  Nothing to change."]
+
+
+def _files_to_name(plans: list[Plan], *, every: bool) -> list[str]:
+    """Unless every file is asked for, only those that the user had changed."""
+    if every:
+        return _steps_as_lines(plans)
+    return [_step_as_line(step) for plan in plans for step in plan.users_edits]
+
+
+def _how_much_changed(plans: list[Plan]) -> str:
+    changes = sum(len(plan.changes) for plan in plans)
+    if not changes:
+        return "Nothing to change."
+    return f"{count(changes, 'file')} changed."
+
+
+def _folders(plans: list[Plan]) -> str:
+    return ", ".join(setup.describe_folder(plan.host, plan.root) for plan in plans if plan.host in NAMES) or "no host"
 
 
 def _advice(plans: list[Plan]) -> list[str]:
@@ -71,11 +93,12 @@ def install_command(
     no_backfill: Annotated[bool, Option("--no-backfill", help="Leave past sessions for later.")] = False,
     default_agent: Annotated[bool, Option("--default-agent", help=_DEFAULT_AGENT_HELP)] = False,
     pre_approve: Annotated[bool | None, Option("--pre-approve/--no-pre-approve", help=_PRE_APPROVE_HELP)] = None,
+    verbose: Verbose = False,
     as_json: options.Json = False,
 ) -> None:
     """Register the hooks, copy skills and steering, pre-approve the safe commands and summarize past sessions.
 
-    Run it again after an upgrade; your edits are merged.
+    It is safe to run again; your edits are merged.
 
     Example: memkit install --target {host}
     """
@@ -86,6 +109,7 @@ def install_command(
     if dry_run:
         heading = f"Installing for {titles} would do this:"
         advice = _advice(plans)
+        lines = [heading, *_steps_as_lines(plans), "", *advice]
     else:
         view = open_view(ctx)
         setup.apply(memory, plans)
@@ -94,29 +118,83 @@ def install_command(
         else:
             outcome = capture_with_progress(view)
             about_history = history.describe_captured(view, outcome, chosen[0].host)
-        heading = f"Installed for {titles}:"
-        advice = [*about_history, *_advice(plans), *setup.next_steps(memory, chosen)]
+        heading = f"Installed for {titles}: {_how_much_changed(plans)}"
+        next_steps = [f"Next: {installer.next_step}" for installer in chosen]
+        later = [*_advice(plans), *about_history, *setup.later_steps(memory)]
+        advice = [*next_steps, *later]
+        lines = [heading, *next_steps, *_files_to_name(plans, every=verbose), "", *later]
     data = {"dry_run": dry_run, "files": _steps_as_json(plans), "advice": advice}
-    console.report(as_json, data, [heading, *_steps_as_lines(plans), "", *advice])
+    console.report(as_json, data, lines)
+
+
+def _reinstall(ctx: Context, *, dry_run: bool, verbose: bool, as_json: bool) -> None:
+    memory = invocation(ctx).memory
+    plans = setup.plan_reinstall(memory)
+    if dry_run:
+        heading = f"Installing memkit {__version__} again in {_folders(plans)} would do this:"
+    else:
+        setup.apply(memory, plans)
+        heading = f"memkit {__version__} is installed in {_folders(plans)}. {_how_much_changed(plans)}"
+    advice = _advice(plans)
+    if not setup.installed(memory):
+        advice.append("Next: Run `memkit install`.")
+    data = {"dry_run": dry_run, "version": __version__, "files": _steps_as_json(plans), "advice": advice}
+    console.report(as_json, data, [heading, *_files_to_name(plans, every=verbose or dry_run), *advice])
+
+
+def upgrade_command(
+    ctx: Context,
+    dry_run: DryRun = False,
+    verbose: Verbose = False,
+    as_json: options.Json = False,
+    # An earlier release passes this to the program that it has just fetched, so it must keep working.
+    hosts_only: Annotated[bool, Option("--hosts-only", hidden=True)] = False,
+) -> None:
+    """Fetch memkit from where it was installed, and install it again in every host and profile.
+
+    Your edits and options are kept, and so is the memkit that you had if anything fails. If memkit cannot start,
+    this repairs it.
+
+    Example: memkit upgrade
+    """
+    if hosts_only:
+        _reinstall(ctx, dry_run=dry_run, verbose=verbose, as_json=as_json)
+        return
+    found = origin.find()
+    source = upgrade.describe_source(found)
+    if dry_run:
+        console.warn([f"Upgrading would fetch memkit from {source}."])
+        _reinstall(ctx, dry_run=True, verbose=verbose, as_json=as_json)
+        return
+    setup.plan_reinstall(invocation(ctx).memory)  # a host's file that cannot be edited stops it before the fetch
+    console.warn([f"Fetching memkit from {source} ..."])
+    flags = [flag for flag, given in (("--verbose", verbose), ("--json", as_json)) if given]
+    print(upgrade.run(found, flags), end="")
 
 
 @_with_example_host
 def uninstall_command(
-    ctx: Context, target: Target = None, dry_run: DryRun = False, as_json: options.Json = False
+    ctx: Context,
+    target: Annotated[str | None, Option(help="Only this host, in the profile that is now in use.")] = None,
+    dry_run: DryRun = False,
+    verbose: Verbose = False,
+    as_json: options.Json = False,
 ) -> None:
-    """Take memkit out of a host. Your knowledge, and any skill that you edited, stay.
+    """Take memkit out of every host and profile. Your knowledge, and any skill that you edited, stay.
 
     Example: memkit uninstall --target {host}
     """
     memory = invocation(ctx).memory
-    plans = setup.plan_uninstall(memory, setup.choose(target))
+    plans = setup.plan_uninstall(memory, target)
     if dry_run:
         heading = "Uninstalling would do this:"
     else:
         setup.apply(memory, plans)
-        heading = "Uninstalled:"
-    lines = [heading, *_steps_as_lines(plans), *_advice(plans), f"Your knowledge stays in {display_path(memory.root)}."]
-    console.report(as_json, {"dry_run": dry_run, "files": _steps_as_json(plans)}, lines)
+        heading = f"Uninstalled from {_folders(plans)}: {_how_much_changed(plans)}"
+    advice = [*_advice(plans), *setup.left_installed(memory, plans)]
+    lines = [heading, *_files_to_name(plans, every=verbose or dry_run), *advice]
+    lines.append(f"Your knowledge stays in {display_path(memory.root)}.")
+    console.report(as_json, {"dry_run": dry_run, "files": _steps_as_json(plans), "advice": advice}, lines)
 
 
 def doctor_command(ctx: Context, as_json: options.Json = False) -> None:
