@@ -1,10 +1,19 @@
 """Reading files as people save them, and writing them whole or not at all."""
 
 import codecs
+import io
 import os
+import sys
+from collections.abc import Callable
+from typing import TypeVar
 
 from memkit.errors import MemkitError
 from memkit.text.digests import digest
+
+if sys.platform == "win32":
+    from memkit.folder import windows
+
+T = TypeVar("T")
 
 MAX_TEXT_BYTES = 1_000_000
 MAX_FOLDER_DEPTH = 8
@@ -45,6 +54,14 @@ def display_path(path: str) -> str:
     if home_is_root or not inside(path, home_folder):
         return path
     return "~" + path[len(home_folder) :]
+
+
+def posix_path(path: str) -> str:
+    """A path as `sh` has it. For Git Bash, C:\\Users is /c/Users."""
+    drive, rest = os.path.splitdrive(path)
+    if drive.endswith(":"):
+        path = f"/{drive[0].lower()}{rest}"
+    return path.replace(os.sep, "/")
 
 
 def packaged(folder: str, *parts: str) -> str:
@@ -111,10 +128,16 @@ def changed(found: dict[str, str], known: dict[str, str]) -> list[str]:
     return sorted(path for path in found.keys() | known.keys() if found.get(path) != known.get(path))
 
 
+def _when_free(step: Callable[[], T]) -> T:
+    if sys.platform == "win32":
+        return windows.when_free(step)
+    return step()
+
+
 def read(path: str) -> bytes | None:
     """A file's bytes, or None if there is no such file."""
     try:
-        with open(path, "rb") as file:
+        with _when_free(lambda: open(path, "rb")) as file:
             return file.read()
     except (FileNotFoundError, NotADirectoryError):
         return None
@@ -145,7 +168,7 @@ def decode(data: bytes, name: str) -> str:
 
 
 def read_text(path: str) -> str:
-    with open(path, "rb") as file:
+    with _when_free(lambda: open(path, "rb")) as file:
         data = file.read(MAX_TEXT_BYTES + 1)
     if len(data) > MAX_TEXT_BYTES:
         raise MemkitError(f"{display_path(path)} is larger than {MAX_TEXT_BYTES:,} bytes. Shorten or split it.")
@@ -168,7 +191,7 @@ def write(path: str, data: bytes, mode: int = PRIVATE_MODE, *, durable: bool = T
                 file.flush()
                 os.fsync(file.fileno())
         os.chmod(draft, mode)
-        os.replace(draft, path)
+        _when_free(lambda: os.replace(draft, path))
     except OSError as error:
         remove(draft)
         raise OSError(error.errno, error.strerror, path) from error
@@ -178,19 +201,28 @@ def append_line(path: str, line: str) -> None:
     """Add a line in one write. A line that an earlier crash left unfinished is closed first."""
     os.makedirs(os.path.dirname(path), exist_ok=True)
     data = line.encode("utf-8", "replace") + b"\n"
-    with open(path, "a+b", opener=_open_private) as file:
-        if file.tell() > 0:
-            file.seek(-1, os.SEEK_END)
-            if file.read(1) != b"\n":
-                data = b"\n" + data
-        file.write(data)
+    with _when_free(lambda: open(path, "a+b", opener=_open_private)) as file:
+        if sys.platform == "win32":
+            with windows.sole_appender(file.fileno()):
+                _append(file, data)
+        else:
+            _append(file, data)
+
+
+def _append(file: io.BufferedRandom, data: bytes) -> None:
+    if file.seek(0, os.SEEK_END) > 0:
+        file.seek(-1, os.SEEK_END)
+        if file.read(1) != b"\n":
+            data = b"\n" + data
+    file.write(data)
+    file.flush()
 
 
 def remove(path: str) -> None:
     """Delete a file, if there is one."""
     if os.path.lexists(path):
         try:
-            os.remove(path)
+            _when_free(lambda: os.remove(path))
         except FileNotFoundError:
             return  # another process got there first
 

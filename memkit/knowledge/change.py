@@ -49,6 +49,27 @@ def new_change_id() -> str:
     return os.urandom(_CHANGE_ID_BYTES).hex()
 
 
+def _write(path: str, content: bytes | None) -> None:
+    if content is None:
+        files.remove(path)
+    else:
+        files.write(path, content)
+
+
+def _write_all_or_none(memory: Memory, record: ChangeRecord, changed: dict[str, FileChange]) -> None:
+    """If even taking it back fails, the change stays on record, so that `undo` can finish that."""
+    written = []
+    try:
+        for path, file in changed.items():
+            _write(path, file.after.content)
+            written.append(path)
+    except OSError:
+        for path in written:
+            _write(path, changed[path].before.content)
+        changes.record_failure(memory, record)
+        raise
+
+
 class Change:
     """Edits to one or more notes that belong together. Make and commit it under the lock."""
 
@@ -128,11 +149,7 @@ class Change:
         record = ChangeRecord(new_change_id(), author, action, reason, ids, batch, scopes, undoes)
         with memory.folder_lock():
             changes.record(memory, record, list(changed.values()))
-            for path, file in changed.items():
-                if file.after.content is None:
-                    files.remove(path)
-                else:
-                    files.write(path, file.after.content)
+            _write_all_or_none(memory, record, changed)
             indexing.update(memory, note_paths)
             index.write_listing(memory)
         return record.id

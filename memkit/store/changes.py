@@ -48,6 +48,11 @@ def record(memory: Memory, change: ChangeRecord, changed: list[FileChange]) -> N
     lineage.unload(memory)
 
 
+def record_failure(memory: Memory, change: ChangeRecord) -> None:
+    """The change was recorded and then could not be made. From now on it is not listed."""
+    journal.record(memory, "change failed", [change.id])
+
+
 def _from_event(event: journal.Event) -> ChangeRecord:
     details = event.details
     return ChangeRecord(

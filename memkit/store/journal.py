@@ -18,6 +18,7 @@ EventKind = Literal[
     "allowed",
     "batch taken",
     "change",
+    "change failed",
     "checkout",
     "dream begun",
     "dream ended",
@@ -167,6 +168,9 @@ def _mirror(memory: Memory, event: JsonObject) -> None:
     if event["kind"] in ("checkout", "worktree"):
         places = [(event["project"], folder) for folder in keys]
         memory.db.executemany("INSERT OR IGNORE INTO places (project, folder) VALUES (?, ?)", places)
+    if event["kind"] == "change failed":
+        query = "DELETE FROM events WHERE kind = 'change' AND json_extract(data, '$.id') = ?"
+        memory.db.executemany(query, [(key,) for key in keys])
     if event["kind"] == "unreviewed":
         memory.db.executemany("DELETE FROM events WHERE kind = 'reviewed' AND key = ?", [(key,) for key in keys])
 

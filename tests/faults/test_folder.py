@@ -1,6 +1,7 @@
 """Many writers at once, a disk that cannot be written, and a cache that is gone or corrupt."""
 
 import json
+import os
 import random
 import shlex
 import shutil
@@ -8,6 +9,7 @@ import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from scratch_home import require
@@ -153,3 +155,19 @@ def test_a_copied_folder_does_not_show_the_originals_notes(home):
     home.run("add", "domain", "Once")
     shutil.copytree(home.memory, home.path / "copy")
     assert home.titles("list", env={"MEMKIT_HOME": home.path / "copy"}) == ["Once"]
+
+
+def test_a_change_that_cannot_be_written_is_taken_back_and_not_logged(home):
+    old = home.json("add", "domain", "Invoices are monthly")
+    other = home.json("add", "domain", "Invoices go out each month")
+    before = home.snapshot(".memkit/knowledge"), home.json("log")
+    for note in (old, other):  # whichever of the two is written last
+        path = Path(note["path"])
+        obstacle = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+        obstacle.mkdir()
+        assert path.name in home.run("update", old["id"], "--merge", other["id"], fails=True)
+        home.expect_traceback("IsADirectoryError")
+        obstacle.rmdir()
+        assert (home.snapshot(".memkit/knowledge"), home.json("log")) == before
+    home.drop_cache()
+    assert home.json("log") == before[1]
