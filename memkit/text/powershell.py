@@ -7,12 +7,20 @@ from memkit.text.scanner import MAX_DEPTH, UNKNOWN_VALUE, Found
 
 _SEPARATORS = "\n;|&"
 _CLOSERS = {"(": ")", "{": "}"}
-_BLANKS = re.compile(r"(?:[ \t\r,]|`\r?\n|#[^\n]*|<#.*?(?:#>|\Z))+", re.DOTALL)  # a comma parts a list's items
+_BLANKS = re.compile(r"(?:[ \t,]|`\n|#[^\n]*|<#.*?(?:#>|\Z))+", re.DOTALL)  # a comma parts a list's items
 _REDIRECTION = re.compile(r"[\d*]?>>?(?:&\d|[ \t]*(?:'[^']*'|\"[^\"]*\"|[^\s;|&(){}]*))")
 _ORDINARY = re.compile(r"(?:\$\{[^{}\s]*\}|[^ \t\r\n,;|&(){}>'\"`$@])+")
 _SINGLE_QUOTED = re.compile(r"((?:[^']|'')*+)'?")
-_HERE_STRING = re.compile(r"@(['\"])[ \t]*\r?\n(.*?)(?:^\1@|\Z)", re.DOTALL | re.MULTILINE)
+_HERE_STRING = re.compile(r"@(['\"])[ \t]*\n(.*?)(?:^\1@|\Z)", re.DOTALL | re.MULTILINE)
 _ASSIGNMENT = re.compile(r"(?:\[[\w.\[\]]+\])?\$([\w:.]+)[ \t]*[-+]?=")
+# What else may stand before a command whose result it takes.
+_RECEIVER = re.compile(
+    r"""\$[\w:.,$'"\[\] \t]{1,200}+(?:[-+*/%]|\?\?)?="""  # $a, $b[0] =
+    r"""|(?:\w+|'\w+'|"\w+")[ \t]*="""  # a hashtable's key
+    r"|\$\w+[ \t]+in\s"  # in foreach
+)
+# PowerShell takes typographic quotes for plain ones, and a lone carriage return for a line's end.
+_AS_READ = str.maketrans("‘’‚‛“”„\r", "''''" + '"""' + "\n")
 _KEYWORDS = frozenset("if elseif else foreach for while do until switch try catch finally function param".split())
 _SCRIPT_ENDINGS = (".exe", ".cmd", ".bat", ".ps1")
 
@@ -73,6 +81,8 @@ class _Scanner:
         """Without the call operator, what starts with a quote or a variable is a value, and runs nothing."""
         assignment = self._take(_ASSIGNMENT)
         self._take(_BLANKS)
+        while self._take(_RECEIVER):
+            self._take(_BLANKS)
         is_value = not called and self.text.startswith(("'", '"', "$", "@", "(", "{", "["), self.at)
         words = self._read_words()
         if not is_value:
@@ -125,7 +135,7 @@ class _Scanner:
             elif self._skip('"'):
                 pieces.append(self.read_quoted('"'))
             elif self.text.startswith(("`", "$", "@"), self.at):
-                if self.text.startswith(("`\n", "`\r\n"), self.at):
+                if self.text.startswith("`\n", self.at):
                     break
                 pieces.append(self._read_character())
             else:
@@ -222,4 +232,5 @@ def inline_script(arguments: list[str]) -> str:
 
 def add_script(text: str, depth: int, found: Found) -> None:
     if depth <= MAX_DEPTH:
-        _Scanner(scanner.within_limit(text, depth), depth, found).read_commands()
+        as_read = scanner.within_limit(text, depth).replace("\r\n", "\n").translate(_AS_READ)
+        _Scanner(as_read, depth, found).read_commands()
