@@ -84,13 +84,20 @@ def read_stdin() -> JsonObject | None:
     return given.payload
 
 
+def _deadline() -> Deadline:
+    """`memkit doctor` asks whether a hook works. On a cold start, the usual time may be gone before it has begun."""
+    if os.environ.get("MEMKIT_DOCTOR"):
+        return Deadline()
+    return Deadline(CAPTURE_SECONDS)
+
+
 def to_event(host: Host, name: EventName, payload: JsonObject) -> Event:
     """Read the keys that most hosts share. An adapter renames its host's keys first, or amends the result."""
     subagent = text_in(payload, "agent_id")[:MAX_SUBAGENT_CHARS]
     return Event(
         host=host,
         name=name,
-        deadline=Deadline(CAPTURE_SECONDS),
+        deadline=_deadline(),
         cwd=path_in(payload, "cwd") or os.getcwd(),
         session=text_in(payload, "session_id")[:MAX_SESSION_CHARS],
         source=text_in(payload, "source"),

@@ -26,7 +26,7 @@ _WORD_IN_NOTE = b"okapi"
 _PROMPT = "We are feeding the okapi acacia leaves"
 _COMMAND = "okapi feed"
 _TIMEOUT_SECONDS = 30
-_ATTEMPTS = 2  # on a busy machine, the first hook spends its time on the new cache and leaves capture for later
+_WINDOWS_VARIABLES = ("SYSTEMROOT", "COMSPEC", "PATH", "PATHEXT", "TEMP")  # its shells do not work without them
 _CAPTURING: tuple[EventName, ...] = ("session-start", "stop", "session-end")
 
 
@@ -40,12 +40,8 @@ def run(memory: Memory, installer: Installer, commands: list[HookCommand], fix: 
         for number, command in enumerate(commands):
             name = f"{installer.host.title}: {command.label} hook"
             said = f"A message for the {command.label} hook"
-            for attempt in range(_ATTEMPTS):
-                session = f"doctor-{number}-{attempt}"
-                trial = Trial(home, session, cwd=scratch, said=said, prompt=_PROMPT, command=_COMMAND)
-                faults = _try_hook(installer, command, trial, throwaway)
-                if not faults:
-                    break
+            trial = Trial(home, f"doctor-{number}", cwd=scratch, said=said, prompt=_PROMPT, command=_COMMAND)
+            faults = _try_hook(installer, command, trial, throwaway)
             if faults:
                 yield failed(name, ", ".join(faults), fix)
             else:
@@ -64,10 +60,11 @@ def _environment(trial: Trial, throwaway: Memory) -> dict[str, str]:
         "HOME": trial.home,
         "USERPROFILE": trial.home,
         "MEMKIT_HOME": throwaway.root,
+        "MEMKIT_DOCTOR": "1",
         "PYTHONUSERBASE": site.getuserbase(),  # `pip install --user` puts memkit in the real home
     }
-    if "SYSTEMROOT" in os.environ:
-        environment["SYSTEMROOT"] = os.environ["SYSTEMROOT"]
+    if os.name == "nt":
+        environment.update({name: os.environ[name] for name in _WINDOWS_VARIABLES if name in os.environ})
     return environment
 
 
