@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Protocol, cast, get_args
 
 from memkit.access.view import View
-from memkit.errors import BusyError
+from memkit.errors import BLOCK_STATUS, BusyError
 from memkit.hosts import NAMES
 from memkit.hosts.host import EventName
 from memkit.knowledge import building
@@ -18,7 +18,7 @@ from memkit.text.jsontext import JsonObject
 
 from . import hosts, payload
 from .event import Event, Reply
-from .hosts import Adapter, Call
+from .hosts import Adapter, Call, Output
 
 EVENTS: tuple[EventName, ...] = get_args(EventName)
 LOCK_SECONDS = 0.25
@@ -32,35 +32,44 @@ class Script(Protocol):
     def run(self, event: Event, view: View) -> Reply: ...
 
 
-def main() -> None:
-    """Run as `HOST EVENT`. It ends the process at once, since tidying up an interpreter takes a tenth of a hook."""
+def main(*, block_on_stderr: bool = False) -> None:
+    """Run as `HOST EVENT`. It ends the process at once, since tidying up an interpreter takes a tenth of a hook.
+
+    `block_on_stderr` is for a launcher that cannot move the reason for a block there itself.
+    """
     status = 0
     memory = Memory(patience=LOCK_SECONDS)
     try:
         host, name, *arguments = sys.argv[1:]
         switched_off = os.environ.get("MEMKIT_OFF", "0") not in ("0", "")
         if not switched_off and host in NAMES and name in EVENTS:
-            status = _run(hosts.load(host), name, arguments, memory)
+            output = _run(hosts.load(host), name, arguments, memory)
+            _print(output, block_on_stderr=block_on_stderr)
+            memory.close()
+            status = output.status
     except Exception as error:  # noqa: BLE001
         _log_failure(memory, " ".join(sys.argv[1:]), error)
     finally:
         os._exit(status)
 
 
-def _run(adapter: Adapter, name: EventName, arguments: list[str], memory: Memory) -> int:
-    """Answer the host. Returns the exit status."""
+def _run(adapter: Adapter, name: EventName, arguments: list[str], memory: Memory) -> Output:
     call = Call(name, arguments, _read_payload(memory), memory)
     try:
         reply = _reply(adapter, call)
     except BusyError:
-        return 0
+        return Output("")
     except Exception as error:  # noqa: BLE001
         reply = _report_failure(call, error)
-    output = adapter.respond(call, reply)
-    sys.stdout.buffer.write(output.text.encode("utf-8", "replace"))
-    sys.stdout.flush()
-    memory.close()
-    return output.status
+    return adapter.respond(call, reply)
+
+
+def _print(output: Output, *, block_on_stderr: bool) -> None:
+    stream = sys.stdout
+    if block_on_stderr and output.status == BLOCK_STATUS:
+        stream = sys.stderr
+    stream.buffer.write(output.text.encode("utf-8", "replace"))
+    stream.flush()
 
 
 def _read_payload(memory: Memory) -> JsonObject:

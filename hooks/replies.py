@@ -1,5 +1,8 @@
 """A reply in the JSON that several hosts share."""
 
+import json
+import os
+
 from memkit.hosts.host import EventName
 from memkit.text import jsontext
 
@@ -43,4 +46,6 @@ def as_json(name: EventName, reply: Reply) -> str:
         output["systemMessage"] = f"memkit: {message}"
     if not output:
         return ""
+    if os.name == "nt":
+        return json.dumps(output)  # in ASCII, since PowerShell may pass it through the console's code page
     return jsontext.dumps(output)

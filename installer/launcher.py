@@ -11,9 +11,9 @@ from memkit.errors import ASK_STATUS, BLOCK_STATUS
 from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.folder.moved_home import moved
-from memkit.store.memory import Memory
+from memkit.store.memory import DEFAULT_ROOT, Memory
 
-from . import shipped
+from . import powershell, shipped
 from .plan import EXECUTABLE, Plan
 
 HOOK_SCRIPT = "memkit-hook"
@@ -74,16 +74,23 @@ def cmd_command(script: str, arguments: str) -> str:
 
 def powershell_command(script: str, arguments: str, *, blocks: bool = True) -> str:
     """Without `blocks` it always exits 0, and all that memkit prints goes to standard output."""
-    escaped = re.sub("['‘’]", r"\g<0>\g<0>", script)
+    quoted = powershell.quote(script)
     if not blocks:
-        return f"try {{ & '{escaped}' {arguments} 2>&1 | ForEach-Object {{ \"$_\" }} }} catch {{ }}; exit 0"
-    return (
-        f"if (Test-Path -LiteralPath '{escaped}') {{ & '{escaped}' {arguments}; exit $LASTEXITCODE }} else {{ exit 0 }}"
-    )
+        return f'try {{ & {quoted} {arguments} 2>&1 | ForEach-Object {{ "$_" }} }} catch {{ }}; exit 0'
+    return f"if (Test-Path -LiteralPath {quoted}) {{ & {quoted} {arguments}; exit $LASTEXITCODE }} else {{ exit 0 }}"
+
+
+def sh_or_powershell_command(memory: Memory, arguments: str) -> str:
+    return powershell.or_sh(sh_command(memory, arguments), memory.path("bin", HOOK_SCRIPT), arguments)
 
 
 def is_hook_command(command: object) -> bool:
     return isinstance(command, str) and f"/bin/{HOOK_SCRIPT}" in command.replace("\\", "/")
+
+
+def _escape_for_echo(text: str) -> str:
+    """For a line of a batch file."""
+    return re.sub(r'["^&|<>()]', r"^\g<0>", text).replace("%", "%%")
 
 
 def batch_file(memory: Memory, template: str, python: str) -> bytes:
@@ -91,7 +98,8 @@ def batch_file(memory: Memory, template: str, python: str) -> bytes:
     root = display_path(memory.root).replace("%", "%%")
     if root.startswith("~"):
         root = "%USERPROFILE%" + root.removeprefix("~")
-    values = {"python": python, "root": root, "block": BLOCK_STATUS, "off_notice": _OFF_NOTICE}
+    values = {"python": python, "root": root, "block": BLOCK_STATUS}
+    values.update(off_notice=_escape_for_echo(_OFF_NOTICE), cannot_start=_escape_for_echo(CANNOT_START))
     text = shipped.render(memory, "templates", f"hosts/{template}", **values)
     return text.replace("\n", "\r\n").encode()
 
@@ -128,7 +136,7 @@ def _user_bin() -> str:
 def _found_by_name() -> bool:
     """Whether a shell will find `memkit`, other than through a virtual environment that happens to be active."""
     for folder in os.get_exec_path():
-        if folder == _user_bin():
+        if os.path.normcase(os.path.normpath(folder)) == os.path.normcase(_user_bin()):
             return True
         in_virtual_environment = os.path.exists(os.path.join(folder, "..", "pyvenv.cfg"))
         if not in_virtual_environment and shutil.which("memkit", path=folder):
@@ -150,15 +158,31 @@ def _install_user_command(plan: Plan, name: str, script: bytes) -> None:
         plan.put(path, script, "so that `memkit` runs by name", mode=EXECUTABLE)
 
 
+def _install_for_windows(plan: Plan) -> None:
+    """Some hosts run hooks in Git Bash there, and others in cmd.exe or PowerShell."""
+    memory = plan.memory
+    plan.put(memory.path("bin", WINDOWS_HOOK_SCRIPT), batch_file(memory, "hook.cmd.j2", sys.executable))
+    _install_user_command(plan, "memkit.cmd", batch_file(memory, "memkit.cmd.j2", sys.executable))
+    command = os.path.join(_user_bin(), "memkit.cmd")
+    # A batch file cuts an argument at a line's end, and acts on & and % in it. pip's memkit.exe does not, and Windows
+    # prefers it. But it cannot be told of another memory folder, nor be replaced while it runs.
+    executable = files.read(os.path.join(sysconfig.get_path("scripts"), "memkit.exe"))
+    if executable and memory.root == files.absolute(DEFAULT_ROOT):
+        command = os.path.join(_user_bin(), "memkit.exe")
+        _install_user_command(plan, "memkit.exe", executable)
+    if not _found_by_name():
+        powershell.install_module(plan, command)
+
+
 def install(plan: Plan) -> None:
     memory = plan.memory
     command = _sh_script(memory, "memkit.sh.j2")
     plan.put(memory.path("bin", HOOK_SCRIPT), _sh_script(memory, "hook.sh.j2"), mode=EXECUTABLE)
     plan.put(memory.path("bin", "memkit"), command, mode=EXECUTABLE)
-    if os.name == "nt":  # some hosts run hooks in Git Bash there, and others in cmd.exe or PowerShell
-        plan.put(memory.path("bin", WINDOWS_HOOK_SCRIPT), batch_file(memory, "hook.cmd.j2", sys.executable))
-        _install_user_command(plan, "memkit.cmd", batch_file(memory, "memkit.cmd.j2", sys.executable))
+    if os.name == "nt":
+        _install_for_windows(plan)
     else:
         _install_user_command(plan, "memkit", command)
+        powershell.install_module(plan, memory.path("bin", "memkit"))
     if not _found_by_name():
         plan.advice.append(f"`memkit` is not on your PATH. To run it by name, {path_advice()}")

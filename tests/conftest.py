@@ -15,12 +15,19 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-MARKED_FIXTURES = {"claude": "real_host", "codex": "real_host", "browse": "browser"}
+MARKED_FIXTURES = {
+    "claude": "real_host",
+    "codex": "real_host",
+    "pwsh": "real_host",
+    "browse": "browser",
+    "wine": "wine",
+}
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "real_host: runs a real host against a scripted model")
     config.addinivalue_line("markers", "browser: runs Chromium")
+    config.addinivalue_line("markers", "wine: runs a Windows Python under Wine")
 
 
 def pytest_itemcollected(item):

@@ -22,7 +22,7 @@ def _put_on_path(folder: str) -> None:
     script = os.environ.get("CLAUDE_ENV_FILE")
     if not script or not os.path.isdir(folder):
         return
-    escaped = folder.replace("'", "'\\''")
+    escaped = files.posix_path(folder).replace("'", "'\\''")
     line = f"export PATH='{escaped}':\"$PATH\""
     try:
         if line.encode() not in (files.read(script) or b""):

@@ -59,6 +59,11 @@ def _sync_trigger(document: Document, trigger: str, wanted: Hook | None) -> None
     ours = find_ours(document.get(("hooks", trigger)))
     if wanted and [found.command for found in ours] == [wanted.command]:
         return  # with whatever timeout the user has given it
+    if wanted and len(ours) == 1:
+        group = ("hooks", trigger, ours[0].group_position)
+        if document.get((*group, "matcher")) == _group(wanted).get("matcher"):
+            document.set((*group, "hooks", ours[0].hook_position, "command"), wanted.command)  # likewise
+            return
     for found in reversed(ours):
         group = ("hooks", trigger, found.group_position)
         if len(document.items((*group, "hooks"))) == 1:

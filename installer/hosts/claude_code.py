@@ -13,7 +13,7 @@ from memkit.hosts.host import EventName
 from memkit.store.memory import Memory
 from memkit.text.jsontext import JsonObject
 
-from .. import launcher, shipped
+from .. import launcher, powershell, shipped
 from ..edits import hook_groups, json_settings, jsonedit
 from ..plan import Plan
 from . import HookCommand, Installer, Obstacle, Options, Trial
@@ -44,7 +44,7 @@ _PROJECT_SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
 def _hooks(memory: Memory) -> dict[str, hook_groups.Hook]:
     hooks = {}
     for trigger, registration in EVENTS.items():
-        command = launcher.sh_command(memory, f"{HOST.name} {registration.event}")
+        command = launcher.sh_or_powershell_command(memory, f"{HOST.name} {registration.event}")
         hooks[trigger] = hook_groups.Hook(command, registration.timeout_seconds, registration.tools)
     return hooks
 
@@ -52,14 +52,16 @@ def _hooks(memory: Memory) -> dict[str, hook_groups.Hook]:
 def _edit_rule(memory: Memory, inner: str) -> str:
     root = launcher.forward_slashes(display_path(memory.root))
     if not root.startswith("~"):
-        root = "//" + root.lstrip("/")  # with one slash, the path would start at the settings file
+        root = "//" + files.posix_path(memory.root).lstrip(
+            "/"
+        )  # with one slash, the path would start at the settings file
     return f"Edit({root}/{inner})"
 
 
 def _permission_rules(memory: Memory) -> dict[str, list[str]]:
-    allow = [f"Bash(memkit {name} *)" for name in SAFE]
+    allow = [f"{tool}(memkit {name} *)" for tool in SHELL_TOOLS for name in SAFE]
     allow.append(_edit_rule(memory, "drafts/**"))
-    ask = [f"Bash(memkit {name} *)" for name in PERSONS]
+    ask = [f"{tool}(memkit {name} *)" for tool in SHELL_TOOLS for name in PERSONS]
     ask += [_edit_rule(memory, inner) for inner in launcher.PROTECTED]
     return {"allow": allow, "ask": ask}
 
@@ -80,6 +82,16 @@ def _sync_sandbox(settings: json_settings.Settings, writable: list[str]) -> None
 
 def _has_auto_memory(projects: str) -> bool:
     return any(files.signatures(os.path.join(entry.path, "memory"), (".md",)) for entry in files.entries(projects))
+
+
+def _git_bash() -> str:
+    """Claude Code runs hooks in it on Windows. Empty if it is not installed, and then they run in PowerShell."""
+    candidates = [os.environ.get("CLAUDE_CODE_GIT_BASH_PATH", "")]
+    if git := shutil.which("git"):
+        installation = os.path.dirname(os.path.dirname(git))
+        candidates.append(os.path.join(installation, "bin", "bash.exe"))
+    candidates.append(shutil.which("sh") or "")
+    return next((path for path in candidates if os.path.isfile(path)), "")
 
 
 class ClaudeCode:
@@ -140,7 +152,11 @@ class ClaudeCode:
         return found
 
     def shell_arguments(self, line: str) -> list[str] | str:
-        return [shutil.which("sh") or "/bin/sh", "-c", line]
+        if os.name != "nt":
+            return ["/bin/sh", "-c", line]
+        if bash := _git_bash():
+            return [bash, "-c", line]
+        return [powershell.program(), "-NoProfile", "-NonInteractive", "-Command", line]
 
     def write_transcript(self, trial: Trial) -> None:
         message = {"role": "user", "content": trial.said}

@@ -30,6 +30,7 @@ Mark = Literal[
 ]
 
 FORMAT = 1
+DEFAULT_ROOT = "~/.memkit"
 # While this file is in `cache/`, the launcher does not start Python after a tool call.
 NO_REQUIRES_GUARDS = "no-requires-guards"
 KEEP_FILE = "keep.txt"  # in `knowledge/`: the person's instructions on what to keep
@@ -59,7 +60,7 @@ class Transaction:
 
 
 def _default_root() -> str:
-    root = files.absolute(os.environ.get("MEMKIT_HOME") or "~/.memkit")
+    root = files.absolute(os.environ.get("MEMKIT_HOME") or DEFAULT_ROOT)
     if files.inside(root, files.home()):
         return root
     from memkit.folder import moved_home

@@ -39,8 +39,8 @@ def _read_action(tool: str, given: object) -> Action:
 
 def _headless_arguments(safe_commands: list[str]) -> list[str]:
     arguments = ["--no-session-persistence", "--strict-mcp-config", "--permission-mode", "dontAsk"]
-    arguments += ["--tools", "Bash,Write"]
-    arguments += ["--allowedTools", *(f"Bash(memkit {name} *)" for name in safe_commands)]
+    arguments += ["--tools", ",".join([*SHELL_TOOLS, "Write"])]
+    arguments += ["--allowedTools", *(f"{tool}(memkit {name} *)" for tool in SHELL_TOOLS for name in safe_commands)]
     return [*arguments, "-p"]
 
 
