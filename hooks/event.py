@@ -24,7 +24,7 @@ class Event(NamedTuple):
     may_repeat: str = ""  # where a session start can fire twice, what the two have in common
     can_ask: bool = False  # this hook can have the person asked, though not every hook of its host can
     unchecked: bool = False  # the call has run without the hook before it
-    loses_brief: bool = False  # this compaction drops the session start's words, and no session start follows
+    loses_brief: bool = False  # a compaction or a rewind drops the session start's words, and no start follows
 
     @property
     def session_key(self) -> str:

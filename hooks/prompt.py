@@ -10,6 +10,10 @@ from .event import Event, Reply
 
 def run(event: Event, view: View) -> Reply:
     """Bring the notes and topics that the message is about, and whatever other sessions have saved meanwhile."""
+    if event.loses_brief:
+        from . import compacted
+
+        compacted.run(event, view)
     state = SessionState(view.memory, event.context_key)
     state.record_person_spoke()
     new_notes, facts = news.take(view, state)

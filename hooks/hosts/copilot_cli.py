@@ -4,7 +4,7 @@ import os
 import time
 
 from memkit.folder import files
-from memkit.hosts.copilot_cli import HOST, PRE_APPROVES, prompts
+from memkit.hosts.copilot_cli import HOST, PRE_APPROVES, prompts, workspace
 from memkit.store.memory import Memory
 from memkit.store.session_state import SessionState
 from memkit.text import jsontext
@@ -25,6 +25,7 @@ _KEYS = {
 _EVENTS_OF_SUBAGENTS = ("subagent-start", "pre-tool", "post-tool")
 _WRITES_TO_MEMORY = "[memkit] This edits memkit's own files, which is the user's to decide."
 _STARTING = "starting until"
+_EVENTS_FILE = "events file"
 _START_SECONDS = 3  # more than a session start takes, and less than the prompt hook is given
 _POLL_SECONDS = 0.01
 
@@ -56,6 +57,19 @@ def _wait_for_session_start(call: Call) -> None:
     key = _event(call).context_key
     while 0 < SessionState(call.memory, key).host_number(_STARTING) - time.time() <= _START_SECONDS:
         time.sleep(_POLL_SECONDS)
+
+
+def _with_session_folders_facts(event: Event, memory: Memory) -> Event:
+    """`/rewind` can drop the brief, and runs no hook. It shows only in that the session's file is a new one."""
+    folder = os.path.join(HOST.folders()[0], workspace.STORE, files.safe_name(event.session))
+    if workspace.is_in_app(folder):
+        event = event._replace(attended=False, in_app=True)
+    state = SessionState(memory, event.context_key)
+    before, now = state.host_number(_EVENTS_FILE), workspace.events_file_number(folder)
+    if now == before or not os.path.isdir(memory.root):
+        return event
+    state.set_host_number(_EVENTS_FILE, now)
+    return event._replace(loses_brief=bool(before))
 
 
 def _writes_to_memory(event: Event, memory: Memory) -> bool:
@@ -102,6 +116,8 @@ class CopilotCli:
             return None
         if prompts.is_machines(event.prompt):
             return None
+        if call.name in ("session-start", "prompt", "stop"):
+            event = _with_session_folders_facts(event, call.memory)
         return event._replace(prompt=prompts.unexpanded(event.prompt))
 
     def respond(self, call: Call, reply: Reply) -> Output:

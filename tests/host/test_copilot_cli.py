@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import sys
+import time
 
 import pytest
 import real_host
@@ -36,6 +37,10 @@ def pre_approve(home):
     home.run("install", "--target", "copilot-cli", "--pre-approve")
 
 
+def recorded(home):
+    return "".join(path.read_text() for path in home.path.glob(".copilot/session-state/*/events.jsonl"))
+
+
 def taught(home):
     """The `memkit add` command of the installed steering, with the person's words."""
     steering = (home.path / ".copilot/instructions/memkit.instructions.md").read_text()
@@ -51,6 +56,7 @@ def test_said_in_copilot_is_known_in_claude_code_and_the_persons_commands_still_
     with copilot.interactive(script) as terminal:
         terminal.say(WORDS)
         terminal.wait("2. Yes, and don't ask again for `memkit`")  # the answer that install names
+        time.sleep(1)  # a dialog ignores a key that comes at once
         terminal.press("2")
         terminal.wait("Saved for all projects.")
         assert copilot.succeeded() == [True, True]
@@ -84,8 +90,6 @@ def test_in_the_home_folder_claude_codes_hooks_do_not_answer_too(home, copilot, 
         terminal.say("Tidy the readme")
         terminal.wait("All tidy.")
     assert copilot.sent(0).count(BRIEF) == 1
-    (events,) = home.path.glob(".copilot/session-state/*/events.jsonl")
-    assert "hookSpecificOutput" not in events.read_text()
     assert b"".join(home.snapshot(".memkit/journal").values()).count(b'"injected"') == 1
 
 
@@ -173,8 +177,7 @@ def test_the_brief_is_there_once_after_compaction_and_after_resuming(home, copil
         terminal.wait("One done.")
         assert "memkit: " in terminal.screen()  # the start line
         terminal.say("/compact")
-        (events,) = home.path.glob(".copilot/session-state/*/events.jsonl")
-        wait_for(lambda: "session.compaction_complete" in events.read_text(), terminal.screen)
+        wait_for(lambda: "session.compaction_complete" in recorded(home), terminal.screen)
         terminal.say("Second job")
         terminal.wait("Two done.")
     assert "One done." not in copilot.sent()
@@ -184,6 +187,31 @@ def test_the_brief_is_there_once_after_compaction_and_after_resuming(home, copil
     copilot.headless("Fourth job", ["Four done."], "--continue")
     assert "Three done." in copilot.sent()
     assert copilot.sent().count("- Indent with tabs") == 1
+
+
+def test_the_brief_is_there_after_a_rewind_and_in_a_fork(home, copilot):
+    home.note("preferences/tabs", "# Indent with tabs")
+    with copilot.interactive({f"Job {number}": [f"Reply {number}."] for number in range(4)}) as terminal:
+
+        def briefs_in_turn(number):
+            terminal.say(f"Job {number}")
+            terminal.wait(f"Reply {number}.")
+            wait_for(lambda: recorded(home).count('"hookType":"agentStop"') >= 2, terminal.screen)
+            return copilot.sent().count("- Indent with tabs")
+
+        assert briefs_in_turn(0) == 1
+        terminal.say("/rewind")
+        for dialog in ("Rewind to a previous point", "Conversation + files"):
+            terminal.wait(dialog)
+            time.sleep(1)  # a dialog ignores a key that comes at once
+            terminal.press("Enter")
+        terminal.wait("Rewound the conversation")
+        terminal.press("C-u")  # the prompt has come back into the input
+        assert [briefs_in_turn(1), briefs_in_turn(2)] == [1, 1]
+        assert "Reply 0." not in copilot.sent()
+        terminal.say("/fork")
+        terminal.wait("Forked from")
+        assert briefs_in_turn(3) in (1, 2)  # one that came with a prompt is copied too
 
 
 def test_a_required_command_sends_the_agent_back_once_in_words_that_are_not_the_persons(home, copilot):

@@ -83,6 +83,16 @@ def test_headless_and_typed_runs_in_one_file(home):
     assert words(home) == MIXED
 
 
+@pytest.mark.parametrize(("client", "verified"), [("github/cli", True), ("github/acp", False)])
+def test_words_in_an_app_verify_only_once_the_person_says_that_they_type_there(home, client, verified):
+    one_turn(home, "s1", "Never use tabs in this repo")
+    home.write(".copilot/session-state/s1/workspace.yaml", f"id: s1\r\nclient_name: {client}\r\n")
+    add = ("add", "preference", "Never use tabs", "--quote", "Never use tabs in this repo")
+    assert home.json(*add)["evidence"][0]["verified"] == verified
+    home.configure("learn_from_apps: true")
+    assert home.said() == ["Never use tabs in this repo"] * (not verified)
+
+
 def test_reading_may_stop_after_any_line(home):
     rows = lines(mixed_runs(home))
     path = write(home, "s1", [])

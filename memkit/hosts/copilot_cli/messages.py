@@ -32,10 +32,11 @@ def _paragraph_digest(paragraph: str) -> str:
 
 
 class Messages:
-    def __init__(self, recorder: Recorder) -> None:
+    def __init__(self, recorder: Recorder, user: Sender) -> None:
+        self._user = user
         self._recorder = recorder
         stored = jsontext.loads(recorder.progress.reader_state or "{}")
-        self._sender: Sender = stored.get("sender", "person")
+        self._sender: Sender = stored.get("sender", user)
         self._sender_is_known: bool = stored.get("known", False)
         self._stop_reason: list[str] = stored.get("reason", [])  # a digest of each paragraph
         self._skill: str = stored.get("skill", "")  # the last that was invoked
@@ -55,7 +56,7 @@ class Messages:
 
     def read_system_message(self, data: JsonObject) -> None:
         opening = text_of(data.get("content"))[:_HEADLESS_WITHIN_CHARS]
-        self._sender = "person"
+        self._sender = self._user
         if _HEADLESS in opening:
             self._sender = "script"
         self.release()

@@ -4,7 +4,7 @@ import os
 from typing import TYPE_CHECKING
 
 from memkit.folder import files
-from memkit.hosts.copilot_cli import HOST
+from memkit.hosts.copilot_cli import HOST, workspace
 from memkit.hosts.readers import Cache
 from memkit.transcripts.jsonlines import LineSource, RecordReader
 from memkit.transcripts.source import Source
@@ -12,7 +12,6 @@ from memkit.transcripts.source import Source
 if TYPE_CHECKING:
     from memkit.transcripts.recorder import Recorder
 
-_EVENTS = "events.jsonl"
 # The commonest and longest of the records that hold nothing to keep.
 _SKIPPED = (b'{"type":"hook.start"', b'{"type":"model.', b'{"type":"session.usage', b'{"type":"assistant.turn_end"')
 
@@ -24,7 +23,7 @@ class Events(LineSource):
     def begin(self, recorder: "Recorder") -> RecordReader:
         from memkit.hosts.copilot_cli.records import Records  # a session start usually finds nothing to read
 
-        return Records(self.session, recorder)
+        return Records(self.session, recorder, in_app=workspace.is_in_app(os.path.dirname(self.path)))
 
     def skim(self, line: bytes, recorder: "Recorder") -> bool:
         return line.startswith(_SKIPPED)
@@ -35,7 +34,7 @@ def open_named(path: str) -> Source | None:
         return None
     folder, name = os.path.split(path)
     session = name.removesuffix(".jsonl")
-    if name == _EVENTS:
+    if name == workspace.EVENTS:
         session = os.path.basename(folder)
     return Events(path, session, os.stat(path))
 
@@ -44,7 +43,7 @@ def discover(folders: list[str], session: str, cache: Cache) -> list[Source]:
     """Resuming an old session copies it into the newest format. Then only that copy is read."""
     found: dict[str, Source] = {}
     for folder in folders:
-        logs = filter(None, map(open_named, _candidate_paths(os.path.join(folder, "session-state"), session)))
+        logs = filter(None, map(open_named, _candidate_paths(os.path.join(folder, workspace.STORE), session)))
         for source in (*logs, *_documents(os.path.join(folder, "history-session-state"))):
             if session in ("", source.session):
                 found.setdefault(f"{folder} {source.session}", source)
@@ -55,9 +54,9 @@ def _candidate_paths(store: str, session: str) -> list[str]:
     """The newer format first."""
     if session:
         stem = os.path.join(store, files.safe_name(session))
-        return [os.path.join(stem, _EVENTS), f"{stem}.jsonl"]
+        return [os.path.join(stem, workspace.EVENTS), f"{stem}.jsonl"]
     paths = [entry.path for entry in files.entries(store)]
-    return [*(os.path.join(path, _EVENTS) for path in paths), *paths]
+    return [*(os.path.join(path, workspace.EVENTS) for path in paths), *paths]
 
 
 def _documents(store: str) -> list[Source]:

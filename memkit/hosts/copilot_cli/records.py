@@ -28,10 +28,13 @@ _ANSWERS_IN_RESULT = ("User responded: ", "User selected: ")
 
 
 class Records:
-    def __init__(self, session: str, recorder: Recorder) -> None:
+    def __init__(self, session: str, recorder: Recorder, *, in_app: bool = False) -> None:
         self._session = session
         self._recorder = recorder
-        self._messages = Messages(recorder)
+        self._user: Sender = "person"  # whoever is at the other end, unless the run is headless
+        if in_app:
+            self._user = "app"
+        self._messages = Messages(recorder, self._user)
 
     def save(self) -> None:
         self._messages.save()
@@ -99,14 +102,14 @@ class Records:
         output = text_in(data.get("result"), "content")
         error = text_in(data.get("error"), "message")
         if call and error.startswith(_FEEDBACK_IN_RESULT):
-            self._read_rejection(key, call_id, error.removeprefix(_FEEDBACK_IN_RESULT))
+            self._read_rejection(key, call_id, error.removeprefix(_FEEDBACK_IN_RESULT), self._user)
         elif text_in(data.get("error"), "code") in ("denied", "rejected"):
             self._recorder.refused(call_id, by_person=False)
         elif not data.get("success") or _exited_badly(data, output):
             self._recorder.failed(call_id, error or _without_exit_line(output))
         else:
             if call and call.kind == "question" and output.startswith(_ANSWERS_IN_RESULT):
-                self._recorder.said(key, output.partition(": ")[2], "answer")
+                self._recorder.said(key, output.partition(": ")[2], "answer", sender=self._user)
             self._recorder.succeeded(call_id)
 
     def _read_permission(self, key: str, data: JsonObject) -> None:
@@ -115,12 +118,12 @@ class Records:
         if text_in(result, "kind") != _REJECTED:
             return
         if data.get("decisionSource", _PERSON) == _PERSON:
-            self._read_rejection(key, text_in(data, "toolCallId"), text_in(result, "feedback"))
+            self._read_rejection(key, text_in(data, "toolCallId"), text_in(result, "feedback"), self._user)
         else:
             self._recorder.refused(text_in(data, "toolCallId"), by_person=False)
 
-    def _read_rejection(self, key: str, call_id: str, feedback: str, sender: Sender = "person") -> None:
-        context = self._recorder.refused(call_id, by_person=sender == "person")
+    def _read_rejection(self, key: str, call_id: str, feedback: str, sender: Sender) -> None:
+        context = self._recorder.refused(call_id, by_person=sender != "script")
         self._recorder.said(key, feedback, "rejection", sender=sender, context=context)
 
     def _read_response(self, key: str, data: JsonObject) -> None:
@@ -129,7 +132,7 @@ class Records:
         response = data["response"]
         sender: Sender = "script"
         if data.get("actor") == _PERSON:
-            sender = "person"
+            sender = self._user
         if response.get("responseKind") != PLAN_TOOL:
             self._recorder.succeeded(call_id)
             question = text_in(response, "message", "question")
@@ -137,7 +140,7 @@ class Records:
                 self._recorder.said(f"{key} answer {number}", answer, "answer", sender=sender, context=question)
         elif not response.get("approved"):
             self._read_rejection(key, call_id, text_in(response, "feedback"), sender)
-        elif sender == "person":
+        elif sender != "script":
             self._recorder.plan_approved(text_in(response, "planContent", "summary"))
 
 
