@@ -1,5 +1,6 @@
 """Copilot CLI's payloads and replies. The status is always 0, since any other denies the call."""
 
+import json
 import os
 import time
 
@@ -7,7 +8,6 @@ from memkit.folder import files
 from memkit.hosts.copilot_cli import HOST, PRE_APPROVES, prompts, workspace
 from memkit.store.memory import Memory
 from memkit.store.session_state import SessionState
-from memkit.text import jsontext
 from memkit.text.jsontext import JsonObject
 from memkit.transcripts.action import text_in
 
@@ -134,7 +134,7 @@ class CopilotCli:
         lines = _for_the_person(reply)
         if answer:
             lines.append(answer)
-        return Output("\n".join(map(jsontext.dumps, lines)))
+        return Output("\n".join(map(json.dumps, lines)))  # in ASCII, which PowerShell passes on unchanged
 
 
 ADAPTER: Adapter = CopilotCli()
