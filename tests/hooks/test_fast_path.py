@@ -91,7 +91,12 @@ def test_hooks_work_without_the_slow_imports(home, name):
     start = next(command for command, event in commands.items() if event == "session-start")
     home.shell(start, {"session_id": "first", "cwd": str(home.project)})
     for number, (command, event) in enumerate(commands.items()):
-        play(Session(home, command, f"number{number}x"), host, event)
+        session = Session(home, command, f"number{number}x")
+        play(session, host, event)
+        others = {hosts.module_name(other) for other in hosts.NAMES if other != name}
+        assert [module for module in session.loaded if module.removeprefix("memkit.hooks.hosts.") in others] == []
+        if event != "session-start":  # which catches up on every host
+            assert [module for module in session.loaded if module.removeprefix("memkit.hosts.") in others] == []
     assert home.log == ""
 
 
@@ -105,7 +110,7 @@ def test_a_session_start_with_nothing_new_loads_nothing_that_reads_transcripts_o
     home.shell(start.command, {"session_id": "first", "cwd": str(home.project)})
     assert b"Always run the linter" in home.stored()
     assert "Use pnpm" in start.fire()
-    assert "memkit.hosts.codex.reader" not in start.loaded  # it is not on this machine
+    assert start.loaded & {"memkit.hosts.codex.reader", "memkit.hosts.copilot_cli.reader"} == set()  # both are absent
     assert (
         start.loaded & {"memkit.transcripts.recorder", "memkit.text.redact", "hashlib", "memkit.store.changes"} == set()
     )
