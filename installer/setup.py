@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from memkit.errors import MemkitError
 from memkit.folder.files import display_path
 from memkit.folder.moved_home import SHARED_RECORD
-from memkit.hosts import NAMES
+from memkit.hosts import NAMES, plugins
 from memkit.hosts.host import Host
 from memkit.store import installs, journal, requirements
 from memkit.store.memory import Memory
@@ -65,6 +65,7 @@ def _plan_shared(memory: Memory) -> Plan:
 def plan_folder(memory: Memory, installer: Installer, folder: str, options: Options, *, retry: str = "") -> Plan:
     """Installing into one folder of one host."""
     plan = Plan(memory, installer.host.name, folder)
+    installer = hosts.for_folder(plan.host, folder)
     with _naming_the_retry(retry or f"memkit install --target {plan.host}"):
         editable.install(plan, installer.editable_files(memory))
         installer.install(plan, options)
@@ -83,7 +84,9 @@ def plan_reinstall(memory: Memory) -> list[Plan]:
     """Every folder that memkit is installed in. With no option given, each keeps those that were chosen for it."""
     plans = [_plan_shared(memory)]
     for one in installed(memory):
-        if os.path.isdir(one.root):
+        if gone := plugins.describe_if_gone(one.host, one.root):
+            plans[0].advice.append(gone)
+        elif os.path.isdir(one.root):
             plans.append(plan_folder(memory, hosts.load(one.host), one.root, Options(), retry="memkit upgrade"))
         else:
             plans[0].advice.append(f"{display_path(one.root)} has gone, so memkit was not installed there again.")
@@ -118,7 +121,7 @@ def plan_uninstall(memory: Memory, target: str | None) -> list[Plan]:
         retry += f" --target {target}"
     plans = []
     for host, folder in _folders_to_leave(memory, target):
-        installer = hosts.load(host)
+        installer = hosts.for_folder(host, folder)
         plan = Plan(memory, host, folder)
         with _naming_the_retry(retry):
             installer.uninstall(plan)

@@ -66,7 +66,8 @@ def _find(memory: Memory, name: str | None, host: str | None) -> list[Installed]
     for record in setup.installed(memory):
         if host in (None, record.host):
             plan = Plan(memory, record.host, record.root)
-            everything += [Installed(plan, one) for one in hosts.load(record.host).editable_files(memory)]
+            installer = hosts.for_folder(record.host, record.root)
+            everything += [Installed(plan, one) for one in installer.editable_files(memory)]
     if not everything:
         raise MemkitError(f"memkit is not installed for {host or 'any host'}. Run `memkit install`.")
     if name is None:

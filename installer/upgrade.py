@@ -7,8 +7,10 @@ from contextlib import contextmanager, suppress
 from memkit.errors import MemkitError
 from memkit.folder import git
 from memkit.folder.files import display_path
+from memkit.hosts import plugins
+from memkit.store.memory import Memory
 
-from . import program
+from . import program, record
 from .program import Origin, ProgramError
 
 _PULL_SECONDS = 300
@@ -19,6 +21,13 @@ def _has_upstream(origin: Origin) -> bool:
     if not os.path.exists(os.path.join(origin.source, ".git")):  # a folder inside some other repository is no clone
         return False
     return bool(git.ask(origin.source, "rev-parse", "@{upstream}", seconds=_GIT_SECONDS))
+
+
+def refuse_for_plugin(memory: Memory, origin: Origin) -> None:
+    """A host's copy of the plugin never changes, and only the host can fetch a newer one."""
+    for one in record.load_all(memory):
+        if advice := plugins.how_to_update(one.host, one.root, origin.source):
+            raise MemkitError(advice)
 
 
 def describe_source(origin: Origin) -> str:

@@ -4,6 +4,7 @@ import importlib
 from typing import NamedTuple, Protocol
 
 from memkit import hosts
+from memkit.hosts import plugins
 from memkit.hosts.host import EventName, Host
 from memkit.store.memory import Memory
 from memkit.text.jsontext import JsonObject
@@ -78,6 +79,16 @@ class Installer(Protocol):
 
 def load(name: str) -> Installer:
     installer: Installer = importlib.import_module(f"{__name__}.{hosts.module_name(name)}").INSTALLER
+    return installer
+
+
+def for_folder(name: str, folder: str) -> Installer:
+    """Where memkit's plugin is in this folder of the host's, `NAME_plugin.py` provides an installer that knows it."""
+    plugin = plugins.find(name, folder)
+    if plugin is None:
+        return load(name)
+    module = importlib.import_module(f"{__name__}.{hosts.module_name(name)}_plugin")
+    installer: Installer = module.installer_for(plugin, folder)
     return installer
 
 

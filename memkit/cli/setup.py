@@ -31,8 +31,8 @@ Command = TypeVar("Command", bound=Callable[..., None])
 
 _DEFAULT_AGENT_HELP = " ".join(one.default_agent_help for one in hosts.every() if one.default_agent_help)
 _PRE_APPROVE_HELP = (
-    "In a host where only a hook can pre-approve the safe commands, let it. "
-    "That overrides your own deny rules for them. The choice is kept."
+    "Pre-approve the safe commands where memkit does not do so unasked: beside its plugin, and in a host where only "
+    "a hook can, which overrides your own deny rules for them. The choice is kept."
 )
 
 Target = Annotated[str | None, Option(help=f"{' or '.join(NAMES)}. By default, every host that is found.")]
@@ -161,6 +161,7 @@ def upgrade_command(
         _reinstall(ctx, dry_run=dry_run, verbose=verbose, as_json=as_json)
         return
     found = origin.find()
+    upgrade.refuse_for_plugin(invocation(ctx).memory, found)
     source = upgrade.describe_source(found)
     if dry_run:
         console.warn([f"Upgrading would fetch memkit from {source}."])

@@ -3,15 +3,17 @@
 from collections import Counter
 from typing import NamedTuple
 
+from memkit import hosts
 from memkit.access.notes import ACTIVE
 from memkit.access.view import View
 from memkit.capture import orphans, queue
 from memkit.folder.kinds import PROJECT, RULE_TYPES
 from memkit.folder.note import Evidence, Note
+from memkit.hosts import plugins
 from memkit.knowledge import advice, verdicts
 from memkit.recall import brief_footer, delivery, troubles
 from memkit.recall.brief import Brief
-from memkit.store import journal, usage
+from memkit.store import installs, journal, usage
 from memkit.text import clock
 
 RECENT_DAYS = 30
@@ -129,6 +131,12 @@ def delivery_of(told: Brief) -> Delivery:
     return Delivery(len(told.shown), len(told.left_out) - len(told.unreachable), len(told.unreachable))
 
 
+def _plugin_problems(view: View) -> list[str]:
+    installed = [host for host in hosts.every() if installs.is_installed(view.memory, host.name)]
+    found = [plugins.find(host.name, host.folders()[0]) for host in installed]
+    return [text for plugin in found if plugin for text in (plugin.failure, plugin.advice) if text]
+
+
 def gather(view: View) -> Status:
     active = view.notes.find(ACTIVE)
     told = delivery.brief_here(view, brief_footer.without_offers(view))
@@ -144,5 +152,5 @@ def gather(view: View) -> Status:
         stranded=_stranded(view, active),
         client=", ".join(view.walls.clients),
         last_sync=last_sync.time if last_sync else None,
-        problems=[trouble.text for trouble in troubles.find(view, told)],
+        problems=[*(trouble.text for trouble in troubles.find(view, told)), *_plugin_problems(view)],
     )

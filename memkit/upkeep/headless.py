@@ -12,6 +12,7 @@ from memkit.capture import catch_up, queue, schedule
 from memkit.commands import RUN_FOLDER_VARIABLE, SAFE
 from memkit.errors import MemkitError
 from memkit.folder import files
+from memkit.hosts import plugins
 from memkit.hosts.host import Host
 from memkit.store import installs, journal
 from memkit.text import clock
@@ -98,6 +99,10 @@ def _find_program(view: View, target: str | None) -> _Program:
     installed = [host for host in wanted if installs.is_installed(view.memory, host.name)]
     if not installed:
         raise MemkitError(f"memkit is not installed for {target or 'any host'}. Run `memkit install` first.")
+    lacking = {host.name: plugins.why_hooks_may_not_run(host.name, host.folders()[0]) for host in installed}
+    if all(lacking.values()):
+        raise MemkitError(lacking[installed[0].name])
+    installed = [host for host in installed if not lacking[host.name]]
     search_path = os.pathsep.join([*os.get_exec_path(), os.path.join(files.home(), ".local", "bin")])
     for host in installed:
         if path := shutil.which(host.program, path=search_path):
@@ -168,7 +173,8 @@ def run(view: View, target: str | None, *, seconds: int, batches: int, history: 
     id = dreams.begin(view, seconds // clock.MINUTE + _SPARE_MINUTES)
     try:
         prompt = _prompt(view, program.host, tasks, batches=batches, history=history)
-        command = [program.path, *program.host.headless_arguments(SAFE), prompt]
+        drafts = plugins.drafts_arguments(program.host.name, program.host.folders()[0], view.memory.path("drafts"))
+        command = [program.path, *drafts, *program.host.headless_arguments(SAFE), prompt]
         ending = _run_host(command, _environment(view, id), _working_folder(view, program.host), seconds)
     finally:
         dreams.end(view, id)
