@@ -3,7 +3,7 @@
 import os
 
 from memkit.folder import files
-from memkit.hosts.claude_code import HOST, SDK_ENTRYPOINTS
+from memkit.hosts.claude_code import HOST, SDK_ENTRYPOINTS, other_programs
 
 from .. import payload, replies
 from ..event import Event, Reply
@@ -33,7 +33,9 @@ def _put_on_path(folder: str) -> None:
 
 class ClaudeCode:
     def receive(self, call: Call) -> Event | None:
-        """Gives no event for a prompt that the host itself wrote."""
+        """Gives no event for a prompt that the host itself wrote, or to another program that runs its hooks."""
+        if other_programs.started_hook(call.payload):
+            return None
         event = payload.to_event(HOST, call.name, call.payload)
         if _is_headless():
             event = event._replace(attended=False, in_app=os.environ.get("CLAUDE_CODE_ENTRYPOINT") in SDK_ENTRYPOINTS)
