@@ -43,6 +43,7 @@ class Home:
         self.memory = path / ".memkit"
         self.settings = path / ".claude/settings.json"
         self.env = {"HOME": str(path), "PATH": f"{path}/.local/bin:{SYSTEM_PATH}", "LANG": "C.UTF-8", **GIT}
+        self.env["MEMKIT_MANAGED_SETTINGS"] = str(path / "managed")  # in place of this machine's
         self.project = path / "work/shop"
         self.project.mkdir(parents=True)
         self._open = []

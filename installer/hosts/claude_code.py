@@ -16,7 +16,7 @@ from memkit.text.jsontext import JsonObject
 from .. import launcher, powershell, shipped
 from ..edits import hook_groups, json_settings, jsonedit
 from ..plan import Plan
-from . import HookCommand, Installer, Obstacle, Options, Trial
+from . import HookCommand, Installer, Obstacle, Options, Trial, claude_code_settings
 
 
 class Registration(NamedTuple):
@@ -38,7 +38,6 @@ EVENTS = {
     "SessionEnd": Registration("session-end", timeout_seconds=5),
 }
 _SETTINGS = "settings.json"
-_PROJECT_SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
 
 
 def _hooks(memory: Memory) -> dict[str, hook_groups.Hook]:
@@ -141,15 +140,7 @@ class ClaudeCode:
         return [HookCommand(event, event, line) for event, line in lines.items()]
 
     def obstacles(self, folder: str) -> list[Obstacle]:
-        found = []
-        for path in (os.path.join(folder, _SETTINGS), *_PROJECT_SETTINGS):
-            settings = jsonedit.read(path)
-            if settings.get("disableAllHooks"):
-                found.append(Obstacle(f"{display_path(path)} sets disableAllHooks", "Remove that setting."))
-            if settings.get("cleanupPeriodDays") == 0:
-                problem = f"{display_path(path)} has cleanupPeriodDays 0, which voids the whole file"
-                found.append(Obstacle(problem, "Set it to 1 or more."))
-        return found
+        return claude_code_settings.obstacles(folder)
 
     def shell_arguments(self, line: str) -> list[str] | str:
         if os.name != "nt":
