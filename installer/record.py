@@ -24,7 +24,7 @@ class JsonEdits:
 
     empties: dict[str, str] = field(default_factory=dict)  # the inside of each container that was empty, by path
     blank: Original | None = None  # the file's text, if it was blank or missing
-    added: dict[str, list[str]] = field(default_factory=dict)  # memkit's entries in each list, by dotted path
+    added: dict[str, list[Any]] = field(default_factory=dict)  # memkit's entries in each list, by dotted path
     previous: Original | None = None  # the one setting that memkit replaced
 
 

@@ -166,3 +166,24 @@ def test_uninstalling_restores_the_users_settings(upgraded, reinstall):
     transcripts = (".claude/projects/", ".kiro/sessions/")
     assert {path: data.decode() for path, data in left.items() if not path.startswith(transcripts)} == USERS_SETTINGS
     assert home.snapshot(".memkit/knowledge") == knowledge
+
+
+@pytest.mark.parametrize("added_since", ["", "  - {capability: shell, match: [make], effect: allow}\n"])
+def test_kiro_rules_that_the_release_switched_off_come_back(home, python, release, added_since):
+    original = '{"rules": [{"capability": "shell", "match": ["terraform destroy"], "effect": "deny"}]}'
+    as_json = home.write(".kiro/settings/permissions.json", original)
+    as_yaml = as_json.with_suffix(".yaml")
+    python.install(release)
+    assert home.spawn("install", "--target", "kiro").returncode == 0
+    as_yaml.write_text(as_yaml.read_text() + added_since)
+    python.install(REPOSITORY)
+    assert "switches off your rules in permissions.json" in home.run("doctor", fails=True)
+    home.run("install", "--target", "kiro")
+    assert as_yaml.exists() == bool(added_since)
+    in_force = as_yaml if added_since else as_json
+    assert all(rule in in_force.read_text() for rule in ("terraform destroy", "memkit add *", added_since))
+    assert home.json("doctor")["ok"]
+    home.run("uninstall", "--target", "kiro")
+    assert as_json.read_text() == original
+    assert all(rule in in_force.read_text() for rule in ("terraform destroy", added_since))
+    assert "memkit" not in in_force.read_text()

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memkit.folder import files
 from memkit.folder.files import display_path
@@ -59,7 +59,7 @@ def _content_after_removal(path: str, document: jsonedit.Document, edits: JsonEd
     return None
 
 
-def sync_owned_entries(settings: Settings, path: tuple[str, ...], wanted: list[str]) -> None:
+def sync_owned_entries(settings: Settings, path: tuple[str, ...], wanted: list[Any]) -> None:
     """Make `wanted` memkit's whole share of a list. What the user had there already stays theirs."""
     dotted = ".".join(path)
     ours = settings.edits.added.get(dotted, [])

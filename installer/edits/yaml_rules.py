@@ -28,7 +28,7 @@ class _Insertion(NamedTuple):
     snippet: str
 
 
-def _parse_rules(text: str, name: str) -> list[Any]:
+def parse_rules(text: str, name: str) -> list[Any]:
     rules = yamltext.load(text.lstrip("\ufeff"), name).get("rules") or []
     if not isinstance(rules, list):
         raise MemkitError(f"{name}, line {yamltext.line_of(text, 'rules')}: `rules` should be a list. Fix that line.")
@@ -61,21 +61,23 @@ def _last_index(node: Any) -> int:
     return int(node.end_mark.index - 1)
 
 
-def _insertion(text: str, wanted: list[JsonObject]) -> _Insertion:
+def _insertion(text: str, wanted: list[JsonObject], comment: str = _MARKER, *, first: bool = False) -> _Insertion:
     nodes = _nodes(text)
     if isinstance(nodes.rules, yaml.SequenceNode) and nodes.rules.flow_style:
         snippet = ", ".join(json.dumps(rule) for rule in wanted)
         if nodes.rules.value:
             snippet += ", "
         return _Insertion(nodes.rules.start_mark.index + 1, snippet)
-    return _block_insertion(text, nodes, wanted)
+    return _block_insertion(text, nodes, wanted, comment, first=first)
 
 
-def _block_insertion(text: str, nodes: _Nodes, wanted: list[JsonObject]) -> _Insertion:
+def _block_insertion(text: str, nodes: _Nodes, wanted: list[JsonObject], comment: str, *, first: bool) -> _Insertion:
     lines = []
     indent = _USUAL_INDENT
     if isinstance(nodes.rules, yaml.SequenceNode):
         at = _end_of_line(text, _last_index(nodes.rules))
+        if first:
+            at = _end_of_line(text, nodes.key.end_mark.index)
         indent = nodes.rules.start_mark.column
     elif nodes.key:
         at = _end_of_line(text, nodes.key.end_mark.index)
@@ -83,7 +85,7 @@ def _block_insertion(text: str, nodes: _Nodes, wanted: list[JsonObject]) -> _Ins
         at = len(text)
         lines.append("rules:")
     dumped = yaml.safe_dump(wanted, sort_keys=False, width=_UNWRAPPED_WIDTH)
-    for line in [_MARKER, *dumped.splitlines()]:
+    for line in [comment, *dumped.splitlines()]:
         lines.append(" " * indent + line)
     snippet = "\n".join(lines) + "\n"
     preceding = text[:at].lstrip("\ufeff")
@@ -108,14 +110,14 @@ def _without_rule_at(text: str, position: int) -> str:
 
 def _has_exactly(text: str, name: str, rules: list[Any]) -> bool:
     try:
-        return _parse_rules(text, name) == rules
+        return parse_rules(text, name) == rules
     except MemkitError:
         return False
 
 
 def _without_ours(text: str, name: str, ours: list[JsonObject], snippet: str | None) -> str:
     """Take out the very text that was inserted if that does it, and otherwise one rule at a time."""
-    present = _parse_rules(text, name)
+    present = parse_rules(text, name)
     without_snippet = text.replace(snippet or "", "", 1)
     if _has_exactly(without_snippet, name, [rule for rule in present if rule not in ours]):
         return without_snippet
@@ -133,9 +135,23 @@ def _cannot_edit(name: str, ours: list[JsonObject], wanted: list[JsonObject]) ->
     return MemkitError(f"{name} is laid out in a way that memkit cannot edit safely. {request}")
 
 
+def begins_with_ours(text: str) -> bool:
+    """Whether memkit wrote the file's first lines, as it does where there was nothing."""
+    return text.lstrip("\ufeff").splitlines()[:2] == ["rules:", " " * _USUAL_INDENT + _MARKER]
+
+
+def prepend_rules(text: str, name: str, rules: list[JsonObject], comment: str) -> str:
+    """Put rules that are the user's before all others. They are not recorded as memkit's, and so they stay."""
+    at, snippet = _insertion(text, rules, comment, first=True)
+    result = text[:at] + snippet + text[at:]
+    if not _has_exactly(result, name, [*rules, *parse_rules(text, name)]):
+        raise _cannot_edit(name, [], rules)
+    return result
+
+
 def sync_owned_rules(text: str, name: str, edits: TextEdits, wanted: list[JsonObject]) -> str:
     """Make `wanted` memkit's whole share of the rules. The result is parsed again, and refused unless it is right."""
-    present = _parse_rules(text, name)
+    present = parse_rules(text, name)
     all_present = all(rule in present for rule in wanted)
     if wanted and all_present and edits.rules in (None, wanted):
         edits.rules = wanted
@@ -148,7 +164,7 @@ def sync_owned_rules(text: str, name: str, edits: TextEdits, wanted: list[JsonOb
         if wanted:
             at, snippet = _insertion(result, wanted)
             result = result[:at] + snippet + result[at:]
-        rules_after = _parse_rules(result, name)
+        rules_after = parse_rules(result, name)
     except (MemkitError, yaml.YAMLError) as error:
         raise _cannot_edit(name, ours, wanted) from error
     if rules_after not in ([*theirs, *wanted], [*wanted, *theirs]):

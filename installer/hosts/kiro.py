@@ -4,8 +4,7 @@ import json
 import os
 from typing import NamedTuple
 
-from memkit.commands import PERSONS, SAFE
-from memkit.errors import MemkitError
+from memkit.commands import SAFE
 from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.hosts.host import EventName
@@ -14,10 +13,10 @@ from memkit.store.memory import Memory
 from memkit.text.jsontext import JsonObject
 
 from .. import launcher, owned, shipped
-from ..edits import json_settings, jsonedit, yaml_rules
-from ..plan import PRIVATE, Plan
-from ..record import Original, TextEdits
-from . import HookCommand, Installer, Obstacle, Options, Trial
+from ..edits import json_settings, jsonedit
+from ..plan import Plan
+from ..record import Original
+from . import HookCommand, Installer, Obstacle, Options, Trial, kiro_permissions
 
 
 class Triggers(NamedTuple):
@@ -41,7 +40,6 @@ _HOOKS = "hooks/memkit.json"
 _AGENT = "agents/memkit.json"
 _STEERING = "steering/memkit.md"
 _CLI_SETTINGS = "settings/cli.json"
-_PERMISSIONS = "permissions.yaml"
 
 _AGENT_NAME = "memkit"
 _DEFAULT_AGENT = ("chat.defaultAgent",)
@@ -96,47 +94,6 @@ def _agent_file(memory: Memory, folder: str) -> JsonObject:
     }
 
 
-def _permission_rules(memory: Memory) -> list[JsonObject]:
-    drafts = _in_memory(memory, "drafts/**")
-    protected = [_in_memory(memory, inner) for inner in launcher.PROTECTED]
-    return [
-        {"capability": "shell", "match": [f"memkit {name} *" for name in SAFE], "effect": "allow"},
-        {"capability": "shell", "match": [f"memkit {name} *" for name in PERSONS], "effect": "ask"},
-        {"capability": "fs_read", "match": [drafts], "effect": "allow"},
-        {"capability": "fs_write", "match": [drafts], "effect": "allow"},
-        {"capability": "fs_write", "match": protected, "effect": "ask"},
-    ]
-
-
-def _sync_permissions(plan: Plan, path: str, edits: TextEdits, wanted: list[JsonObject]) -> None:
-    try:
-        text = (files.read(path) or b"").decode()
-    except UnicodeDecodeError as error:
-        raise MemkitError(f"{display_path(path)} is not UTF-8 (line 1). Save it as UTF-8.") from error
-    text = yaml_rules.sync_owned_rules(text, display_path(path), edits, wanted)
-    is_empty = text.strip() in ("", "rules:")
-    if is_empty and edits.created and not os.path.islink(path):
-        plan.put(path, None, "permissions")
-    else:
-        plan.put(path, text.encode(), "permissions", mode=PRIVATE)
-
-
-def _add_permissions(plan: Plan) -> None:
-    path = plan.path(f"settings/{_PERMISSIONS}")
-    edits = plan.record.text_edits(_PERMISSIONS, exists=os.path.exists(path))
-    _sync_permissions(plan, path, edits, _permission_rules(plan.memory))
-    plan.record.edits[_PERMISSIONS] = edits
-
-
-def _remove_permissions(plan: Plan) -> None:
-    path = plan.path(f"settings/{_PERMISSIONS}")
-    edits = plan.record.text_edits(_PERMISSIONS, exists=os.path.exists(path))
-    if edits.rules is None:  # without a record, memkit's rules are known by their text
-        edits.rules = _permission_rules(plan.memory)
-    _sync_permissions(plan, path, edits, [])
-    plan.record.edits.pop(_PERMISSIONS, None)
-
-
 def _set_default_agent(plan: Plan) -> None:
     with json_settings.editing(plan, plan.path(_CLI_SETTINGS), "the default agent", removing=False) as settings:
         current = settings.document.get(_DEFAULT_AGENT)
@@ -179,7 +136,7 @@ class Kiro:
     def install(self, plan: Plan, options: Options) -> None:
         owned.install(plan, _HOOKS, _hooks_file(plan.memory))
         owned.install(plan, _AGENT, _agent_file(plan.memory, plan.root))
-        _add_permissions(plan)
+        kiro_permissions.install(plan)
         if options.default_agent:
             _set_default_agent(plan)
         if plan.root != usual_folder():
@@ -193,7 +150,7 @@ class Kiro:
         for entry in files.entries(plan.path("agents")):
             if entry.name.startswith("memkit.json.bak"):  # Kiro leaves these when it rewrites the agent
                 owned.uninstall(plan, f"agents/{entry.name}")
-        _remove_permissions(plan)
+        kiro_permissions.uninstall(plan)
         _restore_default_agent(plan)
 
     def import_advice(self, folders: list[str]) -> list[str]:
@@ -212,11 +169,12 @@ class Kiro:
         skills = files.entries(os.path.join(folder, "skills"))
         paths = [os.path.join(folder, _HOOKS)]
         paths += [entry.path for entry in skills if entry.name.startswith("memkit")]
-        return [
+        links = [
             Obstacle(f"{display_path(path)} is a symlink, which Kiro skips", "Replace it with a copy.")
             for path in paths
             if os.path.islink(path)
         ]
+        return [*links, *kiro_permissions.obstacles(Plan(Memory(), HOST.name, folder))]
 
     def shell_arguments(self, line: str) -> list[str] | str:
         if os.name != "nt":

@@ -2,8 +2,10 @@
 
 import os
 
+from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.hosts.host import Host, Limit
+from memkit.text import jsontext
 from memkit.text.clip import size_in_bytes
 from memkit.transcripts.action import Action, Write, path_in, text_in
 
@@ -43,9 +45,20 @@ def _read_action(tool: str, given: object) -> Action:
     return Action()
 
 
+def _engine() -> str:
+    """V2 takes its hooks and approvals from the agent's file, in any folder. V3 may have rewritten that for itself."""
+    try:
+        agent = jsontext.loads(files.read_text(os.path.join(_folders()[0], "agents", "memkit.json")))
+    except (OSError, ValueError) as error:
+        raise MemkitError("Kiro's `memkit` agent is missing or damaged. Run `memkit install --target kiro`.") from error
+    if isinstance(agent, dict) and isinstance(agent.get("hooks"), dict) and "toolsSettings" in agent:
+        return "v2"
+    return "v3"
+
+
 def _headless_arguments(safe_commands: list[str]) -> list[str]:
-    """The `memkit` agent's own file is what allows the safe commands."""
-    return ["chat", "--no-interactive", "--agent", "memkit"]
+    """Left unnamed, the engine would depend on Kiro's version and settings. Its files allow the safe commands."""
+    return ["chat", "--agent-engine", _engine(), "--no-interactive", "--agent", "memkit"]
 
 
 HOST = Host(
