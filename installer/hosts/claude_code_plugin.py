@@ -19,7 +19,7 @@ from memkit.text.jsontext import JsonObject
 from .. import launcher, shipped
 from ..edits import json_settings, jsonedit
 from ..plan import Plan
-from . import HookCommand, Installer, Obstacle, Options
+from . import HookCommand, Installer, Obstacle, Options, claude_code_settings
 from .claude_code import EVENTS, ClaudeCode, _permission_rules, _sync_sandbox
 
 _HOOKS_FILE = "plugin/hooks.json"
@@ -138,7 +138,7 @@ class ThroughPlugin(BesidePlugin):
         return [HookCommand(event, event, line) for event, line in lines.items()]
 
     def obstacles(self, folder: str) -> list[Obstacle]:
-        found = super().obstacles(folder)
+        found = claude_code_settings.obstacles(folder, through_plugin=True)
         path = os.path.join(folder, STEERING_FILE)
         limit = HOST.context_limit
         if os.path.exists(path) and limit.measure(files.read_text(path)) > limit.size:

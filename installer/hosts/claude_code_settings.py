@@ -127,16 +127,20 @@ def _provides_hooks(policy: list[_Layer]) -> bool:
     return False
 
 
-def _restrictions(policy: list[_Layer]) -> Iterator[Obstacle]:
-    """These count only in managed settings."""
-    if _provides_hooks(policy):
-        return
-    if found := _in_force(policy, "allowManagedHooksOnly"):
-        yield Obstacle(f"{found.layer.name} sets allowManagedHooksOnly, so memkit's hooks never run", _ASK_FOR_HOOKS)
-    found = _in_force(policy, "strictPluginOnlyCustomization")
-    if found and (found.value is True or (isinstance(found.value, list) and "hooks" in found.value)):
-        problem = f"{found.layer.name} sets strictPluginOnlyCustomization, so hooks in your settings never run"
-        yield Obstacle(problem, _ASK_FOR_HOOKS)
+def _restrictions(policy: list[_Layer], *, through_plugin: bool) -> Iterator[Obstacle]:
+    """These count only in managed settings. With the plugin too, skills and agents are in the user's folder."""
+    needed = ["skills", "agents"]
+    if not _provides_hooks(policy):
+        if found := _in_force(policy, "allowManagedHooksOnly"):
+            problem = f"{found.layer.name} sets allowManagedHooksOnly, so memkit's hooks never run"
+            yield Obstacle(problem, _ASK_FOR_HOOKS)
+        if not through_plugin:
+            needed.insert(0, "hooks")
+    if found := _in_force(policy, "strictPluginOnlyCustomization"):
+        locked = [part for part in needed if found.value is True or part in str(found.value)]
+        if locked:
+            problem = f"{found.layer.name} sets strictPluginOnlyCustomization, which switches off memkit's "
+            yield Obstacle(problem + ", ".join(locked), _ASK_TO_LIFT)
 
 
 def _ignored_rules(policy: list[_Layer]) -> Iterator[Obstacle]:
@@ -160,7 +164,7 @@ def _switches(layers: list[_Layer]) -> Iterator[Obstacle]:
             yield Obstacle(f"{name} is set, which switches hooks off", "Unset it.")
 
 
-def obstacles(folder: str) -> list[Obstacle]:
+def obstacles(folder: str, *, through_plugin: bool = False) -> list[Obstacle]:
     """For a session that is started in the working folder."""
     found = []
     try:
@@ -170,7 +174,11 @@ def obstacles(folder: str) -> list[Obstacle]:
         found.append(Obstacle(f"the managed settings cannot be read: {error}", "Tell your administrator."))
     paths = (*_PROJECT_SETTINGS, os.path.join(folder, "settings.json"))
     own = [_file(path, is_managed=False) for path in paths]
-    found += [*_restrictions(policy), *_ignored_rules(policy), *_switches([*policy, *own])]
+    found += [
+        *_restrictions(policy, through_plugin=through_plugin),
+        *_ignored_rules(policy),
+        *_switches([*policy, *own]),
+    ]
     for layer in own:
         if layer.settings.get("cleanupPeriodDays") == 0:
             problem = f"{layer.name} has cleanupPeriodDays 0, which voids the whole file"

@@ -22,7 +22,7 @@ OUR_HOOK = {"Stop": [{"hooks": [{"type": "command", "command": '. "$HOME/.memkit
         ({REMOTE: ONLY}, "remote-settings.json sets allowManagedHooksOnly"),
         ({PROFILE: ONLY}, "plist sets allowManagedHooksOnly"),
         ({REMOTE: {"managedSourcesBehavior": "merge"}, MANAGED: ONLY}, "allowManagedHooksOnly"),
-        ({MANAGED: {"strictPluginOnlyCustomization": True}}, "strictPluginOnlyCustomization"),
+        ({MANAGED: {"strictPluginOnlyCustomization": True}}, "memkit's hooks, skills, agents"),
         ({MANAGED: {"strictPluginOnlyCustomization": ["hooks"]}}, "strictPluginOnlyCustomization"),
         ({MANAGED: {"allowManagedPermissionRulesOnly": True}}, "not pre-approved"),
         ({MANAGED: {"disableAllHooks": True}, LOCAL: {"disableAllHooks": False}}, "sets disableAllHooks"),
@@ -59,3 +59,8 @@ def test_doctor_fails_though_the_hooks_themselves_work(installed):
     (failure,) = [check for check in checks if not check["ok"]]
     assert "allowManagedHooksOnly" in failure["detail"]
     assert "administrator" in failure["fix"]
+
+
+def test_the_plugins_hooks_pass_a_lock_that_lets_plugins_through(home):
+    home.write(MANAGED, json.dumps({"strictPluginOnlyCustomization": ["hooks"]}))
+    assert claude_code_settings.obstacles(str(home.path / ".claude"), through_plugin=True) == []
