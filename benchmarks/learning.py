@@ -46,11 +46,11 @@ def report(data: Path, home: scratch.Home, usage: Path | None) -> None:
     invented = sum("quote" in entry and not entry["verified"] for note in notes for entry in note["evidence"])
     lines = [
         ["Notes", str(len(notes)), ""],
-        ["Durable utterances that became evidence", scratch.share(len(durable) - len(missed), len(durable)), "75%"],
+        ["Durable utterances that became evidence", scratch.share(len(durable) - len(missed), len(durable)), "85%"],
         [
             "Quoting notes that quote a durable utterance",
             scratch.share(len(quoting) - len(doubtful), len(quoting)),
-            "80%",
+            "85%",
         ],
         ["Quotes that did not verify", str(invented), "0"],
         ["Near-duplicate pairs by `memkit dream`", str(home.memkit("dream")["totals"]["duplicate"]), "0"],
