@@ -167,7 +167,9 @@ class CopilotCli:
             "assistant.turn_start": {},
         }
         for kind, data in events.items():
-            files.append_line(path, json.dumps({"type": kind, "data": data, "id": f"{trial.session} {kind}"}))
+            files.append_line(
+                path, json.dumps({"type": kind, "data": data, "id": f"{trial.session} {trial.said} {kind}"})
+            )
 
     def payload(self, trial: Trial) -> JsonObject:
         call = {"toolName": "bash", "toolArgs": {"command": trial.command}}

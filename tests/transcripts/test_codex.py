@@ -140,13 +140,14 @@ def test_an_older_session_with_its_fork_which_copies_it(home):
         output("c1", "Wall time: 1\nProcess exited with code 2\nOutput:\nerror: no zone"),
         ("response_item", {"type": "custom_tool_call", "call_id": "c2", "name": "apply_patch", "input": patch}),
         output("c2", '{"output":"Success.","metadata":{"exit_code":0}}'),
+        event("patch_apply_end", call_id="c4", status="completed", changes={"c.py": {"type": "delete"}}),
         call("c3", "request_user_input"),
         output("c3", '{"answers":{"zone":{"answers":["UTC"]}}}'),
         event("agent_message", message="It is fixed."),
     )
     write(home, "s1", history, first_ordinal=None)
     story = home.story()
-    assert [kind for kind, _ in story] == ["said", "command", "failed", "edit", "edit", "said", "reply"]
+    assert [kind for kind, _ in story] == ["said", "command", "failed", "edit", "edit", "edit", "said", "reply"]
     write(home, "s2", [meta(home, "s1"), *history, *old_turn("t2", "In the fork")], first_ordinal=None)
     assert home.story("s2") == [("said", "In the fork")]
 

@@ -118,7 +118,9 @@ class Records:
         if kind == "agent_message":
             self._read_reply(event["message"])
             return "conversation"
-        if kind == "task_started":
+        if kind == "patch_apply_end" and not self._state.has_items:  # the one record of a patch sent from JavaScript
+            calls.read_change_item({**event, "id": event["call_id"]}, self._key(event["call_id"]), self._recorder)
+        elif kind == "task_started":
             self._start_turn(event, ordinal)
         elif kind in ("task_complete", "turn_aborted"):
             self._end_turn(event)
