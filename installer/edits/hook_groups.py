@@ -2,10 +2,17 @@
 
 from typing import NamedTuple
 
+from memkit.hosts.host import EventName
 from memkit.text.jsontext import JsonObject
 
 from .. import launcher
 from .jsonedit import Document
+
+
+class Registration(NamedTuple):
+    event: EventName
+    timeout_seconds: int
+    tools: tuple[str, ...] = ()
 
 
 class Hook(NamedTuple):

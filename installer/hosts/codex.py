@@ -7,27 +7,19 @@ import os
 import re
 import shutil
 import subprocess
-from typing import NamedTuple
 
 from memkit.commands import PERSONS, SAFE
 from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.hosts.codex import HOST, PATCH_TOOL, SHELL_TOOL
-from memkit.hosts.host import EventName
 from memkit.store.memory import Memory
 from memkit.text.jsontext import JsonObject
 
 from .. import launcher, shipped
 from ..edits import hook_groups, json_settings, jsonedit, sections, toml_lists
+from ..edits.hook_groups import Registration
 from ..plan import Plan
 from . import HookCommand, Installer, Obstacle, Options, Trial
-
-
-class Registration(NamedTuple):
-    event: EventName
-    timeout_seconds: int
-    tools: tuple[str, ...] = ()
-
 
 # By the host's name for the event. Codex asks for trust again if any part of an entry changes, so none may.
 EVENTS = {
@@ -51,10 +43,16 @@ _DEFAULT_TIMEOUT_SECONDS = 600
 _LOGIN_SECONDS = 10
 
 
+def _command(memory: Memory, arguments: str) -> str:
+    if os.name == "nt":
+        return launcher.sh_or_powershell_command(memory, arguments)
+    return launcher.sh_command(memory, arguments)
+
+
 def _hooks(memory: Memory) -> dict[str, hook_groups.Hook]:
     hooks = {}
     for trigger, registration in EVENTS.items():
-        command = launcher.sh_command(memory, f"{HOST.name} {registration.event}")
+        command = _command(memory, f"{HOST.name} {registration.event}")
         hooks[trigger] = hook_groups.Hook(command, registration.timeout_seconds, registration.tools)
     return hooks
 

@@ -33,7 +33,7 @@ def scripted_reply(script, body):
 def completion(body, reply):
     message, ending = {"role": "assistant", "content": reply}, "stop"
     if isinstance(reply, dict):
-        refs = " ".join(dict.fromkeys(re.findall(r"\[([0-9a-f]{12})\] ", json.dumps(body["messages"]))))
+        refs = " ".join(dict.fromkeys(re.findall(r"\[([0-9a-f]{12})\]", json.dumps(body["messages"]))))
         call = {"index": 0, "id": f"call_{uuid.uuid4().hex}", **json.loads(json.dumps(reply).replace("{refs}", refs))}
         message, ending = {"role": "assistant", "content": "", "tool_calls": [call]}, "tool_calls"
     kind, key = ("chat.completion.chunk", "delta") if body.get("stream") else ("chat.completion", "message")

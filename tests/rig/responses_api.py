@@ -73,7 +73,7 @@ class Handler(BaseHTTPRequestHandler):
         if is_turn(body):
             with self.server.lock, open(self.server.log, "a") as log:
                 print(json.dumps(body), file=log)
-            refs = " ".join(dict.fromkeys(re.findall(r"\[([0-9a-f]{12})\] ", json.dumps(body["input"]))))
+            refs = " ".join(dict.fromkeys(re.findall(r"\[([0-9a-f]{12})\]", json.dumps(body["input"]))))
             reply = json.loads(json.dumps(scripted_reply(self.server.script, body)).replace("{refs}", refs))
         self.send_response(200)
         self.send_header("content-type", "text/event-stream")

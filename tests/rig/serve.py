@@ -17,7 +17,7 @@ from mock_api import MockAPI
 
 class Model(MockAPI):
     def reply(self, body):
-        refs = " ".join(dict.fromkeys(re.findall(r"\[([0-9a-f]{12})\] ", json.dumps(body["messages"]))))
+        refs = " ".join(dict.fromkeys(re.findall(r"\[([0-9a-f]{12})\]", json.dumps(body["messages"]))))
         return json.loads(json.dumps(super().reply(body)).replace("{refs}", refs))
 
 
