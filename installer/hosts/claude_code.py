@@ -3,27 +3,19 @@
 import json
 import os
 import shutil
-from typing import NamedTuple
 
 from memkit.commands import PERSONS, SAFE
 from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.hosts.claude_code import EDITING_TOOLS, HOST, PLAN_TOOL, SHELL_TOOLS
-from memkit.hosts.host import EventName
 from memkit.store.memory import Memory
 from memkit.text.jsontext import JsonObject
 
 from .. import launcher, powershell, shipped
 from ..edits import hook_groups, json_settings, jsonedit
+from ..edits.hook_groups import Registration
 from ..plan import Plan
 from . import HookCommand, Installer, Obstacle, Options, Trial, claude_code_settings
-
-
-class Registration(NamedTuple):
-    event: EventName
-    timeout_seconds: int
-    tools: tuple[str, ...] = ()
-
 
 # By the host's name for the event.
 EVENTS = {
@@ -151,7 +143,7 @@ class ClaudeCode:
 
     def write_transcript(self, trial: Trial) -> None:
         message = {"role": "user", "content": trial.said}
-        row = {"type": "user", "uuid": trial.session, "cwd": trial.cwd, "message": message}
+        row = {"type": "user", "uuid": f"{trial.session} {trial.said}", "cwd": trial.cwd, "message": message}
         path = os.path.join(trial.home, ".claude", "projects", "doctor", f"{trial.session}.jsonl")
         files.append_line(path, json.dumps(row))
 
