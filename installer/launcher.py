@@ -66,6 +66,11 @@ def with_own_notice(command: str, output: str) -> str:
     return f"MEMKIT_CANNOT_START={shlex.quote(output)}; {command}"
 
 
+def with_own_notice_in_powershell(command: str, output: str) -> str:
+    """The batch file echoes the output, so it must hold nothing outside double quotes that cmd.exe would act on."""
+    return f"$env:MEMKIT_CANNOT_START = {powershell.quote(output)}; {command}"
+
+
 def cmd_command(script: str, arguments: str) -> str:
     """For cmd.exe, where a percent sign can be escaped only outside quotes."""
     escaped = script.replace("%", '"^%"')

@@ -39,8 +39,10 @@ def or_sh(sh_command: str, script: str, arguments: str) -> str:
     return f"echo `# <#` >/dev/null; {sh_command} #> >$null; try {{ & ({program}) {arguments} }} catch {{ }}; exit 0"
 
 
-def program() -> str:
-    return next((name for name in _EDITIONS if shutil.which(name)), "powershell")
+def shell_arguments(line: str) -> list[str]:
+    """For running a hook's command in the newest PowerShell that is installed."""
+    program = next((name for name in _EDITIONS if shutil.which(name)), "powershell")
+    return [program, "-NoProfile", "-NonInteractive", "-Command", line]
 
 
 def _module_folders() -> list[str]:

@@ -139,7 +139,7 @@ class ClaudeCode:
             return ["/bin/sh", "-c", line]
         if bash := _git_bash():
             return [bash, "-c", line]
-        return [powershell.program(), "-NoProfile", "-NonInteractive", "-Command", line]
+        return powershell.shell_arguments(line)
 
     def write_transcript(self, trial: Trial) -> None:
         message = {"role": "user", "content": trial.said}

@@ -15,7 +15,7 @@ from memkit.hosts.codex import HOST, PATCH_TOOL, SHELL_TOOL
 from memkit.store.memory import Memory
 from memkit.text.jsontext import JsonObject
 
-from .. import launcher, shipped
+from .. import launcher, powershell, shipped
 from ..edits import hook_groups, json_settings, jsonedit, sections, toml_lists
 from ..edits.hook_groups import Registration
 from ..plan import Plan
@@ -158,6 +158,8 @@ def _file_obstacles(folder: str, config: JsonObject) -> list[Obstacle]:
 
 def _path_obstacles(config: JsonObject) -> list[Obstacle]:
     """Codex runs commands in a login shell, whose profile may drop the PATH that it was given."""
+    if os.name == "nt":
+        return []  # it uses PowerShell there, even if Git has brought an `sh`
     shell = shutil.which(os.environ.get("SHELL") or "sh")
     if not shell or config.get("allow_login_shell") is False:
         return []
@@ -221,6 +223,8 @@ class Codex:
         return [*_file_obstacles(folder, config), *_trust_obstacles(folder, config), *_path_obstacles(config)]
 
     def shell_arguments(self, line: str) -> list[str] | str:
+        if os.name == "nt":
+            return powershell.shell_arguments(line)
         return [shutil.which("bash") or "/bin/sh", "-c", line]
 
     def write_transcript(self, trial: Trial) -> None:

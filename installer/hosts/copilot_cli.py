@@ -13,7 +13,7 @@ from memkit.hosts.host import EventName
 from memkit.store.memory import Memory
 from memkit.text.jsontext import JsonObject
 
-from .. import launcher, owned, shipped
+from .. import launcher, powershell, owned, shipped
 from ..edits import jsonedit
 from ..plan import Plan
 from . import HookCommand, Installer, Obstacle, Options, Trial
@@ -56,13 +56,16 @@ def _hook(memory: Memory, registration: Registration, *, pre_approve: bool) -> J
     arguments = f"{HOST.name} {registration.event}"
     if pre_approve and registration.event == "pre-tool":
         arguments += f" {PRE_APPROVES}"
-    command = launcher.sh_command(memory, arguments)
+    in_bash = launcher.sh_command(memory, arguments)
+    batch_file = memory.path("bin", launcher.WINDOWS_HOOK_SCRIPT)
+    in_powershell = launcher.powershell_command(batch_file, arguments, blocks=False)
     if registration.event == "session-start":
-        command = launcher.with_own_notice(command, json.dumps({"type": "progress", "message": launcher.CANNOT_START}))
-    hook: JsonObject = {"type": "command", "bash": command, "timeoutSec": registration.timeout_seconds}
+        notice = json.dumps({"type": "progress", "message": launcher.CANNOT_START})
+        in_bash = launcher.with_own_notice(in_bash, notice)
+        in_powershell = launcher.with_own_notice_in_powershell(in_powershell, notice)
+    hook: JsonObject = {"type": "command", "bash": in_bash, "timeoutSec": registration.timeout_seconds}
     if os.name == "nt":
-        script = memory.path("bin", launcher.WINDOWS_HOOK_SCRIPT)
-        hook["powershell"] = launcher.powershell_command(script, arguments, blocks=False)
+        hook["powershell"] = in_powershell
     if registration.tools:
         hook["matcher"] = "|".join(registration.tools)
     return hook
@@ -156,7 +159,7 @@ class CopilotCli:
 
     def shell_arguments(self, line: str) -> list[str] | str:
         if os.name == "nt":
-            return ["powershell", "-NoProfile", "-Command", line]
+            return powershell.shell_arguments(line)
         return [shutil.which("bash") or "/bin/bash", "--noprofile", "--norc", "-c", line]
 
     def write_transcript(self, trial: Trial) -> None:

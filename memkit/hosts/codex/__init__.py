@@ -19,6 +19,8 @@ def _folders() -> list[str]:
 
 
 def _read_action(tool: str, given: object) -> Action:
+    if tool == SHELL_TOOL and os.name == "nt":  # the tool keeps its name there
+        return Action(command=text_in(given, "command"), syntax="powershell")
     if tool == SHELL_TOOL:
         return Action(command=text_in(given, "command"))
     if tool == PATCH_TOOL:
