@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from memkit import __version__
 from memkit.errors import MemkitError
+from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.store.memory import Memory
 
@@ -46,6 +47,8 @@ def _check_command(memory: Memory, records: list[Record]) -> Check:
     folders = os.get_exec_path()
     if all(hosts.load(record.host).host.hook_sets_path for record in records):
         folders.insert(0, memory.path("bin"))
+        if os.name == "nt":  # only Git Bash runs that one. PowerShell's module leads here.
+            folders.append(files.absolute("~/.local/bin"))
     program = shutil.which("memkit", path=os.pathsep.join(folders))
     if not program:
         return failed(name, "the agent cannot find it", f"Run `memkit install`, and {launcher.path_advice()}")

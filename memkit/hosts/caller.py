@@ -25,7 +25,7 @@ def _is_agents_terminal() -> bool:
     try:
         names = (parent.name().lower().removesuffix(".exe") for parent in psutil.Process().parents())
         owner = next((name for name in names if name not in _GO_BETWEENS), "")
-    except psutil.Error:
+    except (psutil.Error, OSError):
         return True
     agents = (*(name.partition("-")[0] for name in hosts.NAMES), *_OTHER_AGENTS)
     return owner.startswith(agents) or os.environ.get("TERM_PROGRAM", "").lower() in agents
