@@ -1,4 +1,4 @@
-"""Claude Code's PowerShell tool and hooks, and the guards' reading of PowerShell, against the real pwsh."""
+"""The hosts' PowerShell tools and hooks, and the guards' reading of PowerShell, against the real pwsh."""
 
 import json
 import subprocess
@@ -21,13 +21,20 @@ def powershell(command):
     return tool("PowerShell", command=command)
 
 
+def leave_only_the_batch_file(home, host):
+    """Now a hook works only if PowerShell runs it as on Windows. The file holds `sh` all the same."""
+    script = home.path / ".memkit/bin" / launcher.HOOK_SCRIPT
+    script.rename(script.with_name(launcher.WINDOWS_HOOK_SCRIPT))
+    host.env["SystemRoot"] = "as on Windows"
+
+
 @pytest.fixture
 def pwsh(home):
     require(PWSH.exists(), "PowerShell in .windows/")
 
-    def run(line, given=""):
+    def run(line, given="", **variables):
         command = [PWSH, "-NoProfile", "-NonInteractive", "-Command", line]
-        environment = home.env | QUIET | {"PATH": PATH}
+        environment = home.env | QUIET | {"PATH": PATH, **variables}
         return subprocess.run(command, input=given, env=environment, capture_output=True, text=True)
 
     return run
@@ -69,6 +76,7 @@ def test_the_loop_with_hooks_that_run_in_powershell(home, agent):
     for groups in settings["hooks"].values():
         groups[0]["hooks"][0].update(shell="powershell", timeout=60)  # the default on Windows without Git Bash
     home.settings.write_text(json.dumps(settings))
+    leave_only_the_batch_file(home, agent)
     home.note("corrections/a", RULE)
     calls = [powershell("touch other"), powershell("if ($true) { & 'touch' flag }"), "Done."]
     flags = ("--allowedTools", "PowerShell", "--output-format", "stream-json", "--verbose", "--include-hook-events")
@@ -79,6 +87,19 @@ def test_the_loop_with_hooks_that_run_in_powershell(home, agent):
     assert [path.name for path in home.project.iterdir()] == ["other"]
     assert '"Never touch the flag → ask"' in agent.results()[1][1]
     assert b"Always indent with tabs" in b"".join(home.snapshot(".memkit/sessions").values())
+
+
+def test_copilots_command_passes_on_all_output_and_never_fails(home, pwsh):
+    """Copilot CLI denies a call whose hook fails. It runs this command only on Windows."""
+    script = home.path / "O'Neil’s $money" / launcher.WINDOWS_HOOK_SCRIPT
+    line = launcher.powershell_command(str(script), "copilot-cli pre-tool", blocks=False)
+    line = launcher.with_own_notice_in_powershell(line, '{"message": "It\'s off"}')
+    missing = pwsh(line, "payload")
+    assert (missing.returncode, missing.stdout, missing.stderr) == (0, "", "")
+    home.write(script, '#!/bin/sh\necho "$* $(cat) $MEMKIT_CANNOT_START" >&2\nexit 2\n').chmod(0o755)
+    done = pwsh(line, "payload")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout == 'copilot-cli pre-tool payload {"message": "It\'s off"}\n'
 
 
 @pytest.mark.parametrize("folder", ["home/.memkit", "O'Neil’s $money `100%` & (more)"])
@@ -93,6 +114,8 @@ def test_a_hook_command_means_the_same_in_both_shells(home, pwsh, folder):
     assert outcomes() == [(0, "", "")] * 2  # on a machine that lacks memkit
     home.write(memory.path("bin", "memkit-hook"), '#!/bin/sh\necho "$* $(cat)"\nexit 3\n').chmod(0o755)
     assert outcomes() == [(0, "claude-code stop payload\n", "")] * 2
+    home.write(memory.path("bin", "memkit-hook.cmd"), "#!/bin/sh\necho batch\n").chmod(0o755)
+    assert pwsh(line, SystemRoot="as on Windows").stdout == "batch\n"
 
 
 LINES = [
