@@ -13,7 +13,7 @@ from memkit.hosts.host import EventName
 from memkit.store.memory import Memory
 from memkit.text.jsontext import JsonObject
 
-from .. import launcher, powershell, owned, shipped
+from .. import launcher, owned, powershell, shipped
 from ..edits import jsonedit
 from ..plan import Plan
 from . import HookCommand, Installer, Obstacle, Options, Trial
