@@ -17,6 +17,7 @@ STEERING_END = "<!-- memkit steering: end -->"
 def section(view: View) -> str:
     """Titles only: what the user said and why stays private."""
     notes = view.notes.applicable(NoteFilter(statuses=["active"], tentative=False))
+    notes = public.without_team_copies(notes)
     principles_first = sorted(notes, key=lambda note: note.type != "principle")
     titles_by_type: dict[str, list[str]] = {}
     for note in principles_first:

@@ -76,6 +76,7 @@ def _numbering_in(folder: str) -> _Numbering:
 def _decisions(view: View, folder: str) -> list[Note]:
     """Oldest first. A decision that was imported from this very folder is there already."""
     found = view.notes.applicable(NoteFilter(type="decision", tentative=False))
+    found = public.without_team_copies(found)
     found = [note for note in found if os.path.dirname(os.path.expanduser(note.source)) != folder]
     return sorted(found, key=lambda note: (note.created, note.status != "superseded", note.id))
 

@@ -1,4 +1,4 @@
-"""A note's text as others may read it."""
+"""Notes and their text as others may read them."""
 
 import re
 
@@ -11,6 +11,12 @@ _HOMES = r"(?:~|\$HOME|/home/[^/\s]+|/Users/[^/\s]+|[A-Za-z]:\\Users\\[^\\\s]+|{
 _PRIVATE = "[private]"
 _FEWEST_QUOTED_WORDS = 3  # a shorter quote is everyday wording
 _SHORT_SESSION_CHARS = 8
+
+
+def without_team_copies(notes: list[Note]) -> list[Note]:
+    """A note that the person has shared is here twice. Their own is kept, as the team's copy may be out of date."""
+    own_ids = {note.id for note in notes if not note.is_teams}
+    return [note for note in notes if not (note.is_teams and note.id in own_ids)]
 
 
 def _without_quote(text: str, quote: str) -> str:

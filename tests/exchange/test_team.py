@@ -68,6 +68,21 @@ def test_a_repositorys_notes_need_trust_and_stay_within_bounds(home, app):
     assert "Ledger" not in home.context()
 
 
+def test_an_export_has_a_shared_note_once_and_as_it_is_now(home, app):
+    note = home.established("decision", "Store money as cents")
+    home.run("share", note["id"])
+    home.write(app / ".memkit/decisions/use-postgres.md", "# Use Postgres")
+    home.run("trust")
+    home.run("edit", note["id"], "--title", "Store money as whole cents")
+
+    lines = home.run("export", "--format", "agents").splitlines()
+    assert sorted(line for line in lines if line.startswith("- ")) == ["- Store money as whole cents", "- Use Postgres"]
+    home.run("export", "--format", "madr", "--output", "docs/adr")
+    records = sorted((app / "docs/adr").iterdir())
+    assert [record.name[:4] for record in records] == ["0001", "0002"]
+    assert any("# Store money as whole cents" in record.read_text() for record in records)
+
+
 def test_a_shared_guard_only_reminds_until_confirmed_and_again_once_changed(home, app):
     path = home.write(app / ".memkit/domain/g.md", "---\nguard: {command: make deploy, mode: block}\n---\n# No deploys")
     assert "only reminds" in home.run("trust")
