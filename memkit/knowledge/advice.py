@@ -22,6 +22,8 @@ def on_repeats(note: Note) -> str:
 def _on_guard(note: Note) -> str:
     if note.guard and note.guard.proposed_mode:
         command = f"memkit confirm {note.id} --guard {note.guard.proposed_mode}"
+        if note.revises and note.status == "proposed":
+            return f"Nothing about the guard changes until the user runs `{command}`."
         return f"The guard only reminds until the user runs `{command}`."
     return f"Its guard reminds. `memkit backtest {note.id}` shows what it would have caught."
 

@@ -98,6 +98,13 @@ def test_an_exception_from_the_agent_waits_for_the_person(home):
     assert [verdict(home, line).stop for line in ("git push --dry-run", "git push")] == [None, "block"]
 
 
+def test_the_agent_is_not_told_that_its_proposal_weakened_a_block(home):
+    guard(home, "pushing", "command: git push, mode: block")
+    said = home.run("update", "pushing", "--guard", "unless=--dry-run")
+    assert "only reminds" not in said
+    assert "Nothing about the guard changes until the user runs" in said
+
+
 def test_kiro_v3_asks_the_person_itself(kiro):
     guard(kiro, "pushing", "command: git push, mode: ask")
     process = {"tool_name": "control_bash_process", "tool_input": {"action": "start", "command": "git push"}}
