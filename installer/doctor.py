@@ -9,6 +9,8 @@ from memkit import __version__
 from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.folder.files import display_path
+from memkit.hosts import plugins
+from memkit.hosts.plugins import Plugin
 from memkit.store.memory import Memory
 
 from . import hook_checks, hosts, launcher, memory_checks, setup
@@ -57,9 +59,21 @@ def _check_command(memory: Memory, records: list[Record]) -> Check:
     return passed(name, display_path(program))
 
 
+def _check_plugin(name: str, plugin: Plugin) -> Check:
+    if plugin.failure:
+        return failed(name, plugin.failure)
+    if plugin.state == "idle":
+        return passed(name, f"the hooks in the settings are in use, so {plugin.name} does nothing")
+    return passed(name, f"the hooks of {plugin.name} are in use")
+
+
 def _check_host(memory: Memory, record: Record) -> Iterator[Check]:
-    installer = hosts.load(record.host)
+    installer = hosts.for_folder(record.host, record.root)
     title = installer.host.title
+    if plugin := plugins.find(record.host, record.root):
+        yield _check_plugin(f"{title}: plugin", plugin)
+        if plugin.state == "gone":
+            return
     reinstall = f"Run `memkit install --target {record.host}`."
     try:
         commands = installer.hook_commands(record.root)

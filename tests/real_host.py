@@ -24,8 +24,8 @@ def bash(command):
     return tool("Bash", command=command)
 
 
-def wait_for(condition, explain=lambda: ""):
-    end = time.monotonic() + 90
+def wait_for(condition, explain=lambda: "", seconds=90):
+    end = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < end, explain()
         time.sleep(0.1)
