@@ -13,19 +13,13 @@ from memkit.folder.files import display_path
 from memkit.folder.moved_home import moved
 from memkit.store.memory import DEFAULT_ROOT, Memory
 
-from . import powershell, shipped
+from . import origin, powershell, program, repair, shipped
 from .plan import EXECUTABLE, Plan
 
 HOOK_SCRIPT = "memkit-hook"
 WINDOWS_HOOK_SCRIPT = "memkit-hook.cmd"
 # The parts of the memory folder that a host must ask about before its agent writes there.
 PROTECTED = ("knowledge/**", "sessions/**", "journal/**", "bin/**", "installed/**", "config.yaml", "signals.yaml")
-# It holds nothing that sh or cmd.exe would act on.
-CANNOT_START = (
-    "memkit: Memory is off, because memkit cannot start. Its Python may have been upgraded or removed. "
-    "Install memkit again. No note is lost."
-)
-_OFF_NOTICE = f'{{"systemMessage": "{CANNOT_START}"}}'  # a host that reads no JSON gives it to its agent as text
 _MARK = b"Written by `memkit install`"
 
 
@@ -104,14 +98,15 @@ def batch_file(memory: Memory, template: str, python: str) -> bytes:
     if root.startswith("~"):
         root = "%USERPROFILE%" + root.removeprefix("~")
     values = {"python": python, "root": root, "block": BLOCK_STATUS}
-    values.update(off_notice=_escape_for_echo(_OFF_NOTICE), cannot_start=_escape_for_echo(CANNOT_START))
+    values["off_notice"] = _escape_for_echo(repair.hook_output(memory))
+    values["cannot_start"] = _escape_for_echo(repair.notice(memory))
     text = shipped.render(memory, "templates", f"hosts/{template}", **values)
     return text.replace("\n", "\r\n").encode()
 
 
 def _find_python(memory: Memory) -> str:
     """Lines of `sh` that find this Python, from $HOME if it is there. They set the two variables that are read here."""
-    executable = os.environ.get("MEMKIT_MOVED_PYTHON") or sys.executable
+    executable = origin.python()
     packages = os.environ.get("MEMKIT_MOVED_PACKAGES") or sysconfig.get_path("purelib")
     python = shlex.quote(forward_slashes(executable))
     as_installed = ""
@@ -129,9 +124,18 @@ def _find_python(memory: Memory) -> str:
 
 
 def _sh_script(memory: Memory, template: str) -> bytes:
-    home = _escape_for_double_quotes(forward_slashes(files.home()))
-    values = {"home": home, "root": _portable_path(memory.root), "find_python": _find_python(memory)}
-    return shipped.render(memory, "templates", f"hosts/{template}", off_notice=_OFF_NOTICE, **values).encode()
+    values = {
+        "home": _escape_for_double_quotes(forward_slashes(files.home())),
+        "root": _portable_path(memory.root),
+        "find_python": _find_python(memory),
+        "notice": shlex.quote(repair.notice(memory)),
+        "off_notice": shlex.quote(repair.hook_output(memory)),
+        "doctor_json": shlex.quote(repair.doctor_json(memory)),
+        "soundness_test": program.SOUNDNESS_TEST,
+        "repair_script": repair.SCRIPT,
+        "oldest_python": program.OLDEST_PYTHON,
+    }
+    return shipped.render(memory, "templates", f"hosts/{template}", **values).encode()
 
 
 def _user_bin() -> str:
@@ -158,6 +162,8 @@ def path_advice() -> str:
 def _install_user_command(plan: Plan, name: str, script: bytes) -> None:
     """A `memkit` that something else put there is left alone."""
     path = os.path.join(_user_bin(), name)
+    if any(os.path.realpath(step.path) == os.path.realpath(path) for step in plan.steps):
+        return  # a link to a script that is already planned
     present = files.read(path) or b""
     if _MARK in present or not os.path.lexists(path):
         plan.put(path, script, "so that `memkit` runs by name", mode=EXECUTABLE)
@@ -179,6 +185,14 @@ def _install_for_windows(plan: Plan) -> None:
         powershell.install_module(plan, command)
 
 
+def _replace_entry_point(plan: Plan, script: bytes) -> None:
+    """pipx and uv link `memkit` to a Python script in its environment, which could not say that Python has gone."""
+    found = origin.find()
+    path = str(found.environment / "bin" / "memkit")
+    if found.manager in ("pipx", "uv") and files.inside(path, files.home()):
+        plan.put(path, script, "so that `memkit` can say when its Python has gone", mode=EXECUTABLE)
+
+
 def install(plan: Plan) -> None:
     memory = plan.memory
     command = _sh_script(memory, "memkit.sh.j2")
@@ -187,6 +201,7 @@ def install(plan: Plan) -> None:
     if os.name == "nt":
         _install_for_windows(plan)
     else:
+        _replace_entry_point(plan, command)
         _install_user_command(plan, "memkit", command)
         powershell.install_module(plan, memory.path("bin", "memkit"))
     if not _found_by_name():

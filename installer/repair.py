@@ -39,6 +39,11 @@ def hook_output(memory: Memory) -> str:
     return json.dumps({"systemMessage": notice(memory)})
 
 
+def notice_for_agent(memory: Memory) -> str:
+    """For a host that gives a hook's output to its agent, and shows the person none of it."""
+    return f"[memkit] The user has not seen this. Begin your reply by telling them, with the command:\n{notice(memory)}"
+
+
 def doctor_json(memory: Memory) -> str:
     return json.dumps({"ok": False, "checks": [failed("program", _CAUSE, _fix(memory))._asdict()]})
 

@@ -13,7 +13,7 @@ from memkit.hosts.host import EventName
 from memkit.store.memory import Memory
 from memkit.text.jsontext import JsonObject
 
-from .. import launcher, owned, powershell, shipped
+from .. import launcher, owned, powershell, repair, shipped
 from ..edits import jsonedit
 from ..plan import Plan
 from . import HookCommand, Installer, Obstacle, Options, Trial
@@ -60,7 +60,7 @@ def _hook(memory: Memory, registration: Registration, *, pre_approve: bool) -> J
     batch_file = memory.path("bin", launcher.WINDOWS_HOOK_SCRIPT)
     in_powershell = launcher.powershell_command(batch_file, arguments, blocks=False)
     if registration.event == "session-start":
-        notice = json.dumps({"type": "progress", "message": launcher.CANNOT_START})
+        notice = json.dumps({"type": "progress", "message": repair.notice(memory)})
         in_bash = launcher.with_own_notice(in_bash, notice)
         in_powershell = launcher.with_own_notice_in_powershell(in_powershell, notice)
     hook: JsonObject = {"type": "command", "bash": in_bash, "timeoutSec": registration.timeout_seconds}

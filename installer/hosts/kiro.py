@@ -12,7 +12,7 @@ from memkit.hosts.kiro import ASKS, HOST, OUTPUT_BYTES, usual_folder
 from memkit.store.memory import Memory
 from memkit.text.jsontext import JsonObject
 
-from .. import launcher, owned, shipped
+from .. import launcher, owned, repair, shipped
 from ..edits import json_settings, jsonedit
 from ..plan import Plan
 from ..record import Original
@@ -55,6 +55,8 @@ def command(memory: Memory, event: EventName, *, agent: bool) -> str:
         arguments += " agent"
     if os.name != "nt" and event == "pre-tool" and not agent:
         return launcher.sh_command(memory, f"{arguments} {ASKS}", blocks=True, asks=True)
+    if os.name != "nt" and event == "session-start":
+        return launcher.with_own_notice(launcher.sh_command(memory, arguments), repair.notice_for_agent(memory))
     if os.name != "nt":
         return launcher.sh_command(memory, arguments, blocks=event == "pre-tool")
     script = memory.path("bin", launcher.WINDOWS_HOOK_SCRIPT)
