@@ -105,7 +105,7 @@ def install_command(
     memory = invocation(ctx).memory
     chosen = setup.choose(target)
     plans = setup.plan_install(memory, chosen, hosts.Options(default_agent=default_agent, pre_approve=pre_approve))
-    titles = " and ".join(installer.host.title for installer in chosen)
+    titles = ", ".join(installer.host.title for installer in chosen)
     if dry_run:
         heading = f"Installing for {titles} would do this:"
         advice = _advice(plans)
