@@ -20,11 +20,19 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 OLDEST_PYTHON = "3.11"
+_OLDEST_SQLITE = "3.27"
 ORIGIN_FILE = "origin.json"  # beside the copy of this file
 OWN_MARK = "made-for-memkit"  # in an environment that holds nothing else, and so may be made afresh
 # Fails unless the hooks, the command line and the libraries that they load later are all there.
 SOUNDNESS_TEST = "import memkit.hooks.main, memkit.cli.app, memkit.cli.setup, frontmatter, jinja2, yaml"
-_PYTHON_TEST = "import ssl, sqlite3, sys; sys.exit(sys.version_info < (3, 11))"
+# Fails on a Python whose SQLite `memkit install` would refuse, so that another is looked for.
+_PYTHON_TEST = """
+import ssl, sqlite3, sys
+db = sqlite3.connect(":memory:")
+db.execute("CREATE VIRTUAL TABLE trial USING fts5 (text, tokenize='unicode61 remove_diacritics 2')")
+db.execute("SELECT * FROM json_each('[]')")
+sys.exit(sys.version_info < (3, 11))
+"""
 _PYTHON_NAME = re.compile(r"python(3(\.\d+)?)?(\.exe)?")
 _PROBE_SECONDS = 60
 # Where installers put programs, which a shell's PATH may lack.
@@ -108,6 +116,10 @@ def _find_tool(name: str) -> str | None:
     return None
 
 
+def _is_suitable(python: str) -> bool:
+    return _works(python, "-I", "-c", _PYTHON_TEST)
+
+
 def _suitable_pythons() -> Iterator[str]:
     candidates = [sys.executable]
     for folder in _program_folders():
@@ -116,7 +128,7 @@ def _suitable_pythons() -> Iterator[str]:
             candidates += [os.path.join(folder, name) for name in sorted(names, reverse=True)]
     if os.name == "nt" and shutil.which("py"):
         candidates.append("py")
-    return (python for python in dict.fromkeys(candidates) if _works(python, "-I", "-c", _PYTHON_TEST))
+    return filter(_is_suitable, dict.fromkeys(candidates))
 
 
 def _what_to_install() -> str:
@@ -127,8 +139,8 @@ def _what_to_install() -> str:
     else:
         how = "Install your system's package of it, such as `python3.12` with `python3.12-venv`"
     return (
-        f"memkit needs Python {OLDEST_PYTHON} or later, with its ssl and sqlite3 modules. "
-        f"This is {sys.version.split()[0]}, and no other was found that will do.\n"
+        f"memkit needs Python {OLDEST_PYTHON} or later, with ssl and with SQLite {_OLDEST_SQLITE} or later "
+        f"(FTS5 and JSON). This is {sys.version.split()[0]}, and no Python was found that has all of that.\n"
         f"{how}, or install uv (https://docs.astral.sh/uv/), which fetches a Python by itself.\n"
         "Then run this command again."
     )
@@ -159,9 +171,10 @@ def _has_pip(python: str) -> bool:
 
 def prepare(folder: Path) -> str:
     """Make this virtual environment, unless it works as it is. Returns its Python."""
-    if not _has_pip(python_in(folder)):
+    python = python_in(folder)
+    if not (_is_suitable(python) and _has_pip(python)):
         _make_environment(folder)
-    return python_in(folder)
+    return python
 
 
 def _pip_commands(origin: Origin, requirement: list[str]) -> list[list[str]]:
