@@ -212,7 +212,7 @@ def _uncopied_keys(plan: Plan, yaml: _Yaml) -> list[Obstacle]:
     ]
 
 
-def obstacles(plan: Plan) -> list[Obstacle]:
+def _switched_off(plan: Plan) -> list[Obstacle]:
     """Whether anything in `permissions.json` is switched off through memkit's doing."""
     yaml = _read_yaml(plan)
     if not yaml.hides_json:
@@ -226,3 +226,7 @@ def obstacles(plan: Plan) -> list[Obstacle]:
     if not yaml.gives_way:
         found += _uncopied_keys(plan, yaml)
     return found
+
+
+def obstacles(plan: Plan) -> list[Obstacle]:
+    return [*_switched_off(plan), *kiro_sandbox.obstacles(plan, _recorded_rules(plan))]

@@ -8,12 +8,14 @@ import sys
 
 import yaml
 
+from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.text.jsontext import JsonObject
 
 from .. import launcher
 from ..edits import jsonedit
 from ..plan import Plan
+from . import Obstacle
 
 _SETTINGS = "settings/sandbox.json"
 # What the safe commands write. Hooks run `bin/` outside the sandbox, so no command inside may change that.
@@ -46,17 +48,34 @@ def _write_rule(plan: Plan) -> JsonObject:
     return {"capability": "fs_write", "match": written, "effect": "allow"}
 
 
+def _cache_rule(plan: Plan) -> JsonObject:
+    """The cache says which guards are lifted, so the agent's file tools must ask here as they do for the notes."""
+    return {"capability": "fs_write", "match": [_everything_in(plan.memory.path("cache"))], "effect": "ask"}
+
+
 def rules(plan: Plan) -> list[JsonObject]:
     """Kiro's sessions are read to check a quote against what the person has just said."""
     read = [plan.memory.root, plan.path("sessions"), *_program_folders()]
     read_rule = {"capability": "fs_read", "match": [_everything_in(folder) for folder in read], "effect": "allow"}
-    return [read_rule, _write_rule(plan)]
+    return [read_rule, _write_rule(plan), _cache_rule(plan)]
 
 
 def _is_on(plan: Plan) -> bool:
     """For every project, or for the one that memkit is run in."""
-    paths = (plan.path(_SETTINGS), files.absolute(f".kiro/{_SETTINGS}"))
-    return any(jsonedit.read(path).get("enabled") is True for path in paths)
+    for path in dict.fromkeys((plan.path(_SETTINGS), files.absolute(f".kiro/{_SETTINGS}"))):
+        try:
+            if jsonedit.read(path).get("enabled") is True:
+                return True
+        except MemkitError as error:  # memkit does not edit this file, so it is no reason to refuse
+            plan.advice.append(f"memkit cannot tell whether Kiro's sandbox is on. {error}")
+    return False
+
+
+def obstacles(plan: Plan, installed: list[JsonObject]) -> list[Obstacle]:
+    if _write_rule(plan) in installed or not _is_on(plan):
+        return []
+    problem = "Kiro's sandbox is on, and commands in it cannot reach your memory"
+    return [Obstacle(problem, "Run `memkit install --target kiro` in this folder.")]
 
 
 def provide(plan: Plan, installed: list[JsonObject]) -> list[JsonObject]:

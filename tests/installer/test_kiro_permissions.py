@@ -159,11 +159,13 @@ def test_the_sandbox_is_provided_for_once_it_is_on(home, folder):
     home.run(*INSTALL)
     assert effects(home, "fs_read", home.memory / "knowledge/a.md") == set()
     switch.write_text('{"enabled": true}')
+    assert "sandbox is on" in problems(home)[0]
     assert "sandbox is on" in install_twice(home)
+    assert problems(home) == []
     for path in (sys.prefix + "/bin/python", yaml.__file__, installer.__file__, home.memory / "config.yaml"):
         assert effects(home, "fs_read", path) == {"allow"}
     assert effects(home, "fs_read", home.path / ".local/share/kiro-cli/data.sqlite3") == set()
-    assert effects(home, "fs_write", home.memory / "cache/a") == {"allow"}
+    assert effects(home, "fs_write", home.memory / "cache/allowed/a") == {"allow", "ask"}
     assert effects(home, "fs_write", home.memory / "knowledge/a.md") == {"allow", "ask"}
     assert effects(home, "fs_write", home.memory / "bin/memkit-hook") == {"ask"}
     for rule in in_force(home):
@@ -174,6 +176,12 @@ def test_the_sandbox_is_provided_for_once_it_is_on(home, folder):
     assert in_force(home) == rules
     home.run(*UNINSTALL)
     assert (home.path / JSON).read_text() == ORIGINAL
+
+
+def test_a_projects_damaged_sandbox_file_does_not_hold_up_the_repair(hidden):
+    hidden.write("work/shop/.kiro/settings/sandbox.json", '{"enabled": true,}')
+    assert "sandbox.json is not valid JSON" in install_twice(hidden)
+    assert DENY in in_force(hidden)
 
 
 @pytest.mark.parametrize(("rewritten", "engine"), [(False, "v2"), (True, "v3")])
