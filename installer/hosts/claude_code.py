@@ -101,10 +101,7 @@ class ClaudeCode:
             for effect, rules in _permission_rules(plan.memory).items():
                 json_settings.sync_owned_entries(settings, ("permissions", effect), rules)
             _sync_sandbox(settings, [display_path(plan.memory.root)])
-            if settings.document.get(("disableAllHooks",)):
-                plan.advice.append(
-                    f"`disableAllHooks` is set in {display_path(path)}: memkit does nothing until you remove it."
-                )
+        plan.advice += claude_code_settings.warnings(plan.root)
 
     def uninstall(self, plan: Plan) -> None:
         with json_settings.editing(plan, plan.path(_SETTINGS), "hooks and permissions", removing=True) as settings:

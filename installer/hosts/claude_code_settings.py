@@ -164,15 +164,14 @@ def _switches(layers: list[_Layer]) -> Iterator[Obstacle]:
             yield Obstacle(f"{name} is set, which switches hooks off", "Unset it.")
 
 
-def obstacles(folder: str, *, through_plugin: bool = False) -> list[Obstacle]:
-    """For a session that is started in the working folder."""
+def _obstacles(folder: str, project_files: tuple[str, ...], *, through_plugin: bool) -> list[Obstacle]:
     found = []
     try:
         policy = _policy(folder)
     except (MemkitError, OSError, ValueError, ExpatError) as error:
         policy = []
         found.append(Obstacle(f"the managed settings cannot be read: {error}", "Tell your administrator."))
-    paths = (*_PROJECT_SETTINGS, os.path.join(folder, "settings.json"))
+    paths = (*project_files, os.path.join(folder, "settings.json"))
     own = [_file(path, is_managed=False) for path in paths]
     found += [
         *_restrictions(policy, through_plugin=through_plugin),
@@ -184,3 +183,14 @@ def obstacles(folder: str, *, through_plugin: bool = False) -> list[Obstacle]:
             problem = f"{layer.name} has cleanupPeriodDays 0, which voids the whole file"
             found.append(Obstacle(problem, "Set it to 1 or more."))
     return found
+
+
+def obstacles(folder: str, *, through_plugin: bool = False) -> list[Obstacle]:
+    """For a session that is started in the working folder."""
+    return _obstacles(folder, _PROJECT_SETTINGS, through_plugin=through_plugin)
+
+
+def warnings(folder: str) -> list[str]:
+    """For an install, which is for every project, so the settings of the one that it is run in do not count."""
+    found = _obstacles(folder, (), through_plugin=False)
+    return [f"Warning: {obstacle.problem}. {obstacle.fix}" for obstacle in found]

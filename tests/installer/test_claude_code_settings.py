@@ -61,6 +61,13 @@ def test_doctor_fails_though_the_hooks_themselves_work(installed):
     assert "administrator" in failure["fix"]
 
 
+def test_install_warns_of_a_policy_whatever_the_projects_settings_hold(home):
+    home.write(LOCAL, "{ half written")
+    assert "Warning" not in home.run("install", "--target", "claude-code")
+    home.write(MANAGED, json.dumps(ONLY))
+    assert "sets allowManagedHooksOnly, so memkit's hooks never run" in home.run("install", "--target", "claude-code")
+
+
 def test_the_plugins_hooks_pass_a_lock_that_lets_plugins_through(home):
     home.write(MANAGED, json.dumps({"strictPluginOnlyCustomization": ["hooks"]}))
     assert claude_code_settings.obstacles(str(home.path / ".claude"), through_plugin=True) == []
