@@ -34,11 +34,11 @@ def _split(content: bytes, path: str) -> _Parts:
 
 
 def read(path: str) -> str | None:
-    """None if the file has no section."""
+    """None if the file has no section. Blank lines next to the marks, which formatters add, are no edit."""
     section = _split(files.read(path) or b"", path).section
     if section is None:
         return None
-    return files.decode(section, display_path(path)).removeprefix("\n")
+    return files.decode(section, display_path(path)).strip("\n") + "\n"
 
 
 def put(plan: Plan, file: str, text: str | None, remark: str = "", verdict: Verdict | None = None) -> None:
@@ -47,9 +47,7 @@ def put(plan: Plan, file: str, text: str | None, remark: str = "", verdict: Verd
     content = files.read(path)
     parts = _split(content or b"", path)
     edits = plan.record.text_edits(file, exists=content is not None)
-    newline = b"\n"
-    if b"\r\n" in (content or b""):
-        newline = b"\r\n"
+    newline = _line_end(parts)
     if text is not None:
         plan.record.edits[file] = edits
         plan.put(path, _with_section(parts, text, newline), remark, verdict=verdict)
@@ -62,6 +60,13 @@ def put(plan: Plan, file: str, text: str | None, remark: str = "", verdict: Verd
         plan.put(path, None)
     else:
         plan.put(path, rest, remark)
+
+
+def _line_end(parts: _Parts) -> bytes:
+    """A section keeps its own, whatever the lines around it have come to end with."""
+    if b"\r\n" in (parts.section or parts.before):
+        return b"\r\n"
+    return b"\n"
 
 
 def _with_section(parts: _Parts, text: str, newline: bytes) -> bytes:

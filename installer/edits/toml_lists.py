@@ -4,8 +4,7 @@ The host edits the file too, so the entry is found by parsing and never by marks
 """
 
 import os
-import tomllib
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memkit.errors import MemkitError
 from memkit.folder import files
@@ -41,9 +40,12 @@ def _text(path: str) -> str:
 
 
 def _parse(text: str, path: str) -> JsonObject:
+    """Hosts accept TOML 1.1, as with an inline table over several lines, which `tomllib` may not."""
+    import tomlkit
+
     try:
-        return tomllib.loads(text.removeprefix(_BOM))
-    except tomllib.TOMLDecodeError as error:
+        return tomlkit.parse(text.removeprefix(_BOM)).unwrap()
+    except tomlkit.exceptions.TOMLKitError as error:
         raise MemkitError(f"{display_path(path)} is not valid TOML: {error}. Fix that.") from error
 
 
@@ -58,6 +60,21 @@ def _values(settings: JsonObject, entry: Entry, path: str) -> list[object]:
     return list(table.get(entry.key, []))
 
 
+def _add_list(table: Any, entry: Entry) -> None:
+    """The comments that end a table are usually about the next one, so the list goes before them."""
+    import tomlkit
+
+    if not isinstance(table, tomlkit.items.Table):
+        table[entry.key] = [entry.value]
+        return
+    lines = table.value.body
+    closing = []
+    while lines and lines[-1][0] is None:  # it has no key
+        closing.append(lines.pop())
+    table[entry.key] = [entry.value]
+    lines.extend(reversed(closing))
+
+
 def _append(text: str, entry: Entry) -> str:
     import tomlkit
 
@@ -67,15 +84,20 @@ def _append(text: str, entry: Entry) -> str:
         addition = tomlkit.dumps({entry.table: {entry.key: [entry.value]}})
         if body:
             addition = "\n" + addition
-        if "\r\n" in text:
-            addition = addition.replace("\n", "\r\n")
         return text + addition
     table = document.get(entry.table, {})
     if entry.key in table:
         table[entry.key].append(entry.value)
     else:
-        table[entry.key] = [entry.value]
+        _add_list(table, entry)
     return text.removesuffix(body) + document.as_string()
+
+
+def _with_same_line_ends(edited: str, text: str) -> str:
+    """tomlkit ends each line that it adds with a bare line feed."""
+    if text.count("\r\n") != text.count("\n") or "\n" not in text:
+        return edited
+    return edited.replace("\r\n", "\n").replace("\n", "\r\n")
 
 
 def _take_out(settings: JsonObject, entry: Entry, added: _Added) -> None:
@@ -104,8 +126,8 @@ def _inserted(before: str, after: str) -> str:
 
 def _parses_as(text: str, wanted: JsonObject) -> bool:
     try:
-        return tomllib.loads(text.removeprefix(_BOM)) == wanted
-    except tomllib.TOMLDecodeError:
+        return _parse(text, "") == wanted
+    except MemkitError:
         return False
 
 
@@ -147,7 +169,7 @@ def install(plan: Plan, file: str, entry: Entry, remark: str) -> None:
         return
     added = _Added(entry.value, entry.table not in wanted, entry.key not in wanted.get(entry.table, {}))
     wanted.setdefault(entry.table, {})[entry.key] = [*values, entry.value]
-    edited = _checked(_append(text, entry), wanted, entry, path)
+    edited = _checked(_with_same_line_ends(_append(text, entry), text), wanted, entry, path)
     added = added._replace(replaced=_inserted(edited, text))
     edits = plan.record.text_edits(file, exists=os.path.lexists(path))
     plan.record.edits[file] = TextEdits(edits.created, [added._asdict()], _inserted(text, edited))

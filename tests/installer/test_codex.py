@@ -5,6 +5,7 @@ import tomllib
 
 import codex_sessions
 import pytest
+import tomlkit
 
 from memkit import hosts
 from memkit.installer.edits.sections import END, START
@@ -25,6 +26,14 @@ CONFIGS = [
     "sandbox_workspace_write.network_access = true\nmodel = 'mine'\n",
     "sandbox_workspace_write = { network_access = true }\n",
     "[sandbox_workspace_write]\nwritable_roots = ['~/.memkit/drafts']\n",
+    "[sandbox_workspace_write]\r\nnetwork_access = true\r\n\r\n# Looks\r\n[tui]\r\n",
+    "[sandbox_workspace_write]\r\nnetwork_access = true  # for pip",
+    "[sandbox_workspace_write]\n# writable_roots = ['/data']",
+    "[sandbox_workspace_write]\nwritable_roots = [\n  '/data', # big\n  # '/more',\n]\n",
+    "sandbox_workspace_write = {writable_roots=['/data']} # big",
+    "sandbox_workspace_write.network_access = true\r\nmodel = 'x'\r\nsandbox_workspace_write.other = 1\r\n",
+    "[mcp_servers.a]\n[sandbox_workspace_write]\nnetwork_access = true\n[mcp_servers.a.env]\nA = '1'\n",
+    "model = 'mine'\r\nprofile = 'mixed'\n",
 ]
 
 
@@ -48,8 +57,40 @@ def test_only_drafts_become_writable_and_the_config_is_restored(home, text):
     roots[:] = dict.fromkeys([*roots, "~/.memkit/drafts"])
     install(home)
     assert tomllib.loads(path.read_text("utf-8-sig")) == wanted
+    if text.count("\r\n") == text.count("\n") > 0:
+        assert path.read_bytes().count(b"\r\n") == path.read_bytes().count(b"\n")
     uninstall(home)
     assert path.read_bytes() == text.encode()
+
+
+@pytest.mark.parametrize("table", ["tui", "sandbox_workspace_write"])
+def test_an_inline_table_may_take_several_lines(home, table):
+    text = f"{table} = {{\n  network_access = true,  # for pip\n}}\n"
+    path = home.write(CONFIG, text)
+    install(home)
+    assert tomlkit.parse(path.read_text())["sandbox_workspace_write"]["writable_roots"] == ["~/.memkit/drafts"]
+    assert "until you trust them" in problems(home)
+    uninstall(home)
+    assert path.read_text() == text
+
+
+def test_a_comment_stays_with_the_table_below_it(home):
+    path = home.write(CONFIG, "[sandbox_workspace_write]\nnetwork_access = true\n\n# Looks\n[tui]\n")
+    install(home)
+    assert path.read_text().endswith('"~/.memkit/drafts"]\n\n# Looks\n[tui]\n')
+
+
+def test_files_that_are_links_stay_links(home):
+    (home.path / ".codex").mkdir()
+    texts = {"config.toml": "model = 'mine'", "AGENTS.md": "Mine", "hooks.json": '{\r\n\t"hooks": { }\r\n}'}
+    for name, text in texts.items():
+        (home.path / ".codex" / name).symlink_to(home.write(f"dotfiles/{name}", text))
+    before = home.snapshot("dotfiles")
+    install(home)
+    assert all(b"memkit" in content for content in home.snapshot("dotfiles").values())
+    uninstall(home)
+    assert home.snapshot("dotfiles") == before
+    assert all((home.path / ".codex" / name).is_symlink() for name in texts)
 
 
 def test_what_was_added_to_the_config_since_outlives_uninstalling(home):
@@ -89,6 +130,24 @@ def test_steering_is_added_after_the_persons_own(home, text):
     assert "Nothing to change" in install(home)
     uninstall(home)
     assert path.read_bytes() == text
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "left"),
+    [
+        (b"\n", b"\r\n", b"Mine\r\n"),
+        (b"Mine", b"Pasted\r\nMine", b"Pasted\r\nMine\n"),
+        (START, START + b"\n", b"Mine\n"),
+        (END, b"\n" + END, b"Mine\n"),
+    ],
+)
+def test_what_an_editor_does_to_the_file_is_no_edit_of_the_steering(home, old, new, left):
+    path = home.write(STEERING, "Mine\n")
+    install(home)
+    path.write_bytes(path.read_bytes().replace(old, new))
+    assert "your edits" not in install(home)
+    uninstall(home)
+    assert path.read_bytes() == left
 
 
 def test_edits_in_the_section_are_merged_and_those_around_it_left(home, monkeypatch):
