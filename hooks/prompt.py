@@ -15,7 +15,7 @@ def run(event: Event, view: View) -> Reply:
 
         compacted.run(event, view)
     state = SessionState(view.memory, event.context_key)
-    state.record_person_spoke()
+    state.record_prompt(can_answer=event.attended)
     new_notes, facts = news.take(view, state)
     prompt = match.without_links_and_name(event.prompt, view.project.id)
     notes = match.about(view, prompt, match.PROMPT)

@@ -10,7 +10,7 @@ from ..event import Event, Reply
 from . import Adapter, Call, Output
 
 _TRIGGER_KEY = b'"turn_trigger":'
-_HEADLESS_TRIGGER = b'"exec"'
+_HEADLESS_TRIGGERS = (b'"exec"', b'"queue"')
 _TAIL_BYTES = 400_000  # a turn's start is followed by all of the host's instructions
 
 
@@ -25,7 +25,7 @@ def _is_headless(call: Call, transcript: str) -> bool:
     except OSError:
         return False
     _, found, trigger = tail.rpartition(_TRIGGER_KEY)
-    return bool(found) and trigger.startswith(_HEADLESS_TRIGGER)
+    return bool(found) and trigger.startswith(_HEADLESS_TRIGGERS)
 
 
 def _was_rewound(event: Event) -> bool:

@@ -171,11 +171,14 @@ class SessionState:
             self._log.set({f"asked {call}": None})
         return answered
 
-    def record_person_spoke(self) -> None:
-        """A call that was asked about may now pass, and `requires` may send the agent back again."""
+    def record_prompt(self, *, can_answer: bool) -> None:
+        """`requires` may send the agent back again. After a person's prompt, a call that was asked about may pass."""
         changes: dict[str, str | None] = {}
         for call, state in self._log.under("asked ").items():
-            changes[f"asked {call}"] = "answered" if state == "waiting" else None
+            if state != "waiting":
+                changes[f"asked {call}"] = None
+            elif can_answer:
+                changes[f"asked {call}"] = "answered"
         if self.was_sent_back():
             changes["sent back"] = None
         self._log.set(changes)

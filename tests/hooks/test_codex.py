@@ -24,6 +24,19 @@ def test_an_ask_guard_blocks_until_a_person_has_answered(home):
     assert "Ask them" in refusal(home, "Bash", "make deploy")
 
 
+@pytest.mark.parametrize("trigger", ["exec", "queue"])
+def test_a_programs_prompt_answers_no_question(home, trigger):
+    home.note("corrections/deploy", "---\nguard: {command: make deploy, mode: ask}\n---\n# Ask before deploying")
+    context(home, "SessionStart")
+    assert "Ask them" in refusal(home, "Bash", "make deploy")
+    path = write(home, "live", turn("Continue", trigger=trigger))
+    hook(home, "UserPromptSubmit", prompt="Continue", transcript_path=str(path))
+    assert "Ask them" in refusal(home, "Bash", "make deploy")
+    write(home, "live", [*turn("Continue", trigger=trigger), *turn("Yes")])
+    hook(home, "UserPromptSubmit", prompt="Yes", transcript_path=str(path))
+    assert refusal(home, "Bash", "make deploy") is None
+
+
 def test_a_patch_is_guarded_where_it_lands(home):
     shop = home.repository("shop")
     home.note("corrections/vendor", "---\nguard: {path: 'vendor/**', mode: block}\n---\n# Leave vendor alone")
