@@ -57,6 +57,7 @@ def test_said_in_claude_code_is_known_in_codex_also_after_compaction(home, trust
     with trusted.interactive({"Tidy": ["All tidy."], "Go on": ["Went on."]}) as terminal:
         terminal.say("Tidy the readme")
         terminal.wait("All tidy.")
+        terminal.wait("Worked for")  # until the Stop hook has run, Codex refuses to compact
         terminal.say("/compact")
         terminal.wait("ompacted")
         terminal.say("Go on")
