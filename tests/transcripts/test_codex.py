@@ -131,6 +131,22 @@ def test_a_rewind_and_the_archive_add_nothing_twice(home):
     assert len(home.json("sessions")["results"]) == 2
 
 
+@pytest.mark.parametrize("is_fork", [False, True])
+def test_a_prompt_that_is_rewound_again_and_again_counts_once(home, is_fork):
+    """Each new file begins with some settings, so its first turn stands later than the one that it replaces."""
+    settings = [event("thread_settings_applied")] * 2
+    if is_fork:
+        base = {"thread_id": "parent", "end_ordinal_exclusive": 1}
+        write(home, FIRST, [*settings, *turn(RULE)], first_ordinal=1, history_base=base)
+    else:
+        write(home, FIRST, [*turn("Start"), *turn(RULE)])
+    for earlier, thread, position in ((FIRST, "second", 4), ("second", "third", 7), ("third", "fourth", 10)):
+        base = {"thread_id": earlier, "end_ordinal_exclusive": position}
+        again = [*settings, *turn(RULE)]
+        write(home, FIRST, again, name=f"{FIRST}_{thread}", first_ordinal=position, history_base=base)
+    assert everything(home).count(RULE) == 1
+
+
 def test_an_older_session_with_its_fork_which_copies_it(home):
     patch = "*** Begin Patch\n*** Add File: a.py\n+x\n*** Delete File: b.py\n*** End Patch"
     history = old_turn(

@@ -1,10 +1,9 @@
-"""Where Codex keeps its sessions: `rollout-TIME-ID.jsonl`, and after a rewind `rollout-TIME-ID_OTHER.jsonl` too."""
+"""Finding Codex's sessions."""
 
 import os
 from typing import TYPE_CHECKING
 
-from memkit.folder import files
-from memkit.hosts.codex import HOST
+from memkit.hosts.codex import HOST, rollouts
 from memkit.hosts.readers import Cache
 from memkit.transcripts.jsonlines import LineSource, RecordReader
 from memkit.transcripts.source import Source
@@ -12,10 +11,6 @@ from memkit.transcripts.source import Source
 if TYPE_CHECKING:
     from memkit.transcripts.recorder import Recorder
 
-_STORES = ("sessions", "archived_sessions")
-_DATE_FOLDERS = 3  # year, month and day
-_OPENING = "rollout-"
-_ENDING = ".jsonl"
 _TIME_CHARS = len("2026-01-31T12-00-00-")
 _ID_CHARS = 36
 _DATE_CHARS = len("2026-01-31-")
@@ -36,37 +31,22 @@ class Rollout(LineSource):
 
 
 def discover(folders: list[str], session: str, cache: Cache) -> list[Source]:
-    found = []
-    for folder in folders:
-        for store in _STORES:
-            paths = _paths(os.path.join(folder, store), session, _DATE_FOLDERS)
-            found += [source for source in map(open_named, paths) if source]
-    return [source for source in found if session in ("", source.session)]
+    found = map(open_named, rollouts.paths(folders, session))
+    return [source for source in found if source and session in ("", source.session)]
 
 
 def open_named(path: str) -> Source | None:
     name = os.path.basename(path)
-    if not name.startswith(_OPENING) or not name.endswith(_ENDING) or not os.path.isfile(path):
+    if not name.startswith(rollouts.OPENING) or not name.endswith(rollouts.ENDING) or not os.path.isfile(path):
         return None
     return Rollout(path, _session_in(name), os.stat(path))
 
 
 def _session_in(name: str) -> str:
-    stem = name.removeprefix(_OPENING).removesuffix(_ENDING)
+    stem = name.removeprefix(rollouts.OPENING).removesuffix(rollouts.ENDING)
     ids = stem[_DATE_CHARS:]  # the very first files have no time of day
     if "T" in stem[:_DATE_CHARS]:
         ids = stem[_TIME_CHARS:]
     if ids[_ID_CHARS : _ID_CHARS + 1] == "_":
         return ids[:_ID_CHARS]
     return ids or stem
-
-
-def _paths(folder: str, session: str, depth: int) -> list[str]:
-    found = []
-    for entry in files.entries(folder):
-        if entry.name.startswith(_OPENING):
-            if session in entry.name:
-                found.append(entry.path)
-        elif depth and entry.is_dir():
-            found += _paths(entry.path, session, depth - 1)
-    return found

@@ -6,7 +6,7 @@ oldest has only what the model saw, with no envelope.
 
 import re
 
-from memkit.hosts.codex import calls, messages
+from memkit.hosts.codex import calls, messages, rewinds
 from memkit.hosts.codex.state import load_state
 from memkit.text import jsontext
 from memkit.text.digests import digest
@@ -91,8 +91,7 @@ class Records:
             state.sender = messages.sender_of_session(meta)
         if self._recorder.progress.first_cwd is not None:
             return
-        if meta.get("history_base"):
-            state.rewound_to = str(meta["history_base"].get("end_ordinal_exclusive", ""))
+        state.rewound_to = rewinds.first_position(meta)
         state.branch = text_in(meta.get("git"), "branch")
         self._read_place(meta.get("cwd"))
 
