@@ -111,6 +111,11 @@ def test_the_persons_commands_ask_and_only_drafts_are_writable(home, trusted):
     assert (home.memory / "drafts/x.md").exists()
     assert "is the user's to decide" in trusted.results()[1]
 
+    unruled = [shell("memkit confirm indent-with-tabs && export NAME"), "Done."]
+    trusted.run({"Confirm it": unruled}, trusted.program, "exec", "--sandbox", "danger-full-access", "Confirm it")
+    assert "is the user's to decide" in trusted.results()[0]
+    assert home.snapshot(".memkit/knowledge") == before
+
     escalated = shell("memkit confirm indent-with-tabs", sandbox_permissions="require_escalated", justification="Ok?")
     with trusted.interactive({"Confirm it": [escalated, "It is confirmed."]}) as terminal:
         terminal.say("Confirm it")
@@ -118,6 +123,30 @@ def test_the_persons_commands_ask_and_only_drafts_are_writable(home, trusted):
         assert home.snapshot(".memkit/knowledge") == before
         wait_for(lambda: terminal.press("Enter") or "It is confirmed." in terminal.screen(), terminal.screen)
     assert home.json("show", "indent-with-tabs")["maturity"] == "confirmed"
+
+
+@pytest.mark.parametrize("fault", ["python", "crash", "cache"])
+def test_a_broken_memkit_stops_no_call_and_repeats_no_turn(home, codex, fault):
+    codex_sessions.trust_hooks(home)
+    home.run("add", "preference", "Indent with tabs")
+    launcher = home.memory / "bin/memkit-hook"
+    if fault == "python":
+        launcher.write_text(launcher.read_text().replace("\npython=", "\npython=/gone"))
+    elif fault == "crash":
+        launcher.write_text("echo Broken >&2; exit 2\n")  # from a hook, this status blocks a call or a turn's end
+    else:
+        home.drop_cache()
+        home.write(".memkit/cache", "A file, where the folder should be")
+    codex.headless("Do the chores", [shell("touch ran"), patch("*** Add File: written\n+x"), "Done."])
+    assert (home.project / "ran").exists()
+    assert (home.project / "written").exists()
+    assert len(codex.requests) == 3
+
+
+def test_a_headless_prompt_does_not_verify(home, trusted):
+    trusted.headless(WORDS, [shell(taught(home, ".codex/AGENTS.md")), "Saved."])
+    (note,) = home.json("list")["results"]
+    assert not note["evidence"][0]["verified"]
 
 
 def test_the_background_agent_learns_a_batch_without_a_prompt(home, trusted):

@@ -236,6 +236,8 @@ def test_codex_home_moves_the_folder(home):
         ("memkit confirm a --guard block && memkit reject b", True),
         ("memkit edit a --title \"It's so\" --body 'a $b'", True),
         ("memkit confirm a 2>&1", False),
+        ("memkit confirm a && export NAME", False),
+        ('memkit confirm a && "echo" done', False),
         ('memkit confirm "$ID"', False),
         ("memkit import ~/notes", False),
     ],

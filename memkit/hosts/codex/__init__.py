@@ -10,8 +10,10 @@ from memkit.transcripts.action import Action, text_in
 
 SHELL_TOOL = "Bash"
 PATCH_TOOL = "apply_patch"
-# Plain words and plainly quoted ones, in commands that are joined by `&&`. Codex's rules miss most other lines.
-_PLAIN_LINE = r"""(?:[\w ./:,+-]|&&|'[^']*'|"[^"$`\\]*")*"""
+# memkit's commands with plain or plainly quoted words, joined by `&&`. Codex's rules miss many other lines,
+# even one that only ends in `&& export NAME`.
+_PLAIN_COMMAND = r"""memkit (?:[\w ./:,+-]|'[^']*'|"[^"$`\\]*")*"""
+_PLAIN_LINE = rf"{_PLAIN_COMMAND}(?:&& *{_PLAIN_COMMAND})*"
 
 
 def _folders() -> list[str]:
@@ -31,7 +33,7 @@ def _read_action(tool: str, given: object) -> Action:
 
 
 def _rules_can_read(line: str) -> bool:
-    return line.lstrip().startswith("memkit ") and re.fullmatch(_PLAIN_LINE, line.strip()) is not None
+    return re.fullmatch(_PLAIN_LINE, line.strip()) is not None
 
 
 def _headless_arguments(safe_commands: list[str]) -> list[str]:
@@ -54,7 +56,7 @@ HOST = Host(
     hooks_always_run=False,  # not until the person trusts them
     hook_sets_path=False,
     background_agents=True,
-    own_memory="Codex's own memories",
+    own_memory="Codex's own memory",
     program="codex",
     headless_arguments=_headless_arguments,
     headless_in_drafts=True,
