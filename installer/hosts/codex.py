@@ -138,8 +138,12 @@ def _trust_obstacles(folder: str, config: JsonObject) -> list[Obstacle]:
 
 def _file_obstacles(folder: str, config: JsonObject) -> list[Obstacle]:
     found = []
-    if _table(config, "features").get("hooks") is False:
-        problem = f"{display_path(os.path.join(folder, _CONFIG))} has `hooks = false` under [features]"
+    features = _table(config, "features")
+    switch = "hooks"
+    if switch not in features:
+        switch = "codex_hooks"  # its earlier name, which Codex still obeys
+    if features.get(switch) is False:
+        problem = f"{display_path(os.path.join(folder, _CONFIG))} has `{switch} = false` under [features]"
         found.append(Obstacle(problem, "Remove that line."))
     hooks_path = os.path.join(folder, _HOOKS)
     if strays := sorted(jsonedit.read(hooks_path).keys() - _HOOKS_KEYS):

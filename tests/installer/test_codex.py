@@ -210,6 +210,7 @@ def test_hook_entries_are_as_they_were_trusted(home):
         (".codex/hooks.json", "", "\ufeff", "byte order mark"),
         (CONFIG, ':stop:0:0"]', ':stop:0:0"]\nenabled = false', "switched off: Stop"),
         (CONFIG, "", "features.hooks = false\n", "hooks = false"),
+        (CONFIG, "", "features.codex_hooks = false\n", "codex_hooks = false"),
         (".codex/AGENTS.override.md", "", "Mine", "replaces AGENTS.md"),
         (".profile", "$HOME/.local/bin", "/usr/bin:/bin", "login shell"),
     ],
