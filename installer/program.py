@@ -81,9 +81,9 @@ def own_environment(source: str) -> Origin:
     return Origin("script", source, python_in(data_folder() / "venv"))
 
 
-def _works(*command: str) -> bool:
+def _works(*command: str, seconds: float | None = _PROBE_SECONDS) -> bool:
     try:
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_PROBE_SECONDS)
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=seconds)
     except (OSError, subprocess.TimeoutExpired):
         return False
     return done.returncode == 0
@@ -149,7 +149,7 @@ def _what_to_install() -> str:
 def _make_environment(folder: Path) -> None:
     problem = _what_to_install()
     for python in _suitable_pythons():
-        if _works(python, "-I", "-m", "venv", "--clear", str(folder)):
+        if _works(python, "-I", "-m", "venv", "--clear", str(folder), seconds=None):  # minutes, on a busy machine
             return
         problem = (
             f"{python} could not make a virtual environment in {folder}.\n"
