@@ -61,7 +61,6 @@ def with_own_notice(command: str, output: str) -> str:
 
 
 def with_own_notice_in_powershell(command: str, output: str) -> str:
-    """The batch file echoes the output, so it must hold nothing outside double quotes that cmd.exe would act on."""
     return f"$env:MEMKIT_CANNOT_START = {powershell.quote(output)}; {command}"
 
 
@@ -92,12 +91,20 @@ def _escape_for_echo(text: str) -> str:
     return re.sub(r'["^&|<>()]', r"^\g<0>", text).replace("%", "%%")
 
 
-def batch_file(memory: Memory, template: str, python: str) -> bytes:
-    python = python.replace("%", "%%")
+def _find_python_in_batch(python: str, folder: str) -> str:
+    """Lines for a batch file in this folder. Without a console `chcp` fails, and a name such as Zoë is misread."""
+    as_installed = f'set "MEMKIT_PYTHON={python.replace("%", "%%")}"'
+    if not (files.inside(python, files.home()) and files.inside(folder, files.home())):
+        return as_installed
+    relative = os.path.relpath(python, folder).replace("%", "%%")
+    return f'set "MEMKIT_PYTHON=%~dp0{relative}"\nif not exist "%MEMKIT_PYTHON%" {as_installed}'
+
+
+def batch_file(memory: Memory, template: str, python: str, folder: str) -> bytes:
     root = display_path(memory.root).replace("%", "%%")
     if root.startswith("~"):
         root = "%USERPROFILE%" + root.removeprefix("~")
-    values = {"python": python, "root": root, "block": BLOCK_STATUS}
+    values = {"find_python": _find_python_in_batch(python, folder), "root": root, "block": BLOCK_STATUS}
     values["off_notice"] = _escape_for_echo(repair.hook_output(memory))
     values["cannot_start"] = _escape_for_echo(repair.notice(memory))
     text = shipped.render(memory, "templates", f"hosts/{template}", **values)
@@ -172,8 +179,9 @@ def _install_user_command(plan: Plan, name: str, script: bytes) -> None:
 def _install_for_windows(plan: Plan) -> None:
     """Some hosts run hooks in Git Bash there, and others in cmd.exe or PowerShell."""
     memory = plan.memory
-    plan.put(memory.path("bin", WINDOWS_HOOK_SCRIPT), batch_file(memory, "hook.cmd.j2", sys.executable))
-    _install_user_command(plan, "memkit.cmd", batch_file(memory, "memkit.cmd.j2", sys.executable))
+    hook = batch_file(memory, "hook.cmd.j2", sys.executable, memory.path("bin"))
+    plan.put(memory.path("bin", WINDOWS_HOOK_SCRIPT), hook)
+    _install_user_command(plan, "memkit.cmd", batch_file(memory, "memkit.cmd.j2", sys.executable, _user_bin()))
     command = os.path.join(_user_bin(), "memkit.cmd")
     # A batch file cuts an argument at a line's end, and acts on & and % in it. pip's memkit.exe does not, and Windows
     # prefers it. But it cannot be told of another memory folder, nor be replaced while it runs.

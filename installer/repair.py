@@ -19,7 +19,8 @@ _CAUSE = "Memory is off, because memkit cannot start. Its Python may have been u
 def command(memory: Memory) -> str:
     """It needs neither memkit's Python nor `memkit` on the PATH."""
     if os.name == "nt":
-        return f"py {shlex.quote(memory.path('bin', SCRIPT).replace(os.sep, '/'))}"
+        script = memory.path("bin", SCRIPT).replace(os.sep, "/")
+        return f'py "{script}"'  # cmd.exe, PowerShell and Git Bash agree only on these quotes
     launcher = display_path(memory.path("bin", "memkit"))
     if launcher.startswith("~/"):
         return f"~/{shlex.quote(launcher.removeprefix('~/'))} upgrade"

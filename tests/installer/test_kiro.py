@@ -150,8 +150,8 @@ def test_commands_are_quoted_for_windows(home):
     assert f"{{ & {quoted} kiro stop; exit $LASTEXITCODE }} else {{ exit 0 }}" in launcher.powershell_command(
         script, "kiro stop"
     )
-    batch = launcher.batch_file(home.view().memory, "hook.cmd.j2", r"C:\100% Python\python.exe")
-    assert b'\r\n"C:\\100%% Python\\python.exe" -E' in batch
+    batch = launcher.batch_file(home.view().memory, "hook.cmd.j2", r"C:\100% Python\python.exe", r"C:\bin")
+    assert b'\r\nset "MEMKIT_PYTHON=C:\\100%% Python\\python.exe"\r\n' in batch
     assert batch.endswith(b'if "%errorlevel%"=="42" exit /b 2\r\nexit /b 0\r\n')
 
 

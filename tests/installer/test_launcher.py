@@ -44,7 +44,7 @@ def test_the_file_is_looked_for_in_memkit_home(installed, starts):
 
 
 def test_the_batch_file_looks_before_it_starts_python(home):
-    batch = launcher.batch_file(home.view().memory, "hook.cmd.j2", "python.exe").decode()
+    batch = launcher.batch_file(home.view().memory, "hook.cmd.j2", "python.exe", "bin").decode()
     check = 'if "%2"=="post-tool" if exist "%MEMKIT_HOME%\\cache\\no-requires-guards" exit /b 0\r\n'
     assert batch.index('set "MEMKIT_HOME=') < batch.index(check) < batch.index("python.exe")
 
