@@ -20,6 +20,22 @@ def _counts(counts: dict[str, int]) -> str:
     return ", ".join(f"{number:,} {name}" for name, number in counts.items()) or "none"
 
 
+def _notes_line(facts: Status) -> str:
+    active = f"{sum(facts.notes.values()):,} active"
+    if facts.notes:
+        by_type = ", ".join(f"{name}: {number:,}" for name, number in facts.notes.items())
+        active += f" ({by_type})"
+    return f"Notes:     {active}; {facts.to_review:,} waiting for `memkit review`"
+
+
+def _sessions_line(facts: Status) -> str:
+    sessions = facts.sessions
+    left = "nothing"
+    if sessions.items:
+        left = f"{count(sessions.items, 'item')} in {count(sessions.waiting, 'session')}"
+    return f"Sessions:  {sessions.captured:,} captured; {left} left to learn from"
+
+
 def _stranded_lines(stranded: list[Stranded]) -> list[str]:
     if not stranded:
         return []
@@ -34,19 +50,18 @@ def _stranded_lines(stranded: list[Stranded]) -> list[str]:
 
 
 def _lines(facts: Status) -> list[str]:
-    sessions, added = facts.sessions, facts.characters
+    added = facts.characters
     repeats = sum(note.since_saved for note in facts.repeated)
     lines = [
-        f"Notes:     {_counts(facts.notes)}; {facts.to_review:,} for `memkit review`",
-        f"Sessions:  {sessions.captured:,} captured; {count(sessions.items, 'item')} "
-        f"from {sessions.waiting:,} of them still to be learned from",
+        _notes_line(facts),
+        _sessions_line(facts),
         f"Repeated:  {count(repeats, 'time')} after the note was saved",
     ]
     for note in facts.repeated[:_MOST_REPEATED]:
         lines.append(f"  {note.title}: said {note.repeats + 1} times, {note.since_saved} since saved. {note.advice}")
     lines.append(f"Guards:    {facts.guards.active:,} active; fired: {_counts(facts.guards.fired)}")
     lines.append(
-        f"Adds:      {added.brief:,} characters in this folder's brief; hooks added "
+        f"Context:   {added.brief:,} characters in this folder's brief; hooks added "
         f"{added.per_session:,} per session over {count(added.sessions, 'session')} in {status.RECENT_DAYS} days"
     )
     reach = facts.delivery

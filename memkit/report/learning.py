@@ -44,10 +44,13 @@ def measure(view: View, entries: list[Entry]) -> Progress:
 def cost(progress: Progress) -> str:
     if not progress.batches:
         return "No conversation is left to learn from."
-    parts = "one batch" if progress.batches == 1 else f"about {progress.batches:,} batches"
+    conversations = count(progress.conversations, "conversation")
+    reading = f"Reading the {conversations} that may hold something lasting takes your agent"
+    tokens = f"roughly {progress.tokens:,} new tokens of your plan"
+    if progress.batches == 1:
+        return f"{reading} one batch: {tokens}."
     return (
-        f"Reading the {count(progress.conversations, 'conversation')} that may hold something lasting takes your agent "
-        f"{parts}: roughly {progress.tokens:,} new tokens of your plan, or {_BATCH_TOKENS:,} a batch. "
+        f"{reading} about {progress.batches:,} batches: {tokens}, or {_BATCH_TOKENS:,} a batch. "
         "The most promising come first, and you can stop at any point and go on later."
     )
 
