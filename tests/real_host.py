@@ -51,6 +51,10 @@ class Terminal:
     def press(self, key):
         self.tmux("send-keys", key)
 
+    def answer(self, key="Enter"):
+        time.sleep(1)  # a dialog ignores a key that comes as it opens
+        self.press(key)
+
     def say(self, text):
         self.tmux("send-keys", "-l", text)
         self.wait(text[:30])

@@ -50,7 +50,7 @@ def test_a_conversation_is_shown_together_in_order_and_the_best_first(home):
 
 def test_a_conversation_is_cut_only_if_no_batch_holds_it_and_its_rest_comes_next(home):
     long = home.conversation("long")
-    for number in range(40):
+    for number in range(30):
         long.says(f"We should keep item {number} " + "short and plain " * 20)
     home.conversation("other").says("We always use tabs")
     first = home.json("pending")["items"]

@@ -32,7 +32,7 @@ def test_forget_that_takes_exactly_one_prompt(home, claude):
         terminal.wait(PROMPT)
         assert "memkit forget tabs" in terminal.screen()  # nothing before it was asked about
         assert path.exists()
-        terminal.press("Enter")
+        terminal.answer()
         terminal.wait("It is gone.")  # a second prompt would stop short of this
     assert "# Manage the user's memory" in claude.sent()
     assert [failed for failed, _ in claude.results()] == [False, False, False]
@@ -51,7 +51,7 @@ def test_words_after_the_slash_command_are_the_persons_and_two_commands_take_one
     with claude.interactive({words: replies}) as terminal:
         terminal.say(f"/memkit tell the team: {words}")
         terminal.wait(PROMPT)
-        terminal.press("Enter")
+        terminal.answer()
         terminal.wait("It is shared.")
     assert home.json("show", id)["evidence"][0]["verified"]
     assert (app / f".memkit/corrections/{id}.md").exists()

@@ -62,7 +62,7 @@ def test_a_blocked_command_passes_once_after_allow(home, claude):
         terminal.say("Go ahead")
         terminal.wait("Do you want to")
         assert not (home.project / "ran").exists()
-        terminal.press("Enter")
+        terminal.answer()
         terminal.wait("All three were tried.")
     assert (home.project / "ran").read_text() == "second\n"
     results = claude.results()
