@@ -16,7 +16,8 @@ before the others. The keys of `--json` are in [the public interface](contributi
 
 
 def argument_name(argument: TyperArgument) -> str:
-    return argument.metavar or str(argument.name).upper()
+    """Without the brackets and dots that a metavar may have for `--help`."""
+    return (argument.metavar or str(argument.name).upper()).strip("[].")
 
 
 def argument_usage(argument: TyperArgument) -> str:
@@ -44,9 +45,10 @@ def print_command(command: click.Command, *, safe: bool) -> None:
     for argument in arguments:
         print(f"{argument_name(argument)}: {argument.help}\n")
     for parameter in command.params:
-        if isinstance(parameter, click.Option):
+        if isinstance(parameter, click.Option) and not parameter.hidden:
             print(option_line(parameter))
-    print(f"\n```\n{str(command.epilog).partition('Example: ')[2]}\n```")
+    _, _, example = str(command.epilog).partition("Example: ")
+    print(f"\n```\n{example}\n```")
 
 
 root = typer.main.get_group(app)

@@ -14,6 +14,11 @@ def test_the_command_reference_is_current():
     assert [name for name in COMMANDS if f"memkit {name}" not in generated.partition(f"### `memkit {name}")[2]] == []
 
 
+def test_the_command_reference_has_no_hidden_option_and_no_doubled_marks():
+    reference = (REPOSITORY / "docs/commands.md").read_text()
+    assert [flaw for flaw in ("--hosts-only", ": None", "....", "[[") if flaw in reference] == []
+
+
 def test_every_setting_is_documented():
     assert [key for key in settings.KEYS if f"`{key}`" not in (REPOSITORY / "docs/tuning.md").read_text()] == []
 
