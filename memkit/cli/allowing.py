@@ -5,7 +5,7 @@ import typer
 from memkit.cli import console, options
 from memkit.cli.invocation import open_notes
 from memkit.guards import allowing
-from memkit.knowledge import naming
+from memkit.knowledge import lookup, naming
 from memkit.store import allowances
 
 
@@ -16,6 +16,7 @@ def allow_command(ctx: typer.Context, words: options.NoteWords, as_json: options
     """
     view = open_notes(ctx, persons=True)
     note = naming.to_change(view, " ".join(words))
+    note = lookup.latest_version(view, note)
     until = allowing.allow(view, note)
     told = f'The next call that "{note.title}" would stop may pass, once, within {allowances.MINUTES} minutes.'
     console.report(as_json, {"id": note.id, "until": until}, [told])

@@ -10,7 +10,7 @@ from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.folder.note import Note
 from memkit.folder.projects import Project
-from memkit.knowledge import notefile, schemas, team, team_copies
+from memkit.knowledge import lookup, notefile, schemas, team, team_copies
 from memkit.knowledge.change import require_own
 from memkit.knowledge.team_copies import Copy
 
@@ -56,7 +56,7 @@ def _retire_earlier_versions(view: View, note: Note, copies: list[Copy]) -> list
     for copy in team_copies.to_mend(copies):
         if not copy.note or copy.note.id == note.id or _is_link(copy.path):
             continue
-        if team_copies.latest_version(view, copy.note).id == note.id:
+        if lookup.latest_version(view, copy.note).id == note.id:
             _retire(view, copy.note, copy.path)
             retired.append(copy.path)
     return retired

@@ -84,6 +84,18 @@ def similar(view: View, note: Note) -> list[Note]:
     return [other for _, other in scored[:_MOST_SIMILAR]]
 
 
+def latest_version(view: View, note: Note) -> Note:
+    """The note itself, or the last in the line of those that have superseded it."""
+    seen = {note.id}
+    while note.status == "superseded" and note.superseded_by not in seen:
+        seen.add(note.superseded_by)
+        successors = view.notes.find(NoteFilter(ids=[note.superseded_by], own=True))
+        if not successors:
+            break
+        note = successors[0]
+    return note
+
+
 def chain(view: View, note: Note) -> list[Note]:
     """The notes that this one replaced, itself, and those that replaced it, oldest first."""
     found: dict[str, Note] = {}

@@ -9,7 +9,7 @@ from memkit.access.view import View
 from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.folder.note import Note
-from memkit.knowledge import team
+from memkit.knowledge import lookup, team
 from memkit.store import facts
 from memkit.text import jsontext
 from memkit.text.digests import digest, digest_bytes
@@ -87,23 +87,11 @@ def others_await_trust(view: View, copies: Sequence[Copy]) -> bool:
     return team.awaits_trust(view) and len(_files(view)) > len(copies)
 
 
-def latest_version(view: View, note: Note) -> Note:
-    """The note itself, or the last in the line of those that have superseded it."""
-    seen = {note.id}
-    while note.status == "superseded" and note.superseded_by not in seen:
-        seen.add(note.superseded_by)
-        successors = view.notes.find(NoteFilter(ids=[note.superseded_by], own=True))
-        if not successors:
-            break
-        note = successors[0]
-    return note
-
-
 def _remedy(view: View, copy: Copy) -> str:
     if copy.is_edited:
         return "Someone has edited that file, so mend or delete it by hand, and commit that."
     if copy.note:
-        latest = latest_version(view, copy.note)
+        latest = lookup.latest_version(view, copy.note)
         if latest.status == "active" and not team.why_not_shareable(view, latest):
             return f"`memkit share {latest.id}` brings it up to date; then commit it."
         if copy.note.status != "active" and not team.why_not_shareable(view, copy.note):

@@ -98,6 +98,15 @@ def test_an_exception_from_the_agent_waits_for_the_person(home):
     assert [verdict(home, line).stop for line in ("git push --dry-run", "git push")] == [None, "block"]
 
 
+def test_an_old_id_leads_to_the_note_that_replaced_it(home):
+    guard(home, "pushing", "command: git push, mode: block")
+    latest = "pushing"
+    for body in ("It cost a day.", "It cost two days."):
+        latest = home.json("confirm", home.json("update", latest, "--body", body)["id"])["id"]
+    assert home.json("allow", "pushing")["id"] == latest != "pushing"
+    assert [verdict(home).stop for _ in range(2)] == [None, "block"]
+
+
 def test_the_agent_is_not_told_that_its_proposal_weakened_a_block(home):
     guard(home, "pushing", "command: git push, mode: block")
     said = home.run("update", "pushing", "--guard", "unless=--dry-run")
