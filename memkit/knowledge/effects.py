@@ -205,6 +205,9 @@ def _guard_sentences(plan: Confirmation, before: list[Note]) -> list[str]:
         guard = None
     patterns = guard_text(guard and guard.with_mode("remind"))
     lost = [old.guard for old in before if old.guard and guard_text(old.guard.with_mode("remind")) != patterns]
+    if guard and lost:
+        earlier = " and ".join(f"({guard_text(old)})" for old in lost)
+        return [f"The guard changes from {earlier} to ({guard_text(guard)}), and will {_WHAT_A_MODE_DOES[guard.mode]}."]
     sentences = [f"The guard ({guard_text(old)}) is switched off." for old in lost]
     if guard:
         sentences.append(f"Its guard ({guard_text(guard)}) will {_WHAT_A_MODE_DOES[guard.mode]}.")

@@ -60,7 +60,7 @@ def confirm_as_told(home, effect):
         (
             "update rule --guard 'command=git reset'",
             "change its guard",
-            f"The guard ({BLOCKS}) is switched off. Its guard (block: command git reset) will block",
+            f"The guard changes from ({BLOCKS}) to (block: command git reset), and will block",
             {("Never force-push", "global", "block: command git reset")},
         ),
         ("update rule --scope project", f"make it apply in {SHOP}", SHOP, {("Never force-push", SHOP, BLOCKS)}),
