@@ -14,7 +14,7 @@ _SHORT_SESSION_CHARS = 8
 
 
 def without_team_copies(notes: list[Note]) -> list[Note]:
-    """A note that the person has shared is here twice. Their own is kept, as the team's copy may be out of date."""
+    """An export has each id once. Where a teammate has retitled a shared note, the person's own is kept."""
     own_ids = {note.id for note in notes if not note.is_teams}
     return [note for note in notes if not (note.is_teams and note.id in own_ids)]
 

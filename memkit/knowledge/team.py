@@ -121,17 +121,27 @@ def _take_in(view: View, path: str, signature: str) -> None:
         indexing.insert_unreadable(memory, path, signature, error, _scope(view))
 
 
+def _as_shared_from_here(memory: Memory, paths: list[str]) -> list[str]:
+    """The files that `share` wrote on this machine, and that nobody has edited since."""
+    shared = facts.shared_digests(memory)
+    if not shared:
+        return []
+    namesakes = [path for path in paths if notes.id_is_taken(memory, os.path.basename(path).removesuffix(".md"))]
+    return [path for path in namesakes if facts.digest_of_copy(path) in shared]
+
+
 def refresh(view: View) -> None:
     memory = view.memory
     if not view.walls.trusted or not folder(view):
         return
     found = _on_disk(memory, folder(view))
+    shared_paths = _as_shared_from_here(memory, list(found))
     with memory.cache_lock():
         for path in files.changed(found, notes.signatures(memory, _scope(view))):
             note_index.drop(memory, path)
             if path in found:
                 _take_in(view, path, found[path])
-        note_index.mark_copies(memory, _scope(view), view.scopes)
+        note_index.mark_copies(memory, _scope(view), view.scopes, shared_paths)
 
 
 def confirm_guard(view: View, note: Note, mode: GuardMode) -> Note:

@@ -12,7 +12,7 @@ from memkit.folder.note import Note
 from memkit.knowledge import lookup, team
 from memkit.store import facts
 from memkit.text import jsontext
-from memkit.text.digests import digest, digest_bytes
+from memkit.text.digests import digest
 
 _RETIRED = "retired"
 _ENDING = ".md"
@@ -47,8 +47,8 @@ def record(view: View, note: Note, path: str, content: bytes) -> None:
 
 
 def _copy(path: str, id: str, note: Note | None, sharings: list[facts.Sharing]) -> Copy:
-    content = (files.read(path) or b"").replace(b"\r\n", b"\n")  # git may have checked it out with CRLF
-    as_written = [sharing for sharing in sharings if sharing.digest == digest_bytes(content)]
+    present = facts.digest_of_copy(path)
+    as_written = [sharing for sharing in sharings if sharing.digest == present]
     shared_version = (as_written or sharings)[-1].version
     if note is None:
         is_outdated = shared_version != _RETIRED

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from memkit.folder import files
 from memkit.folder.guard import Guard
 from memkit.folder.kinds import GuardMode
 from memkit.store import journal
@@ -43,6 +44,17 @@ def sharings(memory: Memory, paths: Sequence[str]) -> list[Sharing]:
     """Each time that `share` wrote to a file that goes by these paths."""
     events = [event for path in dict.fromkeys(paths) for event in journal.events(memory, "shared", digest(path))]
     return [Sharing(event.details["digest"], event.details.get("version", "")) for event in events]
+
+
+def shared_digests(memory: Memory) -> set[str]:
+    """The digest of every file that `share` has written, in any checkout."""
+    return {event.details["digest"] for event in journal.events(memory, "shared")}
+
+
+def digest_of_copy(path: str) -> str:
+    """To compare with the digests of what `share` wrote. Git may have checked the file out with CRLF."""
+    content = files.read(path) or b""
+    return digest_bytes(content.replace(b"\r\n", b"\n"))
 
 
 def record_shared(memory: Memory, path: str, content: bytes, version: str) -> None:

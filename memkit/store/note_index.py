@@ -137,14 +137,18 @@ def set_standings(memory: Memory, by_path: dict[str, Standing]) -> None:
     memory.db.executemany("UPDATE notes SET weight = ?, label = ?, tier = ?, rank = ? WHERE path = ?", rows)
 
 
-def mark_copies(memory: Memory, origin: str, scopes: Sequence[str]) -> None:
-    """Whoever shared a note with the team has it already, and is not told it twice."""
+def mark_copies(memory: Memory, origin: str, scopes: Sequence[str], shared_paths: Sequence[str]) -> None:
+    """Whoever shared a note with the team has it already, and is not told it twice.
+
+    A team's note is a copy if it has the id of one of the person's, and either its title or one of `shared_paths`.
+    """
     memory.db.execute(
         f"""UPDATE notes AS theirs SET status = CASE WHEN EXISTS (
-            SELECT 1 FROM notes own WHERE own.id = theirs.id COLLATE NOCASE AND own.title = theirs.title
+            SELECT 1 FROM notes own WHERE own.id = theirs.id COLLATE NOCASE
+            AND (own.title = theirs.title OR theirs.path IN {LIST})
             AND own.origin = '' AND own.scope IN {LIST}
         ) THEN 'copy' ELSE 'active' END WHERE origin = ? AND status IN ('active', 'copy')""",
-        (jsontext.dumps(scopes), origin),
+        (jsontext.dumps(shared_paths), jsontext.dumps(scopes), origin),
     )
 
 

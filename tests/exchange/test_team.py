@@ -68,9 +68,30 @@ def test_a_repositorys_notes_need_trust_and_stay_within_bounds(home, app):
     assert "Ledger" not in home.context()
 
 
-def test_an_export_has_a_shared_note_once_and_as_it_is_now(home, app):
+def test_a_shared_note_shows_once_until_a_teammate_rewords_it(home, app):
     note = home.established("decision", "Store money as cents")
     home.run("share", note["id"])
+    copy = f".memkit/decisions/{note['id']}.md"
+    clone = home.repository("clone", "git@example.com:acme/shop.git")
+    home.write(clone / copy, (app / copy).read_bytes().replace(b"\n", b"\r\n"))
+    for checkout in (app, clone):
+        home.run("trust", cwd=checkout)
+    home.run("edit", note["id"], "--title", "Store money as whole cents")
+    for checkout in (app, clone):
+        for command in (["list"], ["search", "cents"], ["decisions"]):
+            assert home.titles(*command, cwd=checkout) == ["Store money as whole cents"]
+        assert home.context(cwd=checkout).count("- Store money") == 1
+
+    home.write(app / copy, "# Store money as decimals")
+    assert sorted(home.titles("list", cwd=app)) == ["Store money as decimals", "Store money as whole cents"]
+
+
+@pytest.mark.parametrize("edit", ["", "A teammate's remark.\n"])
+def test_an_export_has_a_shared_note_once_and_as_it_is_now(home, app, edit):
+    note = home.established("decision", "Store money as cents")
+    home.run("share", note["id"])
+    copy = app / f".memkit/decisions/{note['id']}.md"
+    copy.write_text(copy.read_text() + edit)
     home.write(app / ".memkit/decisions/use-postgres.md", "# Use Postgres")
     home.run("trust")
     home.run("edit", note["id"], "--title", "Store money as whole cents")
