@@ -16,6 +16,7 @@ from memkit.exchange import clients, exporting, losses, share, sync
 from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.knowledge import naming, showing, team, team_copies
+from memkit.report import team_work
 from memkit.text.clip import count
 
 _NAMED_PATHS = 5
@@ -83,10 +84,7 @@ def trust_command(
         verb = "No longer trusting"
     lines = [f"{verb} {display_path(team.folder(view))}."]
     lines += [console.headline(shown) for shown in results]
-    for note in notes:
-        if note.guard and note.guard.proposed_mode:
-            command = f"memkit confirm {note.id} --guard {note.guard.proposed_mode}"
-            lines.append(f"The guard of {note.id} only reminds until you run `{command}`.")
+    lines += team_work.guards_to_confirm(view)
     lines += [file.problem for file in view.notes.unreadable()]
     console.report(as_json, {"trusted": view.walls.trusted, "results": [shown.to_json() for shown in results]}, lines)
 

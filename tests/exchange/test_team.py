@@ -115,6 +115,13 @@ def test_a_shared_guard_only_reminds_until_confirmed_and_again_once_changed(home
     assert decision(home, "make deploy") is None
 
 
+def test_trust_names_the_teams_guard_and_not_an_own_note_of_that_id(home, app):
+    home.note("preferences/g", "# Indent with tabs")
+    home.write(app / ".memkit/domain/g.md", "---\nguard: {command: make deploy, mode: block}\n---\n# No deploys")
+    home.run(*re.search(r"`memkit (confirm .*?)`", home.run("trust"))[1].split())
+    assert decision(home, "make deploy") == "deny"
+
+
 def test_conflict_copies_in_a_repository_are_not_notes(home, app):
     for name in ("ledger", "ledger 2", "ledger_REMOTE_4242", "ledger (conflicted copy 2026-03-01 101010)"):
         home.write(app / f".memkit/decisions/{name}.md", "# Balances live in Postgres")
