@@ -1,5 +1,7 @@
 """memkit's section of AGENTS.md."""
 
+import re
+
 from memkit.access.notes import NoteFilter
 from memkit.access.view import View
 from memkit.errors import MemkitError
@@ -30,28 +32,27 @@ def section(view: View) -> str:
     return "\n".join([*lines, END]) + "\n"
 
 
-def _with_blank_line_after(content: bytes) -> bytes:
-    if not content or content.endswith(b"\n\n"):
+def _with_blank_line_after(content: bytes, line_end: bytes) -> bytes:
+    if not content or content.endswith(2 * line_end):
         return content
-    return content.removesuffix(b"\n") + b"\n\n"
+    return content.removesuffix(line_end) + 2 * line_end
 
 
 def write(view: View, path: str) -> None:
     """Only the marked section is memkit's. The rest of the file keeps its bytes."""
     present = files.read(path) or b""
-    starts = present.count(START.encode())
-    ends = present.count(END.encode())
-    if b"\0" in present or starts != ends or ends > 1:
+    start, end = START.encode(), END.encode()
+    markers = re.findall(b"%s|%s" % (start, end), present)
+    if b"\0" in present or markers not in ([], [start, end]):
         raise MemkitError(
             f"{display_path(path)} is not UTF-8, or its memkit markers are not one pair. Nothing was changed."
         )
-    ours = section(view).encode()
-    if b"\r\n" in present:
-        ours = ours.replace(b"\n", b"\r\n")
-    if starts:
-        before, _, rest = present.partition(START.encode())
-        _, _, after = rest.partition(END.encode())
+    line_end = b"\r\n" if b"\r\n" in present else b"\n"
+    ours = section(view).encode().replace(b"\n", line_end)
+    if markers:
+        before, _, rest = present.partition(start)
+        _, _, after = rest.partition(end)
         content = before + ours.rstrip() + after
     else:
-        content = _with_blank_line_after(present) + ours
+        content = _with_blank_line_after(present, line_end) + ours
     files.write(path, content, files.SHARED_MODE)

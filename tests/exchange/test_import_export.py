@@ -114,6 +114,19 @@ def test_exports(home, app):
     assert "exists" in home.run("export", "--output", agents, fails=True)
 
 
+def test_markers_in_the_wrong_order_cost_no_text(home, app):
+    text = "<!-- memkit:end -->\n<!-- memkit:start -->\nMy own rules.\n"
+    agents = home.write(app / "AGENTS.md", text)
+    assert "not one pair" in home.run("export", "--format", "agents", "--output", agents, fails=True)
+    assert agents.read_text() == text
+
+
+def test_an_export_keeps_to_the_files_line_ends(home, app):
+    agents = home.write(app / "AGENTS.md", b"# Mine\r\n")
+    home.run("export", "--format", "agents", "--output", agents)
+    assert agents.read_bytes().startswith(b"# Mine\r\n\r\n<!-- memkit:start -->\r\n")
+
+
 def test_a_doubtful_status_and_everything_skipped_are_named(home, app):
     home.write(app / "docs/adr/0005-maybe.md", "# Try gRPC\n\nStatus: Trialling\n")
     home.write(app / "docs/adr/0006-scan.pdf", b"%PDF\0")
