@@ -55,3 +55,13 @@ def test_words_after_the_slash_command_are_the_persons_and_two_commands_take_one
         terminal.wait("It is shared.")
     assert home.json("show", id)["evidence"][0]["verified"]
     assert (app / f".memkit/corrections/{id}.md").exists()
+
+
+def test_the_person_is_shown_the_repair_when_python_has_gone(home, claude):
+    launcher = home.memory / "bin/memkit-hook"
+    launcher.write_text(re.sub(r"(?m)^python=.*", "python=/nonexistent/python", launcher.read_text()))
+    with claude.interactive({"Hello": ["Good morning."]}) as terminal:
+        terminal.wait("Memory is off")
+        terminal.say("Hello")
+        terminal.wait("Good morning.")
+        assert "~/.memkit/bin/memkit" in terminal.screen()

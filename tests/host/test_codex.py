@@ -197,3 +197,12 @@ def test_run_learns_with_safe_commands_only(home, trusted):
     assert not (home.project / "flag").exists()
     assert not (home.path / ".codex/sessions").exists()
     assert (home.path / ".codex/config.toml").read_bytes() == config
+
+
+def test_the_person_is_shown_the_repair_when_python_has_gone(home, trusted):
+    launcher = home.memory / "bin/memkit-hook"
+    launcher.write_text(re.sub(r"(?m)^python=.*", "python=/nonexistent/python", launcher.read_text()))
+    with trusted.interactive({"Hello": ["Good morning."]}) as terminal:
+        terminal.say("Hello")
+        terminal.wait("Good morning.")
+        assert "Memory is off" in terminal.screen() and "~/.memkit/bin/memkit" in terminal.screen()
