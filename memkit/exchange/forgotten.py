@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from memkit.exchange import merging, moves
 from memkit.exchange.marks import ForgottenMark
 from memkit.exchange.remote import Files
-from memkit.folder.note import Evidence, Note
-from memkit.knowledge import confidence, notefile
+from memkit.folder.note import Evidence
+from memkit.knowledge import forgetting, notefile
 from memkit.knowledge.change import slug
 from memkit.store import journal
 from memkit.store.memory import Memory
@@ -107,17 +107,9 @@ def without_quotes(memory: Memory, local: Files, merged: Files) -> Files:
         note = merging.parsed(path, content)
         if not note:
             continue
-        kept = note._replace(evidence=[entry for entry in note.evidence if entry not in unwanted or entry in spared])
-        if note.maturity == "established" and len(kept.evidence) < len(note.evidence):
-            kept = kept._replace(maturity=confidence.earned_maturity(note.type, kept.evidence))
+        kept = forgetting.without_evidence(note, lambda entry: entry in unwanted and entry not in spared)
         cleaned[path] = merging.edited(content, note, kept)
     return cleaned
-
-
-def _unlinked(note: Note, ids: set[str]) -> Note:
-    if note.superseded_by in ids:
-        note = note._replace(superseded_by="")
-    return note._replace(supersedes=[id for id in note.supersedes if id not in ids])
 
 
 def without_links(memory: Memory, local: Files, merged: Files) -> Files:
@@ -131,7 +123,7 @@ def without_links(memory: Memory, local: Files, merged: Files) -> Files:
         if content == local.get(path):
             continue
         if note := merging.parsed(path, content):
-            absent = {*note.supersedes, note.superseded_by} - present
+            absent = {*note.supersedes, *note.compatible, note.superseded_by} - present
             unwanted = {id for id in absent if digest(f"note {id}") in tombstones}
-            cleaned[path] = merging.edited(content, note, _unlinked(note, unwanted))
+            cleaned[path] = merging.edited(content, note, forgetting.without_links(note, unwanted))
     return cleaned

@@ -42,19 +42,28 @@ def _parsed(text: str) -> Note | None:
         return None
 
 
+def without_evidence(note: Note, unwanted: Callable[[Evidence], bool]) -> Note:
+    """A note that was established by that evidence alone is no longer established."""
+    kept = [entry for entry in note.evidence if not unwanted(entry)]
+    if note.maturity == "established" and len(kept) < len(note.evidence):
+        return note._replace(evidence=kept, maturity=confidence.earned_maturity(note.type, kept))
+    return note._replace(evidence=kept)
+
+
+def without_links(note: Note, ids: Collection[str]) -> Note:
+    return note._replace(
+        supersedes=[other for other in note.supersedes if other not in ids],
+        compatible=[other for other in note.compatible if other not in ids],
+        superseded_by="" if note.superseded_by in ids else note.superseded_by,
+    )
+
+
 def _without(text: str, unwanted: Callable[[Evidence], bool], ids: Collection[str] = ()) -> str:
     """A note's text without some evidence, and without links to the note that has had these ids."""
     note = _parsed(text)
     if not note:
         return text
-    cleaned = note._replace(
-        evidence=[entry for entry in note.evidence if not unwanted(entry)],
-        supersedes=[other for other in note.supersedes if other not in ids],
-        compatible=[other for other in note.compatible if other not in ids],
-        superseded_by="" if note.superseded_by in ids else note.superseded_by,
-    )
-    if note.maturity == "established" and len(cleaned.evidence) < len(note.evidence):
-        cleaned = cleaned._replace(maturity=confidence.earned_maturity(note.type, cleaned.evidence))
+    cleaned = without_links(without_evidence(note, unwanted), ids)
     keys = notefile.changed_keys(note, cleaned)
     return notefile.rewrite(text, "a note", keys) if keys else text
 

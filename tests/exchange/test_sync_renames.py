@@ -80,10 +80,11 @@ def test_a_cue_that_was_taken_back_stays_away(machines):
     assert converged(*order)["tabs"]["cues"] == ["indent", "go"]
 
 
-def test_a_link_does_not_bring_back_a_forgotten_title(machines):
+@pytest.mark.parametrize("link", ["--merge", "--compatible"])
+def test_a_link_does_not_bring_back_a_forgotten_title(machines, link):
     (desk, laptop), order = machines
     desk.run("forget", "wide-margins")
-    laptop.run("update", "tabs", "--merge", "wide-margins")
+    laptop.run("update", "tabs", link, "wide-margins")
     order[0].run("sync")
     order[1].run("sync")
     assert set(converged(*order)) == {"tabs"}
