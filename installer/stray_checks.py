@@ -13,7 +13,7 @@ from memkit.knowledge import index, unfit
 from memkit.store import journal, note_index, session_index
 from memkit.store.memory import Memory
 from memkit.store.note_index import PassedOver
-from memkit.text.clip import count
+from memkit.text.clip import count, first_few
 
 from .check import Check, failed, passed
 
@@ -87,7 +87,5 @@ def _passed_over(reasons: dict[str, PassedOver]) -> Iterator[Check]:
     for path, reason in sorted(reasons.items()):
         by_reason[reason].append(display_path(path))
     for reason, paths in by_reason.items():
-        named = ", ".join(paths[:_MOST_NAMED])
-        if len(paths) > _MOST_NAMED:
-            named += f" and {len(paths) - _MOST_NAMED} more"
+        named = first_few(paths, _MOST_NAMED)
         yield passed("not read as notes", f"{count(len(paths), reason)}: {named}. {_TO_MAKE_A_NOTE[reason]}")

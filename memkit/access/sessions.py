@@ -95,8 +95,10 @@ class VisibleSessions:
     def items(self, session: Session) -> list[Item]:
         return sessions.items_of(self._memory, session)
 
-    def first_item(self, session: Session, kinds: Sequence[ItemKind]) -> Item | None:
-        return sessions.first_item(self._memory, session, kinds)
+    def opening(self, session: Session) -> str:
+        """The request that the session began with, if there was one."""
+        first = sessions.first_item(self._memory, session, ["said", "plan", "script"])
+        return first.text if first else ""
 
     def last_item(self, session: Session, kind: ItemKind) -> Item | None:
         return sessions.last_item(self._memory, session, kind)

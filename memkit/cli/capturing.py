@@ -76,8 +76,7 @@ def _print_session(view: View, session: Session, as_json: bool) -> None:
 def _print_list(view: View, found: list[Session], limit: int, as_json: bool) -> None:
     results, lines = [], []
     for session in found[:limit]:
-        first = view.sessions.first_item(session, ["said", "plan", "script"])
-        opening = line(first.text, _OPENING_CHARS) if first else ""
+        opening = line(view.sessions.opening(session), _OPENING_CHARS)
         results.append({**session_json(view, session), "opening": opening})
         lines.append(f"{clock.date_of(session.ended)} {session.id} {project_label(session.project)}: {opening}")
     if len(found) > limit:

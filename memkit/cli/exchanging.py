@@ -17,7 +17,7 @@ from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.knowledge import naming, showing, team, team_copies
 from memkit.report import team_work
-from memkit.text.clip import count
+from memkit.text.clip import count, first_few
 
 _NAMED_PATHS = 5
 
@@ -89,13 +89,6 @@ def trust_command(
     console.report(as_json, {"trusted": view.walls.trusted, "results": [shown.to_json() for shown in results]}, lines)
 
 
-def _some_of(paths: list[str]) -> str:
-    named = ", ".join(paths[:_NAMED_PATHS])
-    if len(paths) > _NAMED_PATHS:
-        named += f" and {len(paths) - _NAMED_PATHS:,} more"
-    return named
-
-
 def _verdict(loss: losses.Loss, *, allow_deletions: bool, keep_notes: bool) -> losses.Verdict:
     if allow_deletions:
         return "delete"
@@ -105,7 +98,8 @@ def _verdict(loss: losses.Loss, *, allow_deletions: bool, keep_notes: bool) -> l
     gone_from, still_on = "this machine", "the remote"
     if loss.side == "remote":
         gone_from, still_on = still_on, gone_from
-    news = f"{count(len(loss.paths), 'note')} have gone from {gone_from} since the last sync: {_some_of(loss.paths)}."
+    named = first_few(loss.paths, _NAMED_PATHS)
+    news = f"{count(len(loss.paths), 'note')} have gone from {gone_from} since the last sync: {named}."
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
         raise MemkitError(
             f"{news}\nNothing was synced. `memkit sync --keep-notes` brings them back from {still_on}, and "
@@ -125,7 +119,7 @@ def _sync_lines(done: sync.Outcome) -> list[str]:
         (done.restored, "brought back"),
     ):
         if paths:
-            lines.append(f"{count(len(paths), 'note')} {what}: {_some_of(paths)}.")
+            lines.append(f"{count(len(paths), 'note')} {what}: {first_few(paths, _NAMED_PATHS)}.")
     if done.changes:
         commands = " and ".join(f"`memkit undo {id}`" for id in done.changes)
         lines.append(f"To take back what was received, run {commands}.")

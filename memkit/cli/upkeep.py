@@ -17,7 +17,7 @@ from memkit.hosts import caller
 from memkit.knowledge import team_copies
 from memkit.store.changes import ChangeRecord
 from memkit.text import clock
-from memkit.text.clip import count, line
+from memkit.text.clip import count, first_few, line
 from memkit.upkeep import chores, dreams, headless, undo, undo_choice, worklist
 from memkit.upkeep.worklist import Finding, Kind
 
@@ -100,9 +100,7 @@ def dream_command(
 
 
 def _change_line(change: ChangeRecord) -> str:
-    notes = ", ".join(change.notes[:_NOTES_PER_CHANGE])
-    if len(change.notes) > _NOTES_PER_CHANGE:
-        notes += f" and {len(change.notes) - _NOTES_PER_CHANGE:,} more"
+    notes = first_few(list(change.notes), _NOTES_PER_CHANGE)
     marks: list[str] = [change.author]
     if change.batch:
         marks.append(change.batch)

@@ -80,20 +80,7 @@ def _print_saved(view: View, saved: Saved, as_json: bool) -> None:
     console.report(as_json, data, lines)
 
 
-def _as_the_persons(view: View, saved: Saved) -> Saved:
-    """What the person adds, or asks to have changed, needs nobody's approval."""
-    if saved.outcome not in ("added", "proposed"):
-        return saved
-    from memkit.knowledge import verdicts  # most calls are an agent's
-
-    guard = saved.note.guard
-    note = verdicts.confirm(view, saved.note, guard.proposed_mode if guard else None)
-    if saved.outcome == "added" and not guard:
-        return saved._replace(note=note)
-    return Saved(note, "updated" if note.revises else "added", similar=saved.similar)
-
-
-def _run(
+def _save_and_print(
     ctx: Context, save: Callable[[View, Request], Saved], request: Request, file: str | None, as_json: bool
 ) -> None:
     draft = _read_draft(ctx, file)
@@ -104,7 +91,9 @@ def _run(
     by_person = not (request.quotes or request.refs or request.skill) and caller.is_person()
     saved = save(view, request._replace(batch=dreams.batch(view), by_person=by_person))
     if by_person:
-        saved = _as_the_persons(view, saved)
+        from memkit.knowledge import verdicts  # most calls are an agent's
+
+        saved = verdicts.confirm_own_save(view, saved)
     warnings = delivery.warnings_for(view, saved.note) + team_copies.warnings_for(view, [saved.note])
     _print_saved(view, saved._replace(messages=[*saved.messages, *warnings]), as_json)
     if draft:
@@ -151,7 +140,7 @@ def add_command(
         reason=reason,
         skill=skill,
     )
-    _run(ctx, lambda view, whole: saving.add(view, note_type.lower(), whole), request, file, as_json)
+    _save_and_print(ctx, lambda view, whole: saving.add(view, note_type.lower(), whole), request, file, as_json)
 
 
 def update_command(
@@ -212,4 +201,4 @@ def update_command(
         reason=reason,
         skill=skill,
     )
-    _run(ctx, lambda view, whole: saving.update(view, " ".join(id), whole), request, file, as_json)
+    _save_and_print(ctx, lambda view, whole: saving.update(view, " ".join(id), whole), request, file, as_json)

@@ -10,7 +10,7 @@ from memkit.knowledge import forgetting, notefile
 from memkit.knowledge.change import slug
 from memkit.store import journal
 from memkit.store.memory import Memory
-from memkit.text.digests import digest, digest_bytes
+from memkit.text.digests import digest, digest_bytes, note_tombstone
 
 
 def _mark(path: str, content: bytes) -> ForgottenMark:
@@ -28,7 +28,7 @@ def _has_tombstones(content: bytes, tombstones: set[str]) -> bool:
     if not note:
         return False
     refs = {entry.ref for entry in note.evidence if entry.ref}
-    return digest(f"note {slug(note.title)}") in tombstones or bool(refs and refs <= tombstones)
+    return note_tombstone(slug(note.title)) in tombstones or bool(refs and refs <= tombstones)
 
 
 def since_last_sync(memory: Memory, last_synced: Files, local: Files) -> frozenset[ForgottenMark]:
@@ -43,7 +43,7 @@ def since_last_sync(memory: Memory, last_synced: Files, local: Files) -> frozens
     for path in last_synced.keys() - local.keys() - moves.between(last_synced, local).keys():
         id = notefile.id_of(path)
         content = last_synced[path]
-        is_forgotten = digest(f"note {id}") in tombstones or _has_tombstones(content, tombstones)
+        is_forgotten = note_tombstone(id) in tombstones or _has_tombstones(content, tombstones)
         if is_forgotten and not journal.has(memory, "change", id):
             found.update(ForgottenMark(name, digest_bytes(content)) for name in _names(path, content))
     return frozenset(found)
@@ -124,6 +124,6 @@ def without_links(memory: Memory, local: Files, merged: Files) -> Files:
             continue
         if note := merging.parsed(path, content):
             absent = {*note.supersedes, *note.compatible, note.superseded_by} - present
-            unwanted = {id for id in absent if digest(f"note {id}") in tombstones}
+            unwanted = {id for id in absent if note_tombstone(id) in tombstones}
             cleaned[path] = merging.edited(content, note, forgetting.without_links(note, unwanted))
     return cleaned

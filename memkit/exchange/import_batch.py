@@ -15,7 +15,7 @@ from memkit.store import changes, imports, journal
 from memkit.store.changes import ChangeRecord
 from memkit.store.session_index import Header
 from memkit.text import words
-from memkit.text.digests import digest
+from memkit.text.digests import note_tombstone
 from memkit.transcripts.items import Item
 
 
@@ -43,7 +43,7 @@ class Batch:
         return self._by_substance.get(_substance(note))
 
     def was_forgotten(self, note: Note) -> bool:
-        return journal.has(self._memory, "forgotten", digest(f"note {note.id or slug(note.title)}"))
+        return journal.has(self._memory, "forgotten", note_tombstone(note.id or slug(note.title)))
 
     def came_before(self, key: str, note: Note) -> bool:
         """What an undone import brought may come again, unless the person had it forgotten."""

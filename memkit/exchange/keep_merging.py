@@ -7,7 +7,7 @@ from memkit.exchange.topic_merging import Versions
 from memkit.folder import files
 from memkit.store.memory import KEEP_FILE
 from memkit.text import merging
-from memkit.text.redact import redact
+from memkit.text.redact import holds_secret
 
 _NAME = f"knowledge/{KEEP_FILE}"
 
@@ -19,7 +19,7 @@ class Merged(NamedTuple):
 
 def _text(content: bytes | None, name: str) -> str:
     text = files.decode(content or b"", name)
-    if redact(text) != text:
+    if holds_secret(text):
         raise MemkitError(f"{name} holds a secret. Take it out.")
     return "".join(f"{line}\n" for line in text.splitlines())
 

@@ -15,7 +15,7 @@ from memkit.knowledge import filing, notekeys, request, showing, topicfile, topi
 from memkit.text import jsontext, yamltext
 from memkit.text.clip import line
 from memkit.text.jsontext import JsonObject
-from memkit.text.redact import clean, printable, redact
+from memkit.text.redact import clean, holds_secret, printable, redact
 
 MAX_BYTES = 50_000_000
 _TOPIC_LINES = "topic_lines"
@@ -102,7 +102,7 @@ def _entry(written: str) -> Entry:
     if not isinstance(stated, dict):
         raise MemkitError("it is not a note")
     id = str(stated.pop("id", None) or "")
-    if not _USABLE_ID.fullmatch(id) or files.reserved(id) or id.lower() == "readme" or redact(id) != id:
+    if not _USABLE_ID.fullmatch(id) or files.reserved(id) or id.lower() == "readme" or holds_secret(id):
         id = ""
     body = redact(printable(str(stated.pop("body", None) or ""))).rstrip()
     lines = _topic_lines(stated.pop(_TOPIC_LINES, None) or {})

@@ -13,7 +13,7 @@ from memkit.exchange.withholding import Withholding
 from memkit.folder import files
 from memkit.knowledge import copies, index, notefile, topics
 from memkit.store.memory import KEEP_FILE
-from memkit.text.redact import redact
+from memkit.text.redact import holds_secret
 
 
 class Sides(NamedTuple):
@@ -63,9 +63,8 @@ def _is_text(content: bytes) -> bool:
     return True
 
 
-def holds_secret(content: bytes) -> bool:
-    text = files.decode(content, "a note")
-    return redact(text) != text
+def file_holds_secret(content: bytes) -> bool:
+    return holds_secret(files.decode(content, "a note"))
 
 
 def _conflict_copies(view: View, sides: Sides) -> set[str]:
@@ -149,7 +148,7 @@ def _topic_privacy(rules: Withholding, withheld: Files, recalled: list[str], sha
 
 
 def _private(rules: Withholding, found: Files) -> Files:
-    return {path: content for path, content in found.items() if holds_secret(content) or rules.of_note(content)}
+    return {path: content for path, content in found.items() if file_holds_secret(content) or rules.of_note(content)}
 
 
 def _recalled(view: View, marks: frozenset[ClientMark], notes: Sides, withheld: Files) -> list[str]:

@@ -10,7 +10,7 @@ from memkit.folder import files, git
 from memkit.knowledge import index, topics
 from memkit.store.memory import KEEP_FILE, Memory
 from memkit.text.clip import line
-from memkit.text.redact import redact
+from memkit.text.redact import holds_secret, redact
 
 Files = dict[str, bytes]  # by path from `knowledge/`, with forward slashes
 Edits = dict[str, bytes | None]  # the same, with None for a file that goes
@@ -96,7 +96,7 @@ class Remote:
             url = self._known_url()
         elif os.path.exists(url):
             url = os.path.abspath(url)
-        if redact(url) != url or url.startswith("-"):
+        if holds_secret(url) or url.startswith("-"):
             raise MemkitError("That URL holds a credential, or is not a URL. Use SSH or git's credential helper.")
         self._git("init", "--bare", "--quiet")
         self._git("config", "remote.origin.url", url)

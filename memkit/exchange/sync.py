@@ -94,7 +94,7 @@ def _receive(view: View, local: Files, plan: Plan) -> list[str]:
     for path, content in plan.incoming.items():
         if path in plan.forgotten:
             forgotten[path] = content
-        elif planning.holds_secret(local.get(path, b"")):
+        elif planning.file_holds_secret(local.get(path, b"")):
             inexact[path] = content
         else:
             scopes = [withholding.scope_of(version) for version in (content, local.get(path)) if version]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.knowledge import topicfile, topics
-from memkit.text.redact import redact
+from memkit.text.redact import holds_secret, redact
 
 _START_OF_ENTRY = re.compile(r"^(?=[^\s-])", re.MULTILINE)
 _LAST_BLANK_LINES = re.compile(r"(?<=\n)\s*\Z")
@@ -93,7 +93,7 @@ def _is_clients(key: _Key, privacy: Privacy) -> bool:
 
 
 def _never_shared(entries: _Entries, privacy: Privacy) -> set[_Key]:
-    return {key for key, text in entries.items() if _is_clients(key, privacy) or redact(text) != text}
+    return {key for key, text in entries.items() if _is_clients(key, privacy) or holds_secret(text)}
 
 
 def _comments_above(entries: _Entries, keys: set[_Key]) -> set[_Key]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 from memkit.folder import strays
 from memkit.store import journal
 from memkit.store.memory import Memory
-from memkit.text.digests import digest
+from memkit.text.digests import note_tombstone
 
 Reader = Callable[[str], bytes | None]
 
@@ -31,7 +31,7 @@ def _was_taken_back(memory: Memory, path: str) -> bool:
     from memkit.store import changes  # every session start looks for copies, and few find one
 
     id = _stem(path)
-    if journal.has(memory, "forgotten", digest(f"note {id}")):
+    if journal.has(memory, "forgotten", note_tombstone(id)):
         return True
     history = changes.of_note(memory, id)
     return bool(history) and history[-1].action == "undo"

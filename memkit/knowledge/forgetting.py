@@ -18,7 +18,7 @@ from memkit.store import journal, lineage, notes, problems, purging, session_log
 from memkit.store.memory import Memory
 from memkit.store.purging import Purge
 from memkit.text import words
-from memkit.text.digests import digest
+from memkit.text.digests import digest, note_tombstone
 
 MIN_BODY_WORDS = 8  # a body's short lines are commands and stock phrases
 _SHORTEST_START = 4  # of a session's id, where a person has written it into a note
@@ -128,7 +128,7 @@ def forget_note(memory: Memory, target: Note) -> Forgotten:
         phrases = _phrases_of(versions, past.ids)
         found = forgotten_items.of_note(memory, versions, phrases)
         # The tombstones are committed first, so that a crash cannot let capture bring anything back.
-        journal.record(memory, "forgotten", [*(digest(f"note {id}") for id in sorted(past.ids)), *sorted(found.refs)])
+        journal.record(memory, "forgotten", [*(note_tombstone(id) for id in sorted(past.ids)), *sorted(found.refs)])
 
     with memory.folder_lock():
         namesakes = notes.find(memory, notes.NoteFilter(ids=sorted(past.ids), own=True))

@@ -9,7 +9,7 @@ from memkit.errors import MemkitError
 from memkit.folder.guard import PATTERN_KEYS, Guard, guard_from_json
 from memkit.knowledge import filing, notekeys
 from memkit.text import dates
-from memkit.text.redact import printable, redact
+from memkit.text.redact import holds_secret, printable, redact
 
 MAX_TITLE_CHARS = 300
 MAX_BODY_CHARS = 100_000
@@ -112,7 +112,7 @@ def guard_after(current: Guard | None, requested: Guard) -> Guard:
 
 def _check_guard(guard: Guard) -> None:
     for key in PATTERN_KEYS:
-        if any(redact(pattern) != pattern for pattern in getattr(guard, key)):
+        if any(holds_secret(pattern) for pattern in getattr(guard, key)):
             raise MemkitError(f"The guard's {key} looks like a secret. Match its shape, not its value.")
     for pattern in guard.content:
         try:

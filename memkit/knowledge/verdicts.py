@@ -10,6 +10,7 @@ from memkit.folder.kinds import GUARD_MODES, GuardMode
 from memkit.folder.note import Note
 from memkit.knowledge import confidence, confinement, exceptions, filing, lookup, notefile, principles, rules, team
 from memkit.knowledge.change import Change, require_own
+from memkit.knowledge.proposals import Saved
 from memkit.knowledge.request import Request, checked
 from memkit.store import journal
 from memkit.text import clock
@@ -146,6 +147,17 @@ def confirm(view: View, note: Note, mode: GuardMode | None = None) -> Note:
         change.supersede(replaced, confirmed)
         change.commit("person", "confirm")
     return change.result(note)
+
+
+def confirm_own_save(view: View, saved: Saved) -> Saved:
+    """What the person adds, or asks to have changed, needs nobody's approval."""
+    if saved.outcome not in ("added", "proposed"):
+        return saved
+    guard = saved.note.guard
+    note = confirm(view, saved.note, guard.proposed_mode if guard else None)
+    if saved.outcome == "added" and not guard:
+        return saved._replace(note=note)
+    return Saved(note, "updated" if note.revises else "added", similar=saved.similar)
 
 
 def as_it_stands(view: View, note: Note) -> Note:

@@ -8,7 +8,7 @@ from memkit.folder.kinds import GLOBAL
 from memkit.folder.note import Note
 from memkit.folder.projects import scope_label
 from memkit.knowledge import filing
-from memkit.text.clip import count, line
+from memkit.text.clip import count, first_few, line
 
 _MOST_TITLES = 20  # in each section
 _MOST_NAMES = 15
@@ -20,12 +20,9 @@ class Section(NamedTuple):
     notes: list[Note]  # in the order in which they earn room in the brief
 
 
-def _tally(names: list[str]) -> str:
-    counts = Counter(names)
-    told = ", ".join(f"{name} ({number:,})" for name, number in counts.most_common(_MOST_NAMES))
-    if len(counts) > _MOST_NAMES:
-        told += f" and {len(counts) - _MOST_NAMES:,} more"
-    return told
+def _with_counts(names: list[str]) -> str:
+    counted = [f"{name} ({number:,})" for name, number in Counter(names).most_common()]
+    return first_few(counted, _MOST_NAMES)
 
 
 def _entry(note: Note) -> str:
@@ -44,7 +41,7 @@ def _section_lines(section: Section) -> list[str]:
     lines = [f"{section.heading} ({len(section.notes):,}):", *map(_entry, section.notes[:_MOST_TITLES])]
     if rest := section.notes[_MOST_TITLES:]:
         topics = [name for note in rest for name in filing.names_in(note) or ["no topic"]]
-        lines.append(f"And {len(rest):,} more, under: {_tally(topics)}.")
+        lines.append(f"And {len(rest):,} more, under: {_with_counts(topics)}.")
     return lines
 
 
@@ -68,10 +65,10 @@ def lines(view: View, notes: list[Note]) -> list[str]:
     others = [note for note in active if (note.scope, note.id) not in ranks]
     sections = [*_sections(here), Section("Set aside here", [note for note in others if note.scope in view.scopes])]
 
-    found = [f"{count(len(active), 'note')}: {_tally([note.type for note in active])}."]
+    found = [f"{count(len(active), 'note')}: {_with_counts([note.type for note in active])}."]
     for section in sections:
         if section.notes:
             found += ["", *_section_lines(section)]
     if elsewhere := [scope_label(note.scope) for note in others if note.scope not in view.scopes]:
-        found += ["", f"Elsewhere: {_tally(elsewhere)}."]
+        found += ["", f"Elsewhere: {_with_counts(elsewhere)}."]
     return [*found, "", "For more: `memkit topics NAME`, `memkit list --project NAME`, or the page of `memkit report`."]

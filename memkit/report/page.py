@@ -43,9 +43,7 @@ def _sessions(view: View) -> list[_ListedSession]:
     for session in view.sessions.find():
         if session.row in excluded:
             continue
-        opening = ""
-        if first := view.sessions.first_item(session, ["said", "plan", "script"]):
-            opening = line(first.text, _OPENING_CHARS)
+        opening = line(view.sessions.opening(session), _OPENING_CHARS)
         date = clock.date_of(session.ended)
         command = page_notes.command_line("sessions", session.id)
         listed.append(_ListedSession(session.id, session.host, session.project, session.branch, date, opening, command))

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from memkit.store import versions
 from memkit.store.versions import FileChange
 from memkit.text import jsontext
-from memkit.text.digests import digest
+from memkit.text.digests import digest, note_tombstone
 from memkit.text.jsontext import JsonObject
 
 FREE_TEXTS = ("reason", "summary")  # of an event. `forget` blanks them.
@@ -39,12 +39,12 @@ def _without_forgotten(event: JsonObject, tombstones: Tombstones) -> JsonObject:
     def was_forgotten_since(*digests: str) -> bool:
         return any(one in tombstones and tombstones[one] >= str(event["time"]) for one in digests)
 
-    gone = [key for key in map(str, event["keys"]) if was_forgotten_since(digest(f"note {key}"), digest(key))]
+    gone = [key for key in map(str, event["keys"]) if was_forgotten_since(note_tombstone(key), digest(key))]
 
     def gives_away(file: FileChange) -> bool:
         id = posixpath.splitext(posixpath.basename(file.path))[0]
         text = f"{file.before.text}\n{file.after.text}"
-        if was_forgotten_since(digest(f"note {id}")) or any(key in text for key in gone):
+        if was_forgotten_since(note_tombstone(id)) or any(key in text for key in gone):
             return True
         return any(was_forgotten_since(source, digest(source)) for source in re.findall(_SOURCE_OF_A_QUOTE, text))
 

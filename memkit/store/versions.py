@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memkit.folder import files
 from memkit.text.digests import digest_bytes
 from memkit.text.jsontext import JsonObject
-from memkit.text.redact import redact
+from memkit.text.redact import holds_secret, redact
 
 
 class Version(NamedTuple):
@@ -29,7 +29,7 @@ def pack(content: bytes | None) -> object:
     if content is None:
         return None
     text = files.decode(content, "a note")
-    if redact(text) != text:
+    if holds_secret(text):
         return {"redacted": redact(text), "digest": digest_bytes(content)}
     try:
         return content.decode()

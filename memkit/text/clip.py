@@ -38,3 +38,11 @@ def count(number: int, noun: str) -> str:
     if number == 1:
         return f"{number} {noun}"
     return f"{number:,} {noun}s"
+
+
+def first_few(names: list[str], most: int) -> str:
+    """The first names with commas between them, as in "a, b and 3 more"."""
+    named = ", ".join(names[:most])
+    if len(names) > most:
+        named += f" and {len(names) - most:,} more"
+    return named

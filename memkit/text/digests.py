@@ -12,3 +12,8 @@ def digest_bytes(data: bytes) -> str:
     import hashlib  # it loads OpenSSL, which the prompt and tool hooks seldom need
 
     return hashlib.blake2b(data, digest_size=_DIGEST_BYTES).hexdigest()
+
+
+def note_tombstone(id: str) -> str:
+    """The key by which the journal remembers that a note was forgotten, without holding its id."""
+    return digest(f"note {id}")

@@ -141,6 +141,11 @@ def redact(text: str) -> str:
     return text
 
 
+def holds_secret(text: str) -> bool:
+    """Whether `redact` would take anything out."""
+    return redact(text) != text
+
+
 def printable(text: str) -> str:
     """Valid Unicode with plain line ends and no terminal codes."""
     if "\x1b" in text:
