@@ -22,6 +22,10 @@ def response(actor="human_response", **fields):
     return event("human_response.recorded", toolCallId="c", actor=actor, response=fields)
 
 
+def expanded(shown):
+    return user(shown, transformedContent="A prompt that the host wrote.")
+
+
 PUSH, ASK = call("bash", {"command": "git push"}), call("ask_user", {"message": "Which one?"})
 PLAN = call("exit_plan_mode", {"summary": "Use one table."})
 ANSWERED = result(content="User responded: duckdb")
@@ -43,6 +47,12 @@ LATER = {
     ),
     "skill": ([event("skill.invoked", name="ship"), user("/ship never on Fridays")], ["never on Fridays"]),
     "path": ([event("skill.invoked", name="ship"), user("/tmp is never safe")], ["/tmp is never safe"]),
+    "built-in command": ([expanded("/init"), expanded("/chronicle tips")], ["tips"]),
+    "a command's label": ([expanded("Fleet deployed: use tabs"), expanded("Review: a: b")], ["use tabs", "a: b"]),
+    "a label alone": ([expanded("Review: my code changes"), expanded("Fleet deployed")], []),
+    "a label after a notice": ([expanded("Log in to search.\n\nResearching: tabs")], ["tabs"]),
+    "typed like a label": ([user("Review: tabs", transformedContent="<now/>\n\nReview: tabs")], ["Review: tabs"]),
+    "rewritten on the way": ([expanded("/etc/hosts is never to be edited")], ["/etc/hosts is never to be edited"]),
     "rejection": ([PUSH, denial("never push there"), result(success=False, error=REJECTED)], ["never push there"]),
     "older rejection": ([PUSH, result(success=False, error=REJECTED)], ["never push there"]),
     "a subagent's call rejected": ([denial("not that file", agent="a")], ["not that file"]),

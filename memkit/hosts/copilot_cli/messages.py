@@ -101,6 +101,9 @@ class Messages:
         if self._skill and words.split()[:1] == [f"/{self._skill}"]:
             via = "command"
             words = words.removeprefix(f"/{self._skill}").strip()
+        elif (arguments := prompts.command_arguments(words, text_in(data, "transformedContent"))) is not None:
+            via = "command"
+            words = arguments
         self._waiting.append(_Prompt(key, words, via))
         if self._sender_is_known:
             self.release()
