@@ -55,12 +55,15 @@ def main(*, block_on_stderr: bool = False) -> None:
 
 def _run(adapter: Adapter, name: EventName, arguments: list[str], memory: Memory) -> Output:
     call = Call(name, arguments, _read_payload(memory), memory)
+    event = None
     try:
-        reply = _reply(adapter, call)
+        event = adapter.receive(call)
+        reply = _reply(event, call)
     except BusyError:
-        return Output("")
+        reply = _without_memory(event)
     except Exception as error:  # noqa: BLE001
-        reply = _report_failure(call, error)
+        notice = _report_failure(call, error)
+        reply = _without_memory(event)._replace(notice=notice)
     return adapter.respond(call, reply)
 
 
@@ -82,8 +85,7 @@ def _read_payload(memory: Memory) -> JsonObject:
     return {}
 
 
-def _reply(adapter: Adapter, call: Call) -> Reply:
-    event = adapter.receive(call)
+def _reply(event: Event | None, call: Call) -> Reply:
     if event is None:
         return Reply()
     if os.environ.get("MEMKIT_RUN"):
@@ -128,7 +130,16 @@ def _log_failure(memory: Memory, name: str, error: Exception) -> None:
     problems.log(memory, f"{name} hook: {''.join(traceback.format_exception(error))}")
 
 
-def _report_failure(call: Call, error: Exception) -> Reply:
+def _without_memory(event: Event | None) -> Reply:
+    if event is None or event.name != "pre-tool":
+        return Reply()
+    from . import pre_tool
+
+    return pre_tool.without_memory(event)
+
+
+def _report_failure(call: Call, error: Exception) -> str:
+    """Returns the notice for the person, if this event gives one."""
     from memkit.store import problems
     from memkit.text.redact import clean
 
@@ -136,5 +147,5 @@ def _report_failure(call: Call, error: Exception) -> Reply:
     if call.name in ("stop", "session-end"):
         problems.capture_failed(call.memory, str(error))
     if call.name == "session-start":
-        return Reply(notice=f"Memory is not working: {clean(str(error), _MAX_NOTICE_CHARS)}")
-    return Reply()
+        return f"Memory is not working: {clean(str(error), _MAX_NOTICE_CHARS)}"
+    return ""

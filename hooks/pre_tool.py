@@ -35,3 +35,11 @@ def run(event: Event, view: View) -> Reply:
     context.add_reminders(notes)
     context.add_topics(topics)
     return Reply(context=context.text)
+
+
+def without_memory(event: Event) -> Reply:
+    """The call goes ahead unguarded, unless it is one of the person's commands. On some hosts nothing else asks."""
+    if not event.host.hook_can_ask:
+        return Reply()
+    verdict = enforce.without_memory(shell.commands(event.action.command, event.action.syntax))
+    return Reply(stop=verdict.stop, reason=verdict.reason)

@@ -71,6 +71,17 @@ def _persons_command(commands: list[list[str]]) -> str:
     return ""
 
 
+def _ask_about(name: str) -> Verdict:
+    return Verdict("ask", f"[memkit] `memkit {name}` is the user's to decide. {NEEDS_APPROVAL}")
+
+
+def without_memory(commands: list[list[str]]) -> Verdict:
+    """When the guards cannot be read, the person's commands are still known."""
+    if name := _persons_command(commands):
+        return _ask_about(name)
+    return Verdict()
+
+
 def before(
     view: View,
     action: Action,
@@ -98,7 +109,7 @@ def before(
     # The host's own `ask` rules see only the plain form, not `/path/to/memkit confirm` or `python -m memkit confirm`.
     if host_asks_if_plain and action.command.lstrip().startswith(f"memkit {name}"):
         return verdict
-    return Verdict("ask", f"[memkit] `memkit {name}` is the user's to decide. {NEEDS_APPROVAL}")
+    return _ask_about(name)
 
 
 def _digest(action: Action) -> str:

@@ -26,6 +26,14 @@ def test_nothing_is_approved_unless_the_person_chose_that_and_then_guards_come_f
     assert home.log == ""
 
 
+def test_the_persons_commands_ask_even_when_the_hook_fails(home):
+    home.configure("brief_chars: [")
+    home.drop_cache()  # which holds the last settings that could be read
+    lines = ["memkit confirm x", "cd docs && memkit forget x --yes", "memkit list", "make"]
+    assert [decision(before_command(home, line)) for line in lines] == ["ask", "ask", None, None]
+    home.expect_traceback("not valid YAML")
+
+
 def test_a_write_to_the_memory_asks_but_a_draft_is_left_to_the_host(home):
     paths = [home.memory / "knowledge/preferences/x.md", "../../.memkit/config.yaml", home.memory / "drafts/x.md", "x"]
     replies = [answer(home, "preToolUse", toolName="create", toolArgs={"path": str(path)}) for path in paths]
@@ -69,6 +77,23 @@ def test_only_the_persons_part_of_a_prompt_brings_reminders(home):
     assert context(home, "userPromptSubmitted", prompt="<system_notification>refund webhook") == ""
     assert context(home, "userPromptSubmitted", prompt="Fix the refund webhook", **SUBAGENT) == ""
     asked = skill.format("Ship it.\n\nARGUMENTS: fix the refund webhook")
+    assert "It is replayed." in context(home, "userPromptSubmitted", prompt=asked)
+    assert home.log == ""
+
+
+@pytest.mark.parametrize(
+    "expanded",
+    [
+        "The user has requested a code review via the /review command. {own}\n\nAdditional instructions: {words}",
+        "You are now in fleet mode. {own}\n\nUser request: {words}",
+        "<orchestrator_constraint>\nresearch on the following topic:\n\n**{words}**\n\n{own}",
+    ],
+)
+def test_what_a_built_in_command_writes_brings_no_reminder_and_is_not_to_be_saved(home, expanded):
+    home.note("corrections/refunds", REFUNDS)
+    own = "From now on, never skip the refund webhook."
+    assert context(home, "userPromptSubmitted", prompt=expanded.format(own=own, words="the header")) == ""
+    asked = expanded.format(own="Go.", words="the refund webhook")
     assert "It is replayed." in context(home, "userPromptSubmitted", prompt=asked)
     assert home.log == ""
 

@@ -229,6 +229,32 @@ def test_a_required_command_sends_the_agent_back_once_in_words_that_are_not_the_
     assert [text for kind, text in home.story(session["session"]) if kind == "said"] == ["Add a module", "Thanks"]
 
 
+def test_what_built_in_commands_write_is_not_the_persons(home, copilot):
+    commands = ["/init", "/security-review", "/review the tabs", "/research tab widths", "/fleet fix the tabs"]
+    with copilot.interactive({}) as terminal:
+        for turns, command in enumerate(commands, start=1):
+            terminal.say(command)
+            wait_for(lambda turns=turns: recorded(home).count('"hookType":"agentStop"') >= 2 * turns, terminal.screen)
+    assert "This message may hold a correction" not in copilot.sent()
+    home.run("capture")
+    (session,) = home.json("sessions")["results"]
+    said = [text for kind, text in home.story(session["session"]) if kind == "said"]
+    assert said == ["the tabs", "tab widths", "fix the tabs"]
+
+
+def test_the_persons_command_does_not_run_under_allow_all_though_the_settings_are_broken(home, unpacked):
+    copilot = Copilot(home, unpacked)  # the fixture expects an empty log
+    home.run("install", "--target", "copilot-cli")
+    home.note("preferences/tabs", "# Indent with tabs")
+    home.configure("brief_chars: [")
+    home.drop_cache()
+    copilot.headless(
+        "Drop that", [bash("memkit forget tabs --yes; touch flag"), bash("mkdir other"), "Ok."], "--allow-all"
+    )
+    assert [path.name for path in home.project.iterdir()] == ["other"]
+    home.expect_traceback("not valid YAML")
+
+
 def test_a_headless_prompt_is_not_the_persons_and_starts_no_learning(home, copilot):
     home.conversation("earlier", days_ago=0).says("We never deploy on Fridays, because support is away")
     home.configure("learn_at_items: 1")
