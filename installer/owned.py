@@ -1,6 +1,7 @@
 """JSON files of hooks that are wholly memkit's. Each is known by its hook commands, since a host may rewrite it."""
 
 import json
+from collections.abc import Callable
 
 from memkit.errors import MemkitError
 from memkit.folder import files
@@ -23,7 +24,12 @@ def commands_in(value: object) -> list[str]:
     return []
 
 
-def install(plan: Plan, file: str, value: JsonObject) -> None:
+def _any_json(content: bytes) -> bool:
+    return True
+
+
+def install(plan: Plan, file: str, value: JsonObject, *, host_reads: Callable[[bytes], bool] = _any_json) -> None:
+    """A changed file is kept if it still has memkit's commands. `host_reads` is for a host that asks more of it."""
     path = plan.path(file)
     text = json.dumps(value, indent=2, ensure_ascii=False) + "\n"
     found = files.read(path)
@@ -31,7 +37,7 @@ def install(plan: Plan, file: str, value: JsonObject) -> None:
         raise MemkitError(f"{display_path(path)} exists and is not memkit's. Rename it.")
     if found is None or found == text.encode() or _is_as_written(plan, file, found):
         plan.put(path, text.encode())
-    elif _has_commands(found, commands_in(value)):
+    elif _has_commands(found, commands_in(value)) and host_reads(found):
         plan.keep(path, "changed by you or by the host, and its hooks are in order")
         return
     else:

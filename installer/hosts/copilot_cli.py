@@ -1,5 +1,6 @@
 """Copilot CLI: a file of hooks that is wholly memkit's, with instructions, agents and skills beside it."""
 
+import codecs
 import json
 import os
 import re
@@ -37,9 +38,11 @@ EVENTS = {
     "sessionEnd": Registration("session-end", timeout_seconds=5),
 }
 _HOOKS = "hooks/memkit.json"
+_VERSION = 1  # of the format of a file of hooks
 _STEERING = "instructions/memkit.instructions.md"
 _SETTINGS = ("settings.json", "config.json")
 _PROJECT_SETTINGS = (".github/copilot/settings.json", ".github/copilot/settings.local.json")
+_STRING_OR_COMMENT = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
 
 _ANSWER_ONCE = (
     "Copilot CLI will ask before the first `memkit` command in each folder. Answer \"Yes, and don't ask again for "
@@ -73,7 +76,14 @@ def _hook(memory: Memory, registration: Registration, *, pre_approve: bool) -> J
 
 def _hooks_file(memory: Memory, *, pre_approve: bool) -> JsonObject:
     hooks = {trigger: [_hook(memory, one, pre_approve=pre_approve)] for trigger, one in EVENTS.items()}
-    return {"version": 1, "hooks": hooks}
+    return {"version": _VERSION, "hooks": hooks}
+
+
+def _host_reads(content: bytes) -> bool:
+    """It passes over a file with a byte order mark or another version in silence."""
+    if content.startswith(codecs.BOM_UTF8):
+        return False
+    return jsonedit.parse(content, _HOOKS).get("version", _VERSION) == _VERSION
 
 
 def _as_agent(agent: shipped.Shipped) -> shipped.Shipped:
@@ -90,7 +100,7 @@ def _sets(path: str, key: str, value: str) -> bool:
     if not os.path.isfile(path):
         return False
     text = (files.read(path) or b"").decode("utf-8", "replace")
-    without_comments = re.sub(r"(?m)^\s*//.*", "", text)
+    without_comments = _STRING_OR_COMMENT.sub(r"\1", text)
     return re.search(rf'"{key}"\s*:\s*{value}', without_comments) is not None
 
 
@@ -121,7 +131,7 @@ class CopilotCli:
         pre_approve = options.pre_approve
         if pre_approve is None:
             pre_approve = PRE_APPROVES in plan.record.owned.get(_HOOKS, "")
-        owned.install(plan, _HOOKS, _hooks_file(plan.memory, pre_approve=pre_approve))
+        owned.install(plan, _HOOKS, _hooks_file(plan.memory, pre_approve=pre_approve), host_reads=_host_reads)
         if pre_approve:
             plan.advice.append(_PRE_APPROVED)
         else:

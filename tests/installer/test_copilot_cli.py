@@ -60,11 +60,31 @@ def test_a_comment_disables_the_hooks_so_doctor_names_it_and_install_mends_it(ho
     assert json.loads(path.read_text())["version"] == 1
 
 
+@pytest.mark.parametrize(("old", "new"), [("{", "\ufeff{"), ('"version": 1', '"version": 2')])
+def test_valid_json_that_the_host_passes_over_fails_doctor_and_is_mended(home, old, new):
+    home.run(*INSTALL)
+    path = home.path / HOOKS
+    written = path.read_text()
+    path.write_text(written.replace(old, new, 1))
+    assert "hooks/memkit.json" in str(failures(home))
+    home.run(*INSTALL)
+    assert path.read_text() == written
+
+
+def test_a_longer_timeout_saved_with_crlf_is_kept(home):
+    home.run(*INSTALL)
+    path = home.path / HOOKS
+    edited = path.read_bytes().replace(b'"timeoutSec": 5', b'"timeoutSec": 20').replace(b"\n", b"\r\n")
+    path.write_bytes(edited)
+    home.run(*INSTALL)
+    assert path.read_bytes() == edited
+
+
 @pytest.mark.parametrize("file", [".copilot/settings.json", "work/shop/.github/copilot/settings.json"])
 def test_hooks_that_are_switched_off_are_named(home, file):
-    home.write(file, '// "disableAllHooks": true\n{}')
+    home.write(file, '{"a": 1 // "disableAllHooks": true\n/* "disableAllHooks": true */}')
     assert "disableAllHooks" not in home.run(*INSTALL)
-    home.write(file, '\ufeff// mine\r\n{"disableAllHooks": true}')
+    home.write(file, '\ufeff// mine\r\n{"url": "https://example.com", "disableAllHooks": true}')
     assert "disableAllHooks" in home.run(*INSTALL)
     assert "disableAllHooks" in str(failures(home))
 
