@@ -83,7 +83,8 @@ def _host_reads(content: bytes) -> bool:
     """It passes over a file with a byte order mark or another version in silence."""
     if content.startswith(codecs.BOM_UTF8):
         return False
-    return jsonedit.parse(content, _HOOKS).get("version", _VERSION) == _VERSION
+    version: object = jsonedit.parse(content, _HOOKS).get("version", _VERSION)
+    return version == _VERSION
 
 
 def _as_agent(agent: shipped.Shipped) -> shipped.Shipped:
