@@ -150,6 +150,13 @@ def test_commands_edits_plans_and_folders(home):
     assert places == [str(home.project), str(other)]
 
 
+def test_what_a_hook_adds_to_a_failed_command_is_not_its_error(home):
+    added = 'Tool "bash" succeeded. Additional guidance from postToolUse hooks:\nMind the style guide.'
+    failure = result(content=f"rejected\n<exited with exit code 1>\n\n{added}")
+    write(home, "s1", [start(home.project), user("Push it"), system(), PUSH, failure])
+    assert home.story()[-1] == ("failed", "git push\nrejected")
+
+
 def test_a_rewind_and_a_fork_count_once(home):
     first = [start(home.project), user("Never use tabs in this repo"), system(), reply()]
     write(home, "s1", [*first, user("Always squash your commits"), reply()])

@@ -21,6 +21,7 @@ _CONVERSATION = ("user.message", "assistant.message", "tool.execution_complete")
 _AFTER_SYSTEM_MESSAGE = ("assistant.turn_start", "assistant.message", "abort", "session.shutdown")
 _REJECTED = "denied-interactively-by-user"
 _PERSON = "human_response"
+_HOOKS_GUIDANCE = '\n\nTool "bash" succeeded. Additional guidance'  # what hooks add, also to a command that failed
 _QUESTION_TOOL = "ask_user"
 # Versions that have no events for these put them in the call's result.
 _FEEDBACK_IN_RESULT = "The user rejected this tool call. User feedback: "
@@ -99,7 +100,7 @@ class Records:
     def _read_result(self, key: str, data: JsonObject) -> None:
         call_id = data["toolCallId"]
         call = self._recorder.progress.calls.get(call_id)
-        output = text_in(data.get("result"), "content")
+        output = text_in(data.get("result"), "content").partition(_HOOKS_GUIDANCE)[0]
         error = text_in(data.get("error"), "message")
         if call and error.startswith(_FEEDBACK_IN_RESULT):
             self._read_rejection(key, call_id, error.removeprefix(_FEEDBACK_IN_RESULT), self._user)
