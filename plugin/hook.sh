@@ -35,15 +35,18 @@ is_setting_up() {
   [ ! -s "$lock/pid" ] || kill -0 "$(cat "$lock/pid")" 2>/dev/null
 }
 
-# It goes on after the session has ended.
+# It goes on after the session has ended. The host then kills a running hook with all its descendants, so the set-up
+# is started by a subshell that exits at once.
 start_set_up() {
   if [ -d "$lock" ] && ! is_setting_up; then
     rm -rf "$lock"
   fi
   mkdir -p "${lock%/*}" && mkdir "$lock" 2>/dev/null || return
   detach=$(command -v setsid || command -v nohup)
-  "$detach" sh "$root/plugin/set-up.sh" </dev/null >/dev/null 2>&1 &
-  echo $! >"$lock/pid"
+  (
+    "$detach" sh "$root/plugin/set-up.sh" </dev/null >/dev/null 2>&1 &
+    echo $! >"$lock/pid"
+  )
 }
 
 # Standard input as a JSON string.

@@ -5,10 +5,12 @@ import shutil
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from plugin_home import NAME, Plugin
-from scratch_home import REPOSITORY
+from real_host import wait_for
+from scratch_home import REPOSITORY, require
 
 from memkit.installer import origin
 from memkit.installer.hosts.claude_code import EVENTS
@@ -50,6 +52,7 @@ def test_without_python_the_person_is_told_what_to_install(fresh):
 
 
 def test_without_a_package_index_the_person_is_told_so(fresh):
+    fresh.path = f"{Path(sys.executable).parent}:{fresh.path}"
     with socket.socket() as refusing:
         refusing.bind(("127.0.0.1", 0))
         index = f"http://127.0.0.1:{refusing.getsockname()[1]}"
@@ -67,6 +70,22 @@ def test_one_set_up_runs_at_a_time_and_a_killed_one_is_taken_over(fresh):
         assert (fresh.lock / "pid").read_text() == str(other.pid)
     fresh.fire("SessionStart", background=True)
     assert "No Python" in fresh.told("UserPromptSubmit")
+
+
+def test_the_set_up_is_no_child_of_the_hook_that_waits_for_it(home, fresh):
+    """The host kills that hook's descendants when the session ends."""
+    fresh.hide_python()
+    require(Path("/proc/self").exists(), "/proc")
+    gate = home.write("gate", "")
+    home.write("tools/python3", f'#!/bin/sh\nwhile [ -e "{gate}" ]; do sleep 1; done; exit 1\n').chmod(0o755)
+    command = ["/bin/sh", fresh.root / "plugin/hook.sh", "follow"]
+    with subprocess.Popen(command, env=home.env | fresh.environment()) as hook:
+        try:
+            set_up = wait_for(lambda: (fresh.lock / "pid").exists() and (fresh.lock / "pid").read_text().strip())
+            status = Path("/proc", set_up, "status").read_text()
+        finally:
+            gate.unlink()
+    assert f"PPid:\t{hook.pid}\n" not in status
 
 
 @pytest.mark.parametrize("variable", ["MEMKIT_OFF", "MEMKIT_RUN"])
