@@ -52,7 +52,7 @@ class VisibleHeadings:
         return [heading for heading, _ in self.triggered("topic", [name])]
 
     def conflicts(self, scopes: Sequence[str] = ()) -> "list[Conflict]":
-        """Those between notes that both apply here, or that are both of these scopes."""
+        """The conflicts between notes that apply here. With `scopes`, those between notes of these scopes."""
         from memkit.store import conflicts  # only a hook that has something to say needs them
 
         if not scopes:
@@ -61,7 +61,7 @@ class VisibleHeadings:
         return conflicts.within(self._memory, [scope for scope in scopes if self._walls.sees_scope(scope)])
 
     def excepted_by(self, found: Sequence[Heading]) -> list[Heading]:
-        """The active notes that those of these which are of this place make, or made, an exception to."""
+        """The active notes that these notes make, or made, an exception to. Only notes of the scopes here count."""
         rows = [heading.row for heading in found if heading.scope in self._walls.scopes]
         wider = self.with_ids(headings.superseded_ids(self._memory, rows))
         return [heading for heading in wider if heading.status == "active"]
@@ -84,7 +84,7 @@ class VisibleHeadings:
         return headings.proposed_changes(self._memory, self._walls.scopes)
 
     def count_awaiting_verdict(self) -> int:
-        """As many as `memkit review` has, which sees every project's. It reads no note, so a hook can afford it."""
+        """How many notes `memkit review` would list, in all projects. It reads no note, so a hook can afford it."""
         return headings.count_awaiting_verdict(self._memory, clock.today())
 
     def best_by_terms(

@@ -50,7 +50,7 @@ class Judge:
         return list({folder, real, os.path.normpath(checkout.main + real.removeprefix(checkout.worktree))})
 
     def excludes(self, project: str, folder: str, checkout: Project | None = None) -> bool:
-        """The half of a verdict that capture needs."""
+        """Like `verdict`, without working out the clients, which capture does not need."""
         ids = self._names.with_shared_history(project)
         folders = self._spellings(folder, checkout)
         return any(pattern.covers(ids, folders) for pattern in self.exclusions)

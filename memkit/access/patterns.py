@@ -18,7 +18,7 @@ def _folded(text: str) -> str:
 
 
 def _holds(pattern: str, name: str) -> bool:
-    """Whether a name is the pattern's, or lies under it."""
+    """Whether a name matches the pattern, or lies under a name that does."""
     plain_start = pattern.partition("*")[0].partition("?")[0].partition("{")[0]
     if plain_start == pattern:
         return f"{name}/".startswith(f"{pattern}/")

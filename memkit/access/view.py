@@ -34,7 +34,7 @@ class View:
         """`session` is the host's id of the running session.
 
         An `unrestricted` view is for the person's commands. `classes` are those that the skill in force may read.
-        `project` is for one that is no longer in that folder, or was never on this machine.
+        Give `project` if it is no longer in that folder, or was never on this machine.
         """
         self.memory = memory
         self.cwd = cwd
@@ -84,7 +84,7 @@ class View:
             self.walls.reload()
 
     def record_excluded(self, project: Project, folder: str) -> None:
-        """Remember it for when the folder has gone: the whole checkout, unless only a part of that is excluded."""
+        """Record the excluded checkout, or its excluded part, so that it stays excluded after it is deleted."""
         from memkit.store import exclusions
 
         whole = self.walls.excludes_checkout(project, project.worktree)

@@ -41,7 +41,7 @@ class Walls:
 
     @property
     def judge(self) -> "Judge":
-        """It is loaded only where the settings have clients or exclusions."""
+        """Loaded on first use, since it is needed only when the settings have clients or exclusions."""
         if self._judge is None:
             from memkit.access.judging import Judge
 

@@ -1,4 +1,4 @@
-"""Whether a real quote backs what is done in its name."""
+"""Whether a verified quote supports the title, or the change, that it is given for."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ _RELATIVE_TIME = set(words.terms("last next today yesterday tomorrow week month 
 
 
 def doubt(memory: Memory, title: str, sentence: str) -> str:
-    """Why this sentence of the person's does not bear the title out, and what to do, if it does not."""
+    """Why the person's sentence does not support the title, and what to do about that. Empty if it does."""
     if negation.reverses(title, sentence):
         return (
             "the title says the opposite of it. Give a title that keeps its negation or lack of one, "
@@ -43,7 +43,11 @@ def _subject(note: Note) -> set[str]:
 
 
 def _bears_on(sentence: str, new: Note, old: Note) -> bool:
-    """It names the old note's subject, or states the new note and that is on the same subject or a change of mind."""
+    """Whether the sentence has to do with the old note.
+
+    It does if it names the old note's subject. It also does if it shares a term with the new title, and either shows a
+    change of mind or the two notes share a subject.
+    """
     said = _terms(sentence)
     if said & (_subject(old) | _terms(*_sentences(old.evidence))):
         return True

@@ -57,7 +57,7 @@ def _write(path: str, content: bytes | None) -> None:
 
 
 def _write_all_or_none(memory: Memory, record: ChangeRecord, changed: dict[str, FileChange]) -> None:
-    """If even taking it back fails, the change stays on record, so that `undo` can finish that."""
+    """If a write fails, restore the files. If that fails too, the change stays in the journal for `undo`."""
     written = []
     try:
         for path, file in changed.items():
@@ -84,7 +84,7 @@ class Change:
         return self._contents[path] if path in self._contents else files.read(path)
 
     def put(self, path: str, content: bytes | None) -> None:
-        """Have a file hold exactly this, or with None, go."""
+        """Set a file's whole content. None deletes the file."""
         self._contents[path] = content
 
     def show_only_in(self, scopes: Sequence[str]) -> None:

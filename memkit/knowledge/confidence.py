@@ -22,14 +22,18 @@ _LEVELS: dict[Maturity, _Level] = {
 }
 _GAP_LEFT_PER_SESSION = 0.6
 _TENTATIVE_HALF_LIFE_DAYS = 90
-_ESTABLISHED_LOSS, _ESTABLISHED_LOSS_DAYS = 0.15, 730  # the most that age takes, and how long that takes
+_ESTABLISHED_LOSS = 0.15  # the largest share of its confidence that an established note loses with age
+_ESTABLISHED_LOSS_DAYS = 730  # the age at which it has lost that much
 _KEPT_WHEN_OVERDUE = 0.8
 _KEPT_WHEN_PATHS_ARE_GONE = 0.7
 _SMALLEST_STEP = 0.005
 
 _RULE_WEIGHT = 0.05
-_CORRECTION_REPEAT_WEIGHT, _OTHER_REPEAT_WEIGHT, _MOST_REPEATS = 0.25, 0.1, 4
-_USE_WEIGHT, _USES_FOR_HALF = 0.1, 5
+_CORRECTION_REPEAT_WEIGHT = 0.25
+_OTHER_REPEAT_WEIGHT = 0.1
+_MOST_REPEATS = 4
+_USE_WEIGHT = 0.1
+_USES_FOR_HALF = 5  # of `_USE_WEIGHT`
 
 _SEEN_IN_SESSIONS = ("pattern", "workflow", "domain")
 

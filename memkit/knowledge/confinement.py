@@ -1,4 +1,4 @@
-"""What is learned at a client's stays the client's. Only the person can let it out."""
+"""What is learned in a client's projects stays in them. Only the person can give it a wider scope."""
 
 from collections.abc import Sequence
 
@@ -38,7 +38,7 @@ def with_scope(view: View, note: Note, scope: str) -> Note:
 
 
 def moved(view: View, note: Note, scope: str) -> Note:
-    """The note in that scope, or if that lies outside its client, asking for it."""
+    """The note with this scope. A scope outside the note's client is only proposed."""
     if leaves(view, scope, view.walls.owners(note.scope)):
         return note._replace(proposed_scope=scope)
     if scope == note.scope:

@@ -19,10 +19,8 @@ def _can_apply_together(first: Titled, second: Titled) -> bool:
 
 def _partners(memory: Memory, note: Titled) -> list[Titled]:
     counts = headings.term_counts(memory, words.terms(note.title))
-    shared = sorted((term for term in counts if counts[term] > 1), key=lambda term: (counts[term], term))
-    candidates = {
-        other for term in shared[: pairs.RARE_TERMS] for other in conflicts.with_term(memory, term, pairs.NEIGHBOURS)
-    }
+    rarest = pairs.rarest_shared(counts.keys(), counts)
+    candidates = {other for term in rarest for other in conflicts.with_term(memory, term, pairs.NEIGHBOURS)}
     return [
         other
         for other in candidates - {note}

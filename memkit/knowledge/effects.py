@@ -128,23 +128,23 @@ def _plan_differences(note: Note, plan: Confirmation) -> list[Difference]:
 
 def _revision_summary(old: Note, new: Note) -> str:
     changed = [difference.what for difference in differences(old, new)]
-    wishes = []
+    requests = []
     if ALWAYS in filing.names_in(old) and ALWAYS not in filing.names_in(new):
-        wishes.append(f"take it out of `{ALWAYS}`")
+        requests.append(f"take it out of `{ALWAYS}`")
         changed.remove("topics")
     if "scope" in changed:
-        wishes.append(f"make it apply {_where(new.scope)}")
+        requests.append(f"make it apply {_where(new.scope)}")
         changed.remove("scope")
     if old.guard and not new.guard:
-        wishes.append("remove its guard")
+        requests.append("remove its guard")
         changed.remove("guard")
     if new.guard and not old.guard:
-        wishes.append("give it a guard")
+        requests.append("give it a guard")
         changed.remove("guard")
-    wishes += [_HOW_IT_IS_ASKED[what] for what in changed if what in _HOW_IT_IS_ASKED]
-    if not wishes:
+    requests += [_HOW_IT_IS_ASKED[what] for what in changed if what in _HOW_IT_IS_ASKED]
+    if not requests:
         return f"The agent wants to save this {_noun(old)} again, saying the same"
-    return f"The agent wants to revise this {_noun(old)}: {' and '.join(wishes)}"
+    return f"The agent wants to revise this {_noun(old)}: {' and '.join(requests)}"
 
 
 def _proposal_summary(note: Note, plan: Confirmation) -> str:

@@ -68,7 +68,7 @@ def capture_sources(view: View, wanted: Sequence[str]) -> None:
 
 
 def _place_of(view: View, message: RankedItem) -> Place:
-    """A session may have moved since it began."""
+    """Where the message was written. Its session may have moved to another folder since it began."""
     last_move = view.sessions.item_before(message.id, ["place"])
     if not last_move or last_move.text == message.cwd:
         return Place(message.project, message.cwd)
@@ -90,7 +90,7 @@ def _stands_for(entry: Evidence, message: RankedItem) -> bool:
 
 
 def _one_per_session(messages: list[RankedItem]) -> list[RankedItem]:
-    """The first message and those that say the same elsewhere, oldest first, and the first one last."""
+    """From each session, one message that says the same as `messages[0]`. Oldest first, with that message last."""
     first = messages[0]
     by_session = {message.session: message for message in reversed(messages) if message.key == first.key}
     in_order = sorted(by_session.values(), key=lambda message: (message is first, message.time))
@@ -98,7 +98,7 @@ def _one_per_session(messages: list[RankedItem]) -> list[RankedItem]:
 
 
 def _sentence_around(quote: str, message: RankedItem) -> str:
-    """Empty where the quote is all of it."""
+    """The sentence that the quote is taken from. Empty if the quote is the whole sentence."""
     sentence = sentences.around(message.text, quote)
     if words.normal(sentence) == words.normal(quote):
         return ""
@@ -118,9 +118,8 @@ def _gather_quote(view: View, quote: str, claim: Claim, found: Gathered) -> None
         return
     found.place = found.place or _place_of(view, messages[0])
     sentence = _sentence_around(quote, messages[0])
-    said = Evidence(
-        quote, messages[0].session, clock.date_of(messages[0].time), sentence=line(sentence, _SENTENCE_CHARS)
-    )
+    date = clock.date_of(messages[0].time)
+    said = Evidence(quote, messages[0].session, date, sentence=line(sentence, _SENTENCE_CHARS))
     if doubt := backing.doubt(view.memory, claim.title, sentence or quote):
         why = f'the user said "{said.sentence or quote}", and {doubt}'
         _add_unverified(said._replace(verified=False), why, claim, found)
@@ -132,9 +131,8 @@ def _gather_quote(view: View, quote: str, claim: Claim, found: Gathered) -> None
         if not any(_stands_for(entry, message) for entry in [*claim.known, *found.entries]):
             repeat = claim.saved_at is not None and message.time >= claim.saved_at and not verifies_late
             date = clock.date_of(message.time)
-            found.entries.append(
-                said._replace(session=message.session, date=date, verified=True, ref=message.ref, repeat=repeat)
-            )
+            entry = said._replace(session=message.session, date=date, verified=True, ref=message.ref, repeat=repeat)
+            found.entries.append(entry)
 
 
 def _sightings(view: View, ref: str) -> list[Sighting]:

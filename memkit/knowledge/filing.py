@@ -85,7 +85,7 @@ def _shared_words(first: list[str], second: list[str]) -> int:
 
 
 def handles(ids: Sequence[str]) -> dict[str, str]:
-    """By id, its fewest first words that no other id starts with. Hundreds of whole ids are slow to type."""
+    """By id, the shortest start of it that no other id has. Hundreds of whole ids are slow to type."""
     in_order = [id.split("-") for id in sorted(set(ids))]
     found = {}
     for position, parts in enumerate(in_order):
@@ -132,7 +132,7 @@ def _require_topics(view: View, names: list[str], notes: list[Note]) -> None:
 
 
 def _owner(view: View, notes: list[Note]) -> str:
-    """The client whose line it is. In a client's project, a line is general only if all the topic's notes are."""
+    """The client that owns a topic's line. Empty outside a client's project, or if no note is a client's."""
     if not view.walls.clients:
         return ""
     if notes and not any(view.walls.owners(note.scope) for note in notes):
@@ -184,8 +184,8 @@ def file(view: View, filing: Filing) -> Filed:
         when = ""
         if filing.when is not None:
             when = _checked_when(filing.when)
-            holds = [*view.notes.find(NoteFilter(topic=name)), *added.values()]
-            lines[topics.key_of(_owner(view, holds), name)] = when
+            filed = [*view.notes.find(NoteFilter(topic=name)), *added.values()]
+            lines[topics.key_of(_owner(view, filed), name)] = when
         if lines:
             _edit_lines(view, change, lines)
         change.commit("agent", ACTION, f"under {name}", filing.batch)

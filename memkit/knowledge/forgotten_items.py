@@ -41,7 +41,10 @@ def _echoes(text: str, terms: set[str]) -> bool:
 
 
 def _echo_refs(items: list[Item], refs: set[str], terms: set[str]) -> set[str]:
-    """The replies that tell of saving the note: by their words, or because they end a turn that is losing an item."""
+    """The refs of the replies that report saving the note.
+
+    Such a reply has the note's words after "Saved", or it ends a turn that saved something and has an item to forget.
+    """
     found = set()
     turn_loses_item = turn_saved = False
     for item in items:
@@ -134,7 +137,7 @@ def held_refs(memory: Memory, sessions: Collection[str]) -> set[str]:
 
 
 def drop_held_words(memory: Memory, refs: Collection[str], phrases: Phrases) -> None:
-    """A cursor carries the turn under way. Only the parts of it that hold something forgotten are dropped."""
+    """A cursor holds the unfinished turn of its transcript. Drop the parts of it that hold something forgotten."""
     with_reply = set(session_index.progress_with_reply(memory))
     for source, text in session_index.progress_by_source(memory).items():
         if text not in with_reply and not phrases.may_be_in(text.encode()):

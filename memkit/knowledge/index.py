@@ -29,7 +29,7 @@ class Survey(NamedTuple):
 
 
 def _folders_set_aside(memory: Memory) -> dict[str, PassedOver]:
-    """A type's own folder is never among them."""
+    """The folders that hold templates or daily notes. The folder of a note type is never one of them."""
     root = memory.path("knowledge")
     folders: dict[str, PassedOver] = {}
     for entry in files.entries(root):
@@ -75,7 +75,7 @@ def _notice_new_layout(memory: Memory) -> None:
             memory.set_mark("layout", layout)
 
 
-def _urgency(path: str) -> int:
+def _indexing_order(path: str) -> int:
     folder = os.path.basename(os.path.dirname(path))
     if folder in _WEIGHTIEST_FOLDERS:
         return _WEIGHTIEST_FOLDERS.index(folder)
@@ -83,10 +83,10 @@ def _urgency(path: str) -> int:
 
 
 def _take_in(memory: Memory, paths: list[str], deadline: clock.Deadline | None) -> bool:
-    """If time runs out, the brief has the notes that matter most."""
+    """Index these files, the most important first. Returns False if time ran out."""
     from memkit.knowledge import indexing
 
-    paths = sorted(paths, key=_urgency)
+    paths = sorted(paths, key=_indexing_order)
     for start in range(0, len(paths), _BATCH):
         if deadline and start and deadline.passed():
             return False
@@ -96,7 +96,7 @@ def _take_in(memory: Memory, paths: list[str], deadline: clock.Deadline | None) 
 
 
 def refresh(memory: Memory, deadline: clock.Deadline | None = None) -> bool:
-    """Take in hand edits. Returns False if time ran out first."""
+    """Index the files that were added, edited or removed by hand. Returns False if time ran out first."""
     journal.refresh(memory)
     _notice_new_layout(memory)
     known = notes.signatures(memory)
@@ -106,9 +106,9 @@ def refresh(memory: Memory, deadline: clock.Deadline | None = None) -> bool:
     if not known:
         memory.set_mark("weighed", clock.today())
     if len(changed) > _BATCH or memory.mark("weighed") != clock.today():
-        from memkit.knowledge import standing
+        from memkit.knowledge import priority
 
-        standing.reweigh(memory)
+        priority.reweigh(memory)
     if changed and not memory.unwritable:
         write_listing(memory)
     if notes.any_not_compared(memory):

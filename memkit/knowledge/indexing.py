@@ -9,7 +9,7 @@ from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.folder.kinds import GLOBAL
 from memkit.folder.note import Note, note_from_json
-from memkit.knowledge import notefile, obsidian, schemas, standing, triggers, unfit
+from memkit.knowledge import notefile, obsidian, priority, schemas, triggers, unfit
 from memkit.store import facts, note_index, usage
 from memkit.store.headings import Phrases
 from memkit.store.memory import Memory
@@ -65,7 +65,7 @@ def insert(memory: Memory, note: Note, signature: str, missing: Sequence[str] = 
         signature=signature,
         dated=note.last_supported or clock.date_of(clock.stamp(os.path.getmtime(note.path))),
         note_class=schemas.load(memory).class_of(note.type),
-        standing=standing.of(note, missing, uses),
+        priority=priority.of(note, missing, uses),
         phrases=_phrases_of(note),
         triggers=triggers.of(note),
     )
@@ -81,8 +81,11 @@ def _scope_of_unreadable(path: str) -> str:
 
 def insert_unreadable(memory: Memory, path: str, signature: str, error: Exception, origin: str = "") -> None:
     """One bad note never hides the others. Its scope is kept if it can be made out, so that a client's stays hidden."""
-    problem = f"{display_path(path)}: {error.strerror}." if isinstance(error, OSError) else str(error)
-    unreadable = Unreadable(notefile.id_of(path), origin or _scope_of_unreadable(path), clean(problem, _PROBLEM_CHARS))
+    problem = str(error)
+    if isinstance(error, OSError):
+        problem = f"{display_path(path)}: {error.strerror}."
+    scope = origin or _scope_of_unreadable(path)
+    unreadable = Unreadable(notefile.id_of(path), scope, clean(problem, _PROBLEM_CHARS))
     note_index.insert_unreadable(memory, path, signature, origin, unreadable)
 
 

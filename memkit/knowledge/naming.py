@@ -54,7 +54,7 @@ def _only(found: list[Note], written: str) -> Note:
     return found[0]
 
 
-def _with_like_words(view: View, written: str) -> list[Note]:
+def _with_similar_words(view: View, written: str) -> list[Note]:
     """Word endings and small words, such as "never", are not compared."""
     terms = set(words.terms(written))
     candidates = view.notes.with_terms(list(terms), _TITLE_CANDIDATES)
@@ -76,7 +76,7 @@ def _fits_as_written(written: str, title: str) -> bool:
     return set(wanted) <= set(words.words(title))
 
 
-def _with_very_words(view: View, written: str) -> list[Note]:
+def _with_exact_words(view: View, written: str) -> list[Note]:
     return [note for note in view.notes.find() if _fits_as_written(written, note.title)]
 
 
@@ -95,7 +95,7 @@ def to_read(view: View, written: str) -> Note:
         starting = [note for note in view.notes.find(NoteFilter(own=True)) if note.id.startswith(f"{written}-")]
         if named := by_handle(_narrowed(starting, lambda note: note.status == "active"), written):
             return named
-    found = _with_like_words(view, written) or _with_very_words(view, written)
+    found = _with_similar_words(view, written) or _with_exact_words(view, written)
     if not found:
         raise _unknown(written, [])
     found = _narrowed(found, lambda note: note.status == "active")
@@ -105,9 +105,9 @@ def to_read(view: View, written: str) -> Note:
 
 
 def _matches_to_change(view: View, written: str) -> list[Note]:
-    found = _with_very_words(view, written)
+    found = _with_exact_words(view, written)
     if not found:
-        raise _unknown(written, _with_like_words(view, written))
+        raise _unknown(written, _with_similar_words(view, written))
     return found
 
 
@@ -119,7 +119,7 @@ def to_change(view: View, written: str) -> Note:
 
 
 def to_destroy(view: View, written: str) -> Note:
-    """A retired note is as likely to be meant as any, unless it is an earlier version of one that fits."""
+    """Like `to_change`, but a retired note counts too, unless its successor also fits."""
     if named := lookup.with_id(view, written):
         return named
     found = _matches_to_change(view, written)

@@ -1,6 +1,5 @@
 """The note format: reading it as people write it, and rewriting it without disturbing what they wrote."""
 
-import json
 import os
 import re
 from collections.abc import Mapping
@@ -19,9 +18,7 @@ from memkit.text.jsontext import JsonObject
 
 _FRONTMATTER = re.compile(r"\A\s*?---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
 _OPENED = r"\s*---[ \t]*\n[\w-]+ *:"
-_BARE_TITLE = re.compile(
-    r"""^(title[ \t]*:)[ \t]*(?![ \t]|[|>][+-]?[ \t]*$|(["']).*\2[ \t]*(?:#.*)?$)(.+)$(?!\n[ \t]+\S)""", re.I | re.M
-)
+_TITLE_KEY = r"(?i:title)[ \t]*:"
 _BARE_GLOB = re.compile(r"^(paths[ \t]*:[ \t]+|[ \t]+path[ \t]*:[ \t]+|[ \t]*-[ \t]+)(\*[*./]\S*)[ \t]*$", re.I | re.M)
 _SCOPE_LINE = r"(?im)^scope *: *[\"']?((?:client|project) *:[^\n\"']*[^\s\"'])"
 _FIRST_KEY_LINE = 2
@@ -47,7 +44,7 @@ class _Handler(YAMLHandler):
 
     def load(self, fm: str, **kwargs: object) -> Any:
         """A title is a sentence, so its colons and hashes are text; and a bare glob is not a YAML alias."""
-        fm = _BARE_TITLE.sub(lambda match: f"{match[1]} {json.dumps(match[3].strip(), ensure_ascii=False)}", fm)
+        fm = yamltext.quote_sentences(fm, _TITLE_KEY)
         fm = _BARE_GLOB.sub(r"\1'\2'", fm)
         return yamltext.load(fm, self._name, first_line=_FIRST_KEY_LINE)
 

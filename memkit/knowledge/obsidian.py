@@ -4,7 +4,7 @@ import os
 import re
 from typing import Literal
 
-from memkit.folder import files
+from memkit.folder import files, projects
 from memkit.folder.note import Note
 from memkit.text import jsontext
 
@@ -21,12 +21,10 @@ _INLINE_TAG = r"(?<!\S)#([^\W\d][\w/-]*)"
 
 
 def _vault_of(folder: str) -> str | None:
-    while not os.path.isdir(os.path.join(folder, _SETTINGS_FOLDER)):
-        parent = os.path.dirname(folder)
-        if parent == folder:
-            return None
-        folder = parent
-    return folder
+    for candidate in projects.folder_and_parents(folder):
+        if os.path.isdir(os.path.join(candidate, _SETTINGS_FOLDER)):
+            return candidate
+    return None
 
 
 def _setting(vault: str, file: str, key: str) -> str:

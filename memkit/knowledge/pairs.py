@@ -3,7 +3,7 @@
 import functools
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from memkit.folder.note import Note
@@ -12,7 +12,7 @@ from memkit.text import words
 
 Relation = Literal["duplicate", "contradiction"]
 
-RARE_TERMS = 4  # of each title
+_RARE_TERMS = 4  # of each title
 NEIGHBOURS = 15  # in a term's list, so that a common term cannot make the work quadratic
 _BODY_CHARS = 600
 _SHARED_TERMS_OF_A_REWORDING = 4
@@ -94,7 +94,7 @@ def _relation_by_difference(first: _Title, second: _Title) -> Relation | None:
         return "contradiction"
     if len(only_first) != 1 or len(only_second) != 1:
         return None
-    # Any other swap is a conflict too, unless it is of words and the rest is long and the same.
+    # One word swapped in a long title is a rewording. In a short title, or if it is a number, it is a conflict.
     swaps_number = any(term.isdigit() for term in only_first | only_second)
     if len(shared) >= _SHARED_TERMS_OF_A_REWORDING and not swaps_number:
         return "duplicate"
@@ -102,7 +102,10 @@ def _relation_by_difference(first: _Title, second: _Title) -> Relation | None:
 
 
 def titles_contradict(first_title: str, second_title: str) -> bool:
-    """Surely enough to say so in the brief: one forbids what the other asks for, or they choose differently."""
+    """Whether one title forbids what the other asks for, or they choose differently.
+
+    The brief reports the result, so this test is stricter than the work list's.
+    """
     first, second = _read_title(first_title), _read_title(second_title)
     if lookup.likeness(first.terms, second.terms) < _SAME_SUBJECT_AT:
         return False
@@ -145,15 +148,20 @@ def _relation(first: _Reading, second: _Reading) -> Relation | None:
     return None
 
 
+def rarest_shared(terms: Iterable[str], counts: Mapping[str, int]) -> list[str]:
+    """The rarest few of a title's terms that another note has too. `counts` says how many notes have each term."""
+    shared = [term for term in terms if counts[term] > 1]
+    shared.sort(key=lambda term: (counts[term], term))
+    return shared[:_RARE_TERMS]
+
+
 def related(notes: list[Note]) -> Iterator[Pair]:
     readings = [_Reading(note, _read_title(note.title)) for note in notes]
     counts = Counter(term for reading in readings for term in reading.title.terms)
     earlier_with_term: dict[str, list[int]] = defaultdict(list)
     for position, reading in enumerate(readings):
-        shared = [term for term in reading.title.terms if counts[term] > 1]
-        shared.sort(key=lambda term: (counts[term], term))
         candidates = set()
-        for term in shared[:RARE_TERMS]:
+        for term in rarest_shared(reading.title.terms, counts):
             candidates.update(earlier_with_term[term][-NEIGHBOURS:])
             earlier_with_term[term].append(position)
         for earlier in sorted(candidates):

@@ -1,4 +1,4 @@
-"""The rules that hold the agent's writes: of scope, of a skill's schema, and of trust."""
+"""The limits on what the agent may write: by scope, by a skill's schema, and by trust."""
 
 from collections.abc import Sequence
 
@@ -23,7 +23,7 @@ def _project_named(view: View, name: str) -> str:
 
 
 def resolve_scope(view: View, written: str, place: Place | None = None) -> str:
-    """A bare `project` or `client` is that of the place where the evidence was found, else the current one."""
+    """A bare `project` or `client` means the one where the evidence was found, or else the current one."""
     if not place or not place.project:
         place = Place(view.project.id, view.cwd)
     if written.strip().lower() == "project":
@@ -137,5 +137,5 @@ def is_rejected(memory: Memory, keys: Sequence[str]) -> bool:
     if not set(keys) <= journal.keys(memory, "rejected"):
         return False
     undone = {change.id for change in changes.newest_first(memory) if change.undone}
-    standing = {event.key for event in journal.events(memory, "rejected") if event.details.get("change") not in undone}
-    return set(keys) <= standing
+    in_force = {event.key for event in journal.events(memory, "rejected") if event.details.get("change") not in undone}
+    return set(keys) <= in_force

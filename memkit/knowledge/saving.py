@@ -68,7 +68,9 @@ def _commit(view: View, change: Change, planned: Saved, found: Gathered, request
     outcome = planned.outcome
     author: Author = "agent"
     if request.by_person:
-        author, reason, batch = "person", request.reason, ""
+        author = "person"
+        reason = request.reason
+        batch = ""
     if not change.commit(author, _ACTIONS[outcome], reason, batch):
         outcome = "unchanged"
     if settled := set(found.settled) - journal.keys(view.memory, "reviewed"):
@@ -179,7 +181,7 @@ def update(view: View, id: str, request: Request) -> Saved:
 
 
 def _saved_at(view: View, note: Note) -> str | None:
-    """The time after which saying it is a repeat. A tentative note has not been said yet."""
+    """The time after which a quote counts as a repeat. None for a tentative note, which the person has yet to say."""
     if note.maturity == "tentative":
         return None
     return next((change.time for change in view.notes.history(note) if change.action == "add"), note.created)
@@ -233,6 +235,19 @@ def _is_protected(note: Note) -> bool:
     return note.maturity == "confirmed" or (note.type == "principle" and note.status != "proposed")
 
 
+def _needs_the_person(note: Note, wanted: Note, replaced: list[Note], *, edited: bool) -> bool:
+    """Whether an update can only be proposed. `edited` says that it changes more than evidence, topics and links."""
+    if _is_protected(note) and edited:
+        return True
+    if _is_protected(note) and note.type == "principle" and (replaced or wanted.evidence != list(note.evidence)):
+        return True
+    if wanted.proposed_scope and note.status != "proposed":
+        return True
+    if "active" in (note.status, wanted.status) and rules.why_it_cannot_replace(wanted, replaced):
+        return True
+    return backing.needs_the_person(note, wanted)
+
+
 def _newly_excepted(view: View, note: Note, wanted: Note) -> list[Note]:
     """The wider notes that it names already, and would start to hide by coming back or by moving."""
     if wanted.status != "active" or (note.status, note.scope) == (wanted.status, wanted.scope):
@@ -255,7 +270,8 @@ def _update(view: View, note: Note, request: Request, body: str | None) -> Saved
         claim = claim._replace(title="")  # words that retire it may well say the opposite
     found = evidence.gather(view, request.quotes, request.refs, claim)
     merged = _own_notes(view, request.merges)
-    wanted = _as_requested(view, note, request, found, merged)._replace(body=_new_body(note, body, policy))
+    wanted = _as_requested(view, note, request, found, merged)
+    wanted = wanted._replace(body=_new_body(note, body, policy))
     named = _own_notes(view, [*request.supersedes, *request.merges])
     replaced = [old for old in named if old.path != note.path and old.status != "superseded"]
     replaced += [old for old in _newly_excepted(view, note, wanted) if old not in replaced]
@@ -272,21 +288,11 @@ def _update(view: View, note: Note, request: Request, body: str | None) -> Saved
     wanted = wanted._replace(evidence=evidence.joined(note.evidence, [*merged_evidence, *found.entries]))
     if note.maturity == "tentative":
         wanted = wanted._replace(maturity=confidence.earned_maturity(note.type, wanted.evidence))
-    needs_the_person = _is_protected(note) and edited
-    if backing.needs_the_person(note, wanted):
-        needs_the_person = True
-    if wanted.proposed_scope and note.status != "proposed":
-        needs_the_person = True
-    if _is_protected(note) and note.type == "principle" and (replaced or wanted.evidence != list(note.evidence)):
-        needs_the_person = True
-    if "active" in (note.status, wanted.status) and rules.why_it_cannot_replace(wanted, replaced):
-        needs_the_person = True
-
     change = Change(view.memory)
     if request.skill and policy == "supersede" and note.status == "active" and reworded:
         # A new note, on the new evidence alone, takes the old one's place if the rules of trust allow.
         planned = proposals.create_successor(view, change, note, wanted._replace(evidence=found.entries), replaced)
-    elif needs_the_person:
+    elif _needs_the_person(note, wanted, replaced, edited=edited):
         planned = proposals.create_successor(view, change, note, wanted, replaced)
     else:
         if request.skill and request.fields and not (edited or replaced):

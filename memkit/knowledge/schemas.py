@@ -22,7 +22,7 @@ def _signatures(memory: Memory) -> dict[str, str]:
 
 
 def _as_records(types: dict[str, NoteType]) -> dict[str, NoteType]:
-    """The cache gives a record back as a plain list."""
+    """The cache stores JSON, so each record comes back from it as a list."""
     return {name: NoteType(*fields) for name, fields in types.items()}
 
 

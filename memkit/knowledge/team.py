@@ -24,7 +24,7 @@ _DEPTH = 3
 
 
 def folder(view: View) -> str:
-    """Empty where there is none to speak of: outside git, or where it would be the person's own memory."""
+    """The path of the checkout's `.memkit/`. Empty outside git, and if it is a link or the person's own memory."""
     path = os.path.join(view.project.worktree, _FOLDER)
     is_own_memory = os.path.realpath(path) == os.path.realpath(view.memory.root)
     if not view.project.git_dir or is_own_memory or os.path.islink(path):
@@ -83,7 +83,7 @@ def why_not_shareable(view: View, note: Note) -> str:
 
 
 def _restricted(view: View, written: Note) -> Note:
-    """The note, held to what a repository may say."""
+    """The note with only the keys, the scope and the guard mode that a repository's note may have."""
     if _is_private_type(view, written):
         raise MemkitError(
             f"{display_path(written.path)} is ignored: a {written.type} is private, and cannot come from a repository."

@@ -1,6 +1,5 @@
 """Reading and editing topics.yaml, which holds `name: when it applies` on a line for each topic."""
 
-import json
 import re
 from collections.abc import Mapping
 
@@ -9,10 +8,7 @@ from memkit.knowledge import topics
 from memkit.text import yamltext
 
 MAX_WHEN_CHARS = 200
-# What follows the name is a sentence, so unless it is quoted or goes on below, its colons and hashes are text.
-_BARE_SENTENCE = re.compile(
-    r"""^([^\s#:][^:\n]*:)[ \t]+(?![ \t]|[|>][+-]?[ \t]*$|(["']).*\2[ \t]*(?:#.*)?$)(.+)$(?!\n[ \t]+\S)""", re.MULTILINE
-)
+_TOPIC_KEY = r"[^\s#:][^:\n]*:(?=[ \t])"
 _START_OF_ENTRY = r"(?m)^(?=[^\s-])"
 
 
@@ -23,7 +19,7 @@ def _usual_key(written: str) -> str:
 
 def parse(text: str, name: str) -> dict[str, str]:
     """The line of each key. `name` is the file's, for errors."""
-    quoted = _BARE_SENTENCE.sub(lambda match: f"{match[1]} {json.dumps(match[3].strip(), ensure_ascii=False)}", text)
+    quoted = yamltext.quote_sentences(text, _TOPIC_KEY)
     lines = {}
     for written, value in yamltext.load(quoted, name).items():
         try:

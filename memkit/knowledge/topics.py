@@ -29,7 +29,7 @@ class Lines(NamedTuple):
 
 
 def name_of(written: str) -> str:
-    """ "Git branches" as `git-branches`."""
+    """A topic's name in its usual form: "Git branches" becomes `git-branches`."""
     parts = ["".join(words.words(part)) for part in written.replace("_", " ").replace("-", " ").split()]
     return "-".join(filter(None, parts))
 
@@ -56,14 +56,16 @@ def _parse(file: str) -> Lines:
         written = topicfile.parse(files.read_text(file), files.display_path(file))
     except (MemkitError, OSError) as error:
         return Lines({}, str(error))
-    cleaned = {key: clean(when, topicfile.MAX_WHEN_CHARS) for key, when in written.items()}
-    return Lines(
-        {key: Line(when, words.terms(when), words.terms(split_key(key)[1])) for key, when in cleaned.items()}, ""
-    )
+    by_key = {}
+    for key, text in written.items():
+        when = clean(text, topicfile.MAX_WHEN_CHARS)
+        _, name = split_key(key)
+        by_key[key] = Line(when, words.terms(when), words.terms(name))
+    return Lines(by_key, "")
 
 
 def load(memory: Memory) -> Lines:
-    """Every line in the file, whoever's it is."""
+    """Every line in the file, those of all clients included."""
     file = path(memory)
     signature = files.signature(file)
     if not signature:

@@ -68,7 +68,7 @@ def _of_guard(guard: Guard) -> list[Trigger]:
 
 
 def _of_verdict(note: Note) -> list[Trigger]:
-    """Filed under the date after which the note waits for the person, which is empty if it does so from the start."""
+    """The key is the date after which the note waits for the person's verdict. It is empty if it waits already."""
     if note.status == "proposed" or note.maturity == "tentative" or (note.guard and note.guard.proposed_mode):
         return [Trigger("verdict", "", "")]
     if note.review_after:

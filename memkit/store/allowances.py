@@ -1,4 +1,4 @@
-"""The person's leave for one call to pass a guard. It is a file, which only one of several hooks can delete."""
+"""The person's permission for one call to pass a guard. It is a file, so only one of several hooks can use it up."""
 
 import os
 

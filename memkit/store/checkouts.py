@@ -73,10 +73,10 @@ def commits_in(folder: str, commits: list[str]) -> set[str]:
     return {commit for commit, kind in zip(commits, answer.split("\n"), strict=False) if kind == "commit"}
 
 
-def _earlier_selves(memory: Memory, project: Project) -> list[str]:
+def _earlier_ids(memory: Memory, project: Project) -> list[str]:
     """The ids that this repository had before its remote was renamed, or before it was moved without having one.
 
-    A commit that both have tells it from another repository that was cloned into the same folder.
+    It must still have a commit that was seen then, since another repository may have been cloned into the same folder.
     """
     last_seen = {event.key: event.details for event in journal.events(memory, "checkout")}
     here = last_seen.get(project.main)
@@ -102,7 +102,7 @@ def _record_main(memory: Memory, project: Project) -> None:
     head = None
     if project.git_dir:
         head = git.ask(project.worktree, "rev-parse", "--verify", "HEAD", seconds=_GIT_SECONDS)
-        for id in _earlier_selves(memory, project):
+        for id in _earlier_ids(memory, project):
             record_alias(memory, id, project.id)
     parents = {"parents": project.parents} if project.parents else {}
     home = former_homes.current()
@@ -128,7 +128,7 @@ def record(memory: Memory, project: Project) -> None:
 
 
 def trust_in(memory: Memory, project: Project) -> Trust | None:
-    """The person's last word on this checkout, if they have given one."""
+    """Whether the person trusts this checkout. None if they have not said."""
     event = journal.last(memory, "trust", project.main)
     if not event:
         return None

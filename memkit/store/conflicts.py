@@ -23,7 +23,6 @@ class Conflict(NamedTuple):
 
     row: int
     date: str
-    other_row: int
     other_id: str
     other_title: str
     other_date: str
@@ -55,8 +54,8 @@ def drop_among(memory: Memory, rows: Sequence[int]) -> None:
 
 
 def within(memory: Memory, scopes: Sequence[str]) -> list[Conflict]:
-    """Those in which both notes are of these scopes."""
-    query = f"""SELECT own.row, own.dated, theirs.row, theirs.id, theirs.title, theirs.dated FROM conflicts
+    """The conflicts in which both notes have one of these scopes."""
+    query = f"""SELECT own.row, own.dated, theirs.id, theirs.title, theirs.dated FROM conflicts
         CROSS JOIN notes own ON own.row = conflicts.row CROSS JOIN notes theirs ON theirs.row = conflicts.other
         WHERE own.status = 'active' AND theirs.status = 'active' AND own.scope IN {LIST} AND theirs.scope IN {LIST}"""
     listed = jsontext.dumps(scopes)

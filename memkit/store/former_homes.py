@@ -1,4 +1,4 @@
-"""The homes in which this memory folder was before its home was renamed, restored or copied. Hooks ask this."""
+"""The home folders that held this memory before it was moved, restored or copied. Hooks load this module."""
 
 import os
 
@@ -8,7 +8,7 @@ from memkit.store.memory import Memory
 
 
 def current() -> str:
-    """Without links, as in projects' ids."""
+    """The home folder with its links resolved, as it is written in a project's id."""
     return os.path.realpath(files.home())
 
 
@@ -35,7 +35,7 @@ def every(memory: Memory) -> list[str]:
 
 
 def record(memory: Memory, homes: list[str]) -> None:
-    """In the journal too, since the next install overwrites what shows the move."""
+    """They go into the journal too, because the next install overwrites the files that show the move."""
     for home in homes:
         if not journal.has(memory, "former home", home):
             journal.record(memory, "former home", [home])

@@ -43,7 +43,7 @@ def _link_checkouts(memory: Memory, old_home: str) -> None:
 
 
 def follow(memory: Memory) -> None:
-    """Does its work once for each cache and home."""
+    """Carry the records of former homes over to this one. It is done once for each cache and home."""
     if memory.unwritable or former_homes.are_recorded(memory):
         return
     with memory.folder_lock():

@@ -115,6 +115,16 @@ def parse(data: bytes) -> Iterator[JsonObject]:
             yield event
 
 
+def _read_day(path: str) -> list[JsonObject]:
+    return list(parse(files.read(path) or b""))
+
+
+def rewrite_day(path: str, events: Iterable[JsonObject]) -> None:
+    """Replace a day's file. The caller holds the lock, and calls `mirror_afresh` afterwards."""
+    lines = [jsontext.dumps(event) + "\n" for event in events]
+    files.write(path, "".join(lines).encode("utf-8", "replace"))
+
+
 def _events_with(path: str, word: bytes) -> Iterator[JsonObject]:
     """Only the lines that hold the word are parsed."""
     lines = [line for line in (files.read(path) or b"").split(b"\n") if word in line]
@@ -125,15 +135,15 @@ def _merged_day(memory: Memory, day: str) -> list[JsonObject]:
     """The events of a day and of its conflict copies, less what has since been forgotten."""
     from memkit.store import day_merge
 
-    own = list(parse(files.read(memory.path("journal", day)) or b""))
+    own = _read_day(memory.path("journal", day))
     copied = [path for path, original in copies(memory).items() if os.path.basename(original) == day]
     later = [path for path in days(memory) if _day_name(os.path.basename(path)) > day]
     tombstones = day_merge.tombstones_in(event for path in later for event in _events_with(path, b'"forgotten"'))
-    return day_merge.merge(own, [list(parse(files.read(path) or b"")) for path in copied], tombstones)
+    return day_merge.merge(own, [_read_day(path) for path in copied], tombstones)
 
 
 def changes_with_files(memory: Memory, dates: tuple[str, ...] = ("",)) -> Iterator[JsonObject]:
-    """From the journal's own files, of these dates or of all. The texts are too large for the cache."""
+    """The changes of these dates, or of all, with their files' texts. The cache does not hold those texts."""
     names = [os.path.basename(path) for path in days(memory)]
     with_copies = _days_with_copies(names)
     for day in sorted({_day_name(name) for name in names if name.startswith(dates)}):
@@ -148,10 +158,9 @@ def absorb_copies(memory: Memory) -> None:
     for path in sorted(set(copies(memory).values())):
         with memory.folder_lock():
             merged = _merged_day(memory, os.path.basename(path))
-            own = list(parse(files.read(path) or b""))
+            own = _read_day(path)
             if merged != sorted(own, key=lambda event: str(event["time"])):
-                lines = [jsontext.dumps(event) + "\n" for event in merged]
-                files.write(path, "".join(lines).encode("utf-8", "replace"))
+                rewrite_day(path, merged)
                 mirror_afresh(memory)
     refresh(memory)
 
@@ -240,7 +249,7 @@ def refresh(memory: Memory) -> None:
 
 
 def mirror_afresh(memory: Memory) -> None:
-    """For when days have been rewritten, whatever their size is now."""
+    """Mirror the whole journal again, after a day has been rewritten."""
     with memory.cache_lock():
         memory.db.execute("DELETE FROM events")
         _mirror_new_events(memory, _sizes(memory), {})

@@ -74,23 +74,26 @@ def id_of(path: str) -> str:
     return posixpath.splitext(posixpath.basename(path))[0]
 
 
-def _marks(text: str) -> set[str]:
-    """What a note is known by. The text is not parsed as YAML, which hooks may not load."""
+def _fingerprints(text: str) -> set[str]:
+    """The parts by which a note is recognised under another name.
+
+    The text is not parsed as YAML, which hooks may not load.
+    """
     front, body = "", text
     if parts := re.match(_PARTS, text):
         front, body = parts.groups()
     titles = re.findall(_TITLE, front) or [markdown.first_heading(body)]
     quotes = re.findall(_QUOTE, front)
-    marks = set()
+    found = set()
     if title := words.normal(titles[0]):
-        marks.add(f"title {title}")
+        found.add(f"title {title}")
     if quotes:
-        marks.add(f"quotes {words.normal(' '.join(quotes))}")
+        found.add(f"quotes {words.normal(' '.join(quotes))}")
     if len(words.words(body)) >= _SHORTEST_BODY:
-        marks.add(f"body {words.normal(body)}")
+        found.add(f"body {words.normal(body)}")
     if whole := words.normal(text):
-        marks.add(f"whole {whole}")
-    return marks
+        found.add(f"whole {whole}")
+    return found
 
 
 def _steps(memory: Memory) -> Iterator[_Step]:
@@ -147,10 +150,10 @@ def _may_follow(earlier: _Trail, later: _Trail) -> bool:
 def _link(memory: Memory, trails: list[_Trail]) -> None:
     """Join each trail that breaks off to the one that is most like it."""
     ends = {number: trail for number, trail in enumerate(trails) if not trail.is_on_disk}
-    ends_by_mark = defaultdict(list)
+    ends_by_fingerprint = defaultdict(list)
     for number, trail in ends.items():
-        for mark in _marks(trail.last_text()):
-            ends_by_mark[mark].append(number)
+        for fingerprint in _fingerprints(trail.last_text()):
+            ends_by_fingerprint[fingerprint].append(number)
     deletions = {trail.steps[-1].number for trail in ends.values() if trail.was_deleted()}
     any_vanished = any(not trail.was_deleted() for trail in ends.values())
 
@@ -161,8 +164,8 @@ def _link(memory: Memory, trails: list[_Trail]) -> None:
             continue
         if not was_created and not any_vanished:
             continue
-        for mark in _marks(_first_text(memory, trail)):
-            for end in ends_by_mark.get(mark, []):
+        for fingerprint in _fingerprints(_first_text(memory, trail)):
+            for end in ends_by_fingerprint.get(fingerprint, []):
                 if _may_follow(ends[end], trail):
                     likeness[end, number] += 1
 
@@ -182,7 +185,7 @@ class Lineage:
         }
 
     def id_now(self, change: str, id: str) -> str:
-        """Today's id of the note that this change names so."""
+        """The current id of the note that had this id in this change."""
         return self._ids_now.get((change, id), id)
 
     def earlier_ids(self, id: str) -> list[str]:
@@ -197,20 +200,19 @@ class Lineage:
         return path
 
     def past_of(self, path: str, text: str) -> Past:
-        """With it comes any note that is gone and had the same path or title, as that holds the same words."""
+        """The past of this note, and of any deleted note that had its path or title and so holds the same words."""
         own = [trail for trail in self._trails if trail.final().is_on_disk and trail.final().path == path]
         paths = {path, *(trail.path for trail in own)}
         texts = [text, *(trail.last_text() for trail in own if trail.steps)]
-        titles = {mark for text in texts for mark in _marks(text) if mark.startswith(("title ", "whole "))}
+        titles = {one for text in texts for one in _fingerprints(text) if one.startswith(("title ", "whole "))}
         gone = [trail for trail in self._trails if not trail.final().is_on_disk]
-        alike = {trail.final() for trail in gone if trail.path in paths or titles & _marks(trail.last_text())}
+        alike = {trail.final() for trail in gone if trail.path in paths or titles & _fingerprints(trail.last_text())}
         steps = [step for trail in self._trails if trail in own or trail.final() in alike for step in trail.steps]
+        stored = [version for step in steps for version in (step.file.before, step.file.after)]
         return Past(
             ids={id_of(path), *(id_of(step.file.path) for step in steps)},
             entries={Entry(step.change, step.file.path) for step in steps},
-            texts=[
-                version.text for step in steps for version in (step.file.before, step.file.after) if version.content
-            ],
+            texts=[version.text for version in stored if version.content],
         )
 
 
@@ -226,5 +228,5 @@ def load(memory: Memory) -> Lineage:
 
 
 def unload(memory: Memory) -> None:
-    """For when the journal's changes are no longer what they were."""
+    """Have the next `load` read the journal again, after a change was recorded or removed."""
     memory.unload(_LOADED)

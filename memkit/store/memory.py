@@ -35,6 +35,7 @@ DEFAULT_ROOT = "~/.memkit"
 NO_REQUIRES_GUARDS = "no-requires-guards"
 KEEP_FILE = "keep.txt"  # in `knowledge/`: the person's instructions on what to keep
 _PRIVATE_FOLDER = 0o700
+_FORMAT_CHARS = 20  # of the file `format`, in an error
 
 
 class Transaction:
@@ -110,7 +111,8 @@ class Memory:
         else:
             version = files.decode(stated, "format").strip() or "1"
             if not version.isdecimal() or int(version) > FORMAT:
-                raise MemkitError(f"it has format {version[:20]}, and this memkit knows {FORMAT}. Upgrade memkit")
+                found = version[:_FORMAT_CHARS]
+                raise MemkitError(f"it has format {found}, and this memkit knows {FORMAT}. Upgrade memkit")
         if not os.path.isdir(self.path("cache")):
             os.makedirs(self.path("cache"), exist_ok=True)
 

@@ -25,7 +25,7 @@ class Trigger(NamedTuple):
     value: str
 
 
-class Standing(NamedTuple):
+class Priority(NamedTuple):
     """What decides a note's place in the brief. It changes with time and use, and not only with the file."""
 
     weight: float
@@ -39,7 +39,7 @@ class IndexEntry(NamedTuple):
     signature: str
     dated: str  # when it was last stated, or failing that, written
     note_class: NoteClass
-    standing: Standing
+    priority: Priority
     phrases: Phrases
     triggers: list[Trigger]
 
@@ -52,14 +52,14 @@ def _term_weights(phrases: Phrases) -> dict[str, float]:
 
 
 def _changed_at(memory: Memory, note: Note) -> float:
-    """Filing a note, or adding to its evidence, is no news to a running session."""
+    """When the note last changed in a way that open sessions are told of. New topics or evidence do not count."""
     query = "SELECT changed FROM notes WHERE path = ? AND title = ? AND status = ? AND scope = ? AND maturity = ?"
     same = memory.db.execute(query, (note.path, note.title, note.status, note.scope, note.maturity)).fetchone()
     return same[0] if same else time.time()
 
 
 def insert(memory: Memory, entry: IndexEntry) -> None:
-    """It takes the place of whatever was indexed at its path."""
+    """Index a note in place of whatever was indexed at its path."""
     db, note = memory.db, entry.note
     changed = _changed_at(memory, note)
     drop(memory, note.path)
@@ -74,7 +74,7 @@ def insert(memory: Memory, entry: IndexEntry) -> None:
         "status": note.status,
         "maturity": note.maturity,
         "origin": note.scope if note.is_teams else "",
-        **entry.standing._asdict(),
+        **entry.priority._asdict(),
         "topics": " ".join(trigger.key for trigger in entry.triggers if trigger.kind == "topic"),
         "dated": entry.dated,
         "changed": changed,
@@ -132,8 +132,8 @@ def mark_all_stale(memory: Memory) -> None:
     memory.db.execute("UPDATE notes SET signature = 'stale'")
 
 
-def set_standings(memory: Memory, by_path: dict[str, Standing]) -> None:
-    rows = [(*standing, path) for path, standing in by_path.items()]
+def set_priorities(memory: Memory, by_path: dict[str, Priority]) -> None:
+    rows = [(*priority, path) for path, priority in by_path.items()]
     memory.db.executemany("UPDATE notes SET weight = ?, label = ?, tier = ?, rank = ? WHERE path = ?", rows)
 
 

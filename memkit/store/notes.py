@@ -11,10 +11,11 @@ from memkit.store.memory import Memory
 from memkit.text import jsontext
 
 _RAREST_TERMS = 60
+_COUNT_SMOOTHING = 3  # added to a term's count, so that a term of one note does not outweigh all others
 
 
 class NoteFilter(NamedTuple):
-    """Which notes are wanted. A field that is None asks for nothing."""
+    """Which notes are wanted. A field that is None does not narrow them."""
 
     statuses: Sequence[Status] | None = None
     type: str | None = None
@@ -113,7 +114,7 @@ def paths_with_terms(memory: Memory, terms: Sequence[str], limit: int) -> list[s
     """The notes that hold the most, and the rarest, of these terms."""
     counts = headings.term_counts(memory, terms)
     rarest = sorted(counts, key=lambda term: counts[term])[:_RAREST_TERMS]
-    worth = {term: (3 + counts[term]) ** -0.5 for term in rarest}
+    worth = {term: (_COUNT_SMOOTHING + counts[term]) ** -0.5 for term in rarest}
     return list(relevance(memory, worth, only_active=False, limit=limit))
 
 

@@ -18,7 +18,7 @@ _READERS_PATIENCE_MS = 5000
 class Purge(NamedTuple):
     """What `forget` takes out of the journal."""
 
-    keys: set[str]  # events are dropped that are about these alone
+    keys: set[str]  # taken out of every event; an event with no other key is dropped
     entries: set[Entry]  # these versions are dropped
     clean_note: Callable[[str], str]  # applied to the other versions
     gives_away: Callable[[str], bool]  # whether a reason or a report must be blanked
@@ -61,8 +61,7 @@ def rewrite_journal(memory: Memory, purge: Purge) -> None:
         events = list(journal.parse(data))
         touched = [event for event in events if _purge_event(event, purge)]
         if touched or len(events) < len(data.splitlines()):
-            lines = [jsontext.dumps(event) + "\n" for event in events if event["keys"]]
-            files.write(path, "".join(lines).encode("utf-8", "replace"))
+            journal.rewrite_day(path, [event for event in events if event["keys"]])
             rewritten = True
     if rewritten:
         journal.mirror_afresh(memory)

@@ -47,10 +47,9 @@ def searchable(text: str) -> str:
 
 
 def _passages(memory: Memory, condition: str, value: int) -> list[tuple[int, str]]:
+    query = f"SELECT id, kind, text, details FROM items WHERE {condition}"
     passages = []
-    for id, kind, text, details in memory.db.execute(
-        f"SELECT id, kind, text, details FROM items WHERE {condition}", (value,)
-    ):
+    for id, kind, text, details in memory.db.execute(query, (value,)):
         if kind in SEARCHED:
             context = sessions.parse_details(details).context
             passages.append((id, searchable(f"{context} {text}" if context else text)))
@@ -67,9 +66,8 @@ def mirrored(memory: Memory, path: str) -> Mirrored | None:
 
 
 def header_at(memory: Memory, row: int) -> Header:
-    return Header(
-        *memory.db.execute("SELECT session, host, project, cwd FROM sessions WHERE id = ?", (row,)).fetchone()
-    )
+    query = "SELECT session, host, project, cwd FROM sessions WHERE id = ?"
+    return Header(*memory.db.execute(query, (row,)).fetchone())
 
 
 def insert_session(memory: Memory, path: str, header: Header) -> int:
@@ -139,7 +137,7 @@ def progress_by_source(memory: Memory) -> dict[str, str]:
 
 
 def progress_with_reply(memory: Memory) -> list[str]:
-    """Of the transcripts whose last words are read but not yet in a summary."""
+    """The progress in each transcript whose last reply has been read but is not yet in a summary."""
     query = "SELECT progress FROM cursors WHERE json_extract(progress, '$.held_reply') IS NOT NULL"
     return [progress for (progress,) in memory.db.execute(query)]
 
@@ -153,7 +151,7 @@ def drop_cursor(memory: Memory, source: str) -> None:
 
 
 def newest_not_understood(memory: Memory) -> dict[str, str]:
-    """By host, its newest transcript, where that made no sense."""
+    """By host, the newest transcript, if it could not be understood."""
     query = "SELECT host, source, understood, max(modified) FROM cursors WHERE understood IS NOT NULL GROUP BY host"
     return {host: source for host, source, understood, _ in memory.db.execute(query) if not understood}
 

@@ -76,12 +76,12 @@ class SessionLog:
         self._path = os.path.join(_folder(memory), files.safe_name(name))
         self._values = {key: value for line in self._lines() for key, value in line.items()}
 
-    def _lines(self, holding: str = "") -> list[JsonObject]:
+    def _lines(self, containing: str = "") -> list[JsonObject]:
         text = (files.read(self._path) or b"").decode("utf-8", "replace")
         *complete_lines, _ = text.split("\n")
         found = []
         for line in complete_lines:
-            if holding not in line:
+            if containing not in line:
                 continue
             try:
                 found.append(dict(jsontext.loads(line)))
@@ -93,7 +93,7 @@ class SessionLog:
         return self._values.get(key)
 
     def under(self, prefix: str) -> JsonObject:
-        """The values whose keys start so, by the rest of the key."""
+        """The values whose keys start with this prefix, by the rest of the key."""
         pairs = self._values.items()
         return {key.removeprefix(prefix): value for key, value in pairs if key.startswith(prefix) and value is not None}
 
@@ -127,5 +127,5 @@ class SessionLog:
         if key in self._values:
             return False
         self.set({key: os.getpid()})
-        claimants = [line[key] for line in self._lines(holding=jsontext.dumps(key)) if key in line]
+        claimants = [line[key] for line in self._lines(containing=jsontext.dumps(key)) if key in line]
         return not claimants or claimants[0] == os.getpid()

@@ -46,12 +46,15 @@ class SessionState:
     def record_brief(self, titles: dict[str, str], rest: str, *, has_map: bool, is_partial: bool = False) -> None:
         """The session now has these titles, by note id, and no others, once it has been sent `rest`."""
         fingerprints = {id: _fingerprint(title) for id, title in titles.items()}
-        parts = list(filter(None, [rest]))
+        parts = [rest] if rest else []
         self._log.write_attachment({"titles": fingerprints, "parts": parts})
-        since_last_brief = dict.fromkeys(f"known {id}" for id in self._log.under("known "))
         now = time.time()
         facts = {"briefed": now, "told": now, "parts": len(parts), "has map": has_map, "partial": is_partial}
-        self._log.set({**facts, **since_last_brief})
+        self._log.set({**facts, **self._known_cleared()})
+
+    def _known_cleared(self) -> dict[str, None]:
+        """The values that remove the record of the notes which the session was given after its brief."""
+        return dict.fromkeys(f"known {id}" for id in self._log.under("known "))
 
     def brief_is_partial(self) -> bool:
         """Whether it was composed from a half-built index, and has not been completed since."""
@@ -80,7 +83,8 @@ class SessionState:
         if not self.lacks_rest_of_brief() or not self._log.claim(f"part {self._context_number()} {sent}"):
             return ""
         self._log.set({f"parts sent in {self._context_number()}": sent + 1})
-        return "".join(self._log.read_attachment().get("parts", [])[sent : sent + 1])
+        parts: list[str] = self._log.read_attachment().get("parts", [])
+        return parts[sent] if sent < len(parts) else ""
 
     def brief_has_map(self) -> bool:
         return bool(self._log.get("has map"))
@@ -106,9 +110,8 @@ class SessionState:
 
     def start_new_context(self) -> None:
         """The agent's context is new or compacted, so every note and all news since the brief may come again."""
-        since_brief = dict.fromkeys(f"known {id}" for id in self._log.under("known "))
         told = self._log.get("briefed") or self._log.get("told")
-        self._log.set({"context": self._context_number() + 1, "told": told, **since_brief})
+        self._log.set({"context": self._context_number() + 1, "told": told, **self._known_cleared()})
         self.record_keep_file_told(self._log.get("keep file briefed") or "")
 
     def _context_number(self) -> int:
@@ -194,7 +197,7 @@ class SessionState:
             self._log.set({"keep file told": signature})
 
     def record_keep_file_briefed(self, signature: str) -> None:
-        """They came with the brief, which some hosts keep through a compaction."""
+        """The instructions on what to keep came with the brief, which some hosts keep through a compaction."""
         if signature != (self._log.get("keep file briefed") or ""):
             self._log.set({"keep file briefed": signature})
         self.record_keep_file_told(signature)

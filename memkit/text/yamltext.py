@@ -1,5 +1,6 @@
 """YAML as people write it. Importing this is slow, so hooks do it only when a file has changed."""
 
+import json
 import math
 import re
 from collections.abc import Callable
@@ -26,6 +27,7 @@ _NOT_A_CHARACTER = re.compile(r"[\x00\ud800-\udfff]")  # no path can hold a null
 _DATE = re.compile(r"[12]\d{3}-(0[1-9]|1[0-2])-[0-3]\d")
 _BEFORE_TOP_LEVEL_KEY = re.compile(r"(?m)^(?=[^\s\-\]}#])")
 _OPENS_BLOCK_OF_TEXT = re.compile(r"(?m)[|>][+-]?[ \t]*$")
+_BARE_VALUE = r"""[ \t]*(?![ \t]|[|>][+-]?[ \t]*$|(?P<q>["']).*(?P=q)[ \t]*(?:#.*)?$)(?P<value>.+)$(?!\n[ \t]+\S)"""
 _COMMENT_LINE = re.compile(r"(?m)^[ \t]*#.*\n")
 _UNINDENTED_COMMENT_LINE = re.compile(r"(?m)^#.*\n")
 
@@ -220,6 +222,18 @@ def with_keys(text: str, changes: dict[str, Any]) -> str:
         if value is not None:
             pieces.append(dump_key(key, value))
     return "".join(pieces)
+
+
+def quote_sentences(text: str, key_pattern: str) -> str:
+    """Put quotes around the values of the keys that match, so that a colon or a hash in them is read as text.
+
+    A value is left alone if it is quoted, opens a block of text, or goes on below.
+    """
+
+    def quoted(match: re.Match[str]) -> str:
+        return f"{match['key']} {json.dumps(match['value'].strip(), ensure_ascii=False)}"
+
+    return re.sub(f"(?m)^(?P<key>{key_pattern}){_BARE_VALUE}", quoted, text)
 
 
 def key_name(key: str) -> str:

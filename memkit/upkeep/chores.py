@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memkit.access.notes import ACTIVE, NoteFilter
 from memkit.access.view import View
 from memkit.folder.note import Evidence, Note
-from memkit.knowledge import confidence, evidence, index, standing
+from memkit.knowledge import confidence, evidence, index, priority
 from memkit.knowledge.change import Change
 from memkit.store import facts, journal
 from memkit.store.memory import Memory
@@ -93,7 +93,7 @@ def _record_drift(memory: Memory, missing: dict[str, list[str]]) -> None:
     for id, paths in changed.items():
         facts.record_missing_paths(memory, id, paths)
     if changed:
-        standing.reweigh(memory)
+        priority.reweigh(memory)
 
 
 def apply(view: View, deadline: clock.Deadline) -> Done:

@@ -16,9 +16,9 @@ _REASON_CHARS = 200
 _ID_DIGITS = 8
 
 
-def _has_left(memory: Memory, change: ChangeRecord, file: FileChange) -> bool:
+def _was_renamed_or_forgotten(memory: Memory, change: ChangeRecord, file: FileChange) -> bool:
     """Whether a new file that is missing was renamed or forgotten, rather than never written."""
-    if change.action == undo_choice.SYNC_ACTION:  # it may hold a renaming, whose other half would bring the note back
+    if change.action == undo_choice.SYNC_ACTION:  # if it held a rename, undoing it would bring the old file back
         return True
     if not file.path.endswith(".md"):
         return False
@@ -42,7 +42,8 @@ def _restore(reverse: Change, change: ChangeRecord, file: FileChange) -> None:
             f"{display_path(path)} has changed since {change.id}. Nothing was undone.\n"
             "Undo the later change first, or if that was an edit by hand, edit the file."
         )
-    if file.after.content and reverse.content_of(path) is None and _has_left(reverse.memory, change, file):
+    is_missing = file.after.content and reverse.content_of(path) is None
+    if is_missing and _was_renamed_or_forgotten(reverse.memory, change, file):
         raise MemkitError(
             f"{display_path(path)} was renamed or removed since {change.id}. Nothing was undone.\n"
             "If it was renamed, give it that name again first."

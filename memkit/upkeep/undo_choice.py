@@ -33,12 +33,13 @@ def _described(change: ChangeRecord) -> str:
     return f"{change.id} ({change.action} {line(', '.join(change.notes), _NAMED_CHARS)})"
 
 
-def _why_not(view: View, change: ChangeRecord, by_person: bool) -> str:
+def _refusal(view: View, change: ChangeRecord, by_person: bool) -> str:
+    """Why the caller may not undo this change. Empty if they may."""
     if change.undone:
         return f"Change {change.id} has been undone already."
     if change.author != "person" or by_person:
         return ""
-    if change.action == imports.ACTION and not view.session:  # a script that may import may take that back
+    if change.action == imports.ACTION and not view.session:  # a script may undo its import
         return ""
     if change.action != SYNC_ACTION:
         return (
@@ -53,7 +54,7 @@ def _why_not(view: View, change: ChangeRecord, by_person: bool) -> str:
 def _edited_by_hand(view: View, change: ChangeRecord, later: list[ChangeRecord]) -> str:
     """The id of a note whose file was written after this change, and not by memkit.
 
-    Copying the folder gives every file a new time, so the change's own files are the measure.
+    Copying the folder gives every file a new time, so times are compared with those of the change's own files.
     """
     written = {note.id: os.path.getmtime(note.path) for note in view.notes.find(OWN)}
     own_times = [clock.stamp(written[id] + _COPYING_SECONDS) for id in change.notes if id in written]
@@ -64,8 +65,8 @@ def _edited_by_hand(view: View, change: ChangeRecord, later: list[ChangeRecord])
 
 def _check_nothing_newer(view: View, change: ChangeRecord, later: list[ChangeRecord], by_person: bool) -> None:
     for newer in later:
-        if newer.author == "person" and not newer.undone and (why_not := _why_not(view, newer, by_person)):
-            raise ReachesPastError(change, f"the user's {_described(newer)}", why_not)
+        if newer.author == "person" and not newer.undone and (refusal := _refusal(view, newer, by_person)):
+            raise ReachesPastError(change, f"the user's {_described(newer)}", refusal)
     for kind, act in _UNLOGGED_ACTS.items():
         if changes.is_followed_by(view.memory, change, kind):
             raise ReachesPastError(change, act)
@@ -73,7 +74,7 @@ def _check_nothing_newer(view: View, change: ChangeRecord, later: list[ChangeRec
         raise ReachesPastError(change, f"an edit by hand to {id}")
 
 
-def _with_its_saving(known: list[ChangeRecord], change: ChangeRecord) -> list[ChangeRecord]:
+def _with_preceding_save(known: list[ChangeRecord], change: ChangeRecord) -> list[ChangeRecord]:
     """What the person adds or updates at their terminal is saved and then confirmed, which to them is one act."""
     earlier = known[known.index(change) + 1 :]
     if change.action != "confirm" or not earlier:
@@ -86,13 +87,13 @@ def _with_its_saving(known: list[ChangeRecord], change: ChangeRecord) -> list[Ch
 
 
 def _last_change(view: View, known: list[ChangeRecord], by_person: bool) -> list[ChangeRecord]:
-    standing = [change for change in known if not change.undone and change.action != "undo"]
-    for change in standing:
-        if not _why_not(view, change, by_person):
+    in_force = [change for change in known if not change.undone and change.action != "undo"]
+    for change in in_force:
+        if not _refusal(view, change, by_person):
             _check_nothing_newer(view, change, known[: known.index(change)], by_person)
-            return _with_its_saving(known, change)
-    if standing:
-        raise MemkitError(f"There is nothing to undo from here. {_why_not(view, standing[0], by_person)}")
+            return _with_preceding_save(known, change)
+    if in_force:
+        raise MemkitError(f"There is nothing to undo from here. {_refusal(view, in_force[0], by_person)}")
     raise MemkitError(_NOTHING_TO_UNDO)
 
 
@@ -115,7 +116,7 @@ def _last_of_note(view: View, known: list[ChangeRecord], written: str) -> list[C
                     f"`{id}` came with other notes in an import. Nothing was undone.\n"
                     f"To retire it alone: memkit reject {id}. To take them all back: memkit undo {change.id}"
                 )
-            return _with_its_saving(known, change)
+            return _with_preceding_save(known, change)
     raise MemkitError(f"The journal has no change to `{id}` to undo.")
 
 
@@ -129,7 +130,7 @@ def choose(view: View, wanted: str | None, *, last_dream: bool, by_person: bool)
     if not wanted:
         raise MemkitError(_NOTHING_TO_UNDO)
     named = [change for change in known if wanted in (change.id, change.batch)] or _last_of_note(view, known, wanted)
-    chosen = [change for change in named if not _why_not(view, change, by_person)]
+    chosen = [change for change in named if not _refusal(view, change, by_person)]
     if not chosen:
-        raise MemkitError(_why_not(view, named[0], by_person))
+        raise MemkitError(_refusal(view, named[0], by_person))
     return chosen

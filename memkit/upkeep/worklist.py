@@ -92,7 +92,7 @@ def _loose_wordings(note: Note) -> list[str]:
 
 
 def _is_old(note: Note) -> bool:
-    """What the person said themselves does not grow old."""
+    """Whether an established note has had no support for a year. One that quotes the person never counts as old."""
     if note.maturity != "established" or confidence.is_quoted(note.evidence) or not note.last_supported:
         return False
     return chores.idle_days(note) > _OLD_DAYS

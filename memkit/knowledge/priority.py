@@ -1,4 +1,4 @@
-"""A note's place in the brief, by what it would cost to miss it. Age, use and drift change that without an edit."""
+"""A note's priority in the brief, by what it would cost to miss it. Age, use and drift change it without an edit."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from memkit.folder.note import Note
 from memkit.knowledge import confidence, topics
 from memkit.store import facts, note_index, notes, usage
 from memkit.store.memory import Memory
-from memkit.store.note_index import Standing
+from memkit.store.note_index import Priority
 from memkit.text import clock
 from memkit.text.clip import line
 
@@ -45,7 +45,9 @@ def _rank(note: Note, tier: Tier, weight: float) -> float:
     """The order within a tier. Of what was said lately, rules come first, and then the newest."""
     if tier == Tier.RECENT:
         rank = -max(clock.days_since(_last_said(note)), 0)
-        return rank + RECENT_DAYS + 1 if note.type in RULE_TYPES else rank
+        if note.type in RULE_TYPES:
+            rank += RECENT_DAYS + 1
+        return rank
     if note.scope != GLOBAL:
         weight += _PROJECT_WEIGHT
     if not note.topics:
@@ -54,32 +56,33 @@ def _rank(note: Note, tier: Tier, weight: float) -> float:
 
 
 def _label(note: Note, missing: Sequence[str]) -> str:
-    """What goes with the title wherever it is recalled, so that it is taken as it was meant."""
+    """The caveats that follow the title wherever the note is recalled."""
     marks = []
     if note.paths:
         marks.append(f"for {line(', '.join(note.paths), _PATHS_CHARS)}")
     if warning := confidence.label(note, missing):
         marks.append(warning)
     is_fact = note.type not in ("principle", "pattern", "workflow", *RULE_TYPES)
-    # An import says nothing of whether it still holds.
+    # The date of an import does not show that the note still holds.
     supported = note._replace(imported="").last_supported
     if is_fact and clock.days_since(supported) > OLD_DAYS:
         marks.append(f"as of {supported}")
     return "; ".join(marks)
 
 
-def of(note: Note, missing: Sequence[str], uses: int) -> Standing:
+def of(note: Note, missing: Sequence[str], uses: int) -> Priority:
     """`missing` holds the note's paths that have gone, and `uses` is how often it has been recalled."""
     tier = _tier(note)
     weight = confidence.weight(note, missing, uses)
-    return Standing(weight, _label(note, missing), tier, _rank(note, tier, weight))
+    return Priority(weight, _label(note, missing), tier, _rank(note, tier, weight))
 
 
 def reweigh(memory: Memory) -> None:
+    """Work out the priority of every active note again."""
     with memory.cache_lock():
         missing = facts.missing_paths(memory)
         uses = usage.recalls_by_note(memory)
         active = notes.find(memory, notes.ACTIVE)
-        standings = {note.path: of(note, missing.get(note.id, []), uses.get(note.id, 0)) for note in active}
-        note_index.set_standings(memory, standings)
+        priorities = {note.path: of(note, missing.get(note.id, []), uses.get(note.id, 0)) for note in active}
+        note_index.set_priorities(memory, priorities)
         memory.set_mark("weighed", clock.today())
