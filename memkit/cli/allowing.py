@@ -14,7 +14,7 @@ def allow_command(ctx: typer.Context, words: options.NoteWords, as_json: options
 
     Example: memkit allow never-force-push
     """
-    view = open_notes(ctx, persons=True)
+    view = open_notes(ctx, unrestricted=True)
     note = naming.to_change(view, " ".join(words))
     note = lookup.latest_version(view, note)
     until = allowing.allow(view, note)

@@ -28,7 +28,7 @@ def before_and_after(differences: list[Difference]) -> list[str]:
 
 
 def plain(shown: Shown, effect: Effect) -> list[str]:
-    """For a list, where there is no terminal."""
+    """The card as plain lines, for when there is no terminal."""
     lines = [console.headline(shown), f"If confirmed: {' '.join(effect.if_confirmed)}"]
     lines.append(f"If rejected: {effect.if_rejected}")
     lines += before_and_after(effect.differences)
@@ -36,8 +36,8 @@ def plain(shown: Shown, effect: Effect) -> list[str]:
     return [effect.headline, *(f"  {line}" for line in lines)]
 
 
-def head(shown: Shown, effect: Effect) -> Text:
-    """The part that stays in view."""
+def header(shown: Shown, effect: Effect) -> Text:
+    """The part of the card that stays in view while its body is paged."""
     text = Text()
     text.append(f"{effect.summary}.\n", "bold yellow")
     text.append(shown.note.title, "bold")
@@ -45,7 +45,7 @@ def head(shown: Shown, effect: Effect) -> Text:
     return text
 
 
-def rest(shown: Shown, effect: Effect, replay_lines: list[str]) -> Text:
+def body(shown: Shown, effect: Effect, replay_lines: list[str]) -> Text:
     text = Text()
     if effect.because:
         text.append(f"Because {effect.because}.\n")

@@ -25,10 +25,10 @@ def warn(lines: Iterable[str]) -> None:
 def headline(shown: Shown) -> str:
     note = shown.note
     marks = [note.type, scope_label(note.scope)]
-    if note.status != "active":
-        marks.append(note.status)
     if note.status == "proposed" and note.proposed_status == "archived":
-        marks[-1] = "proposed for retirement"
+        marks.append("proposed for retirement")
+    elif note.status != "active":
+        marks.append(note.status)
     if ALWAYS in note.topics:
         marks.append("pinned")
     if note.maturity == "tentative":
@@ -58,7 +58,7 @@ def _evidence_line(entry: Evidence) -> str:
 
 
 def details(shown: Shown) -> list[str]:
-    """What follows a note's headline, with the person's words right under what was made of them."""
+    """What follows a note's headline: the person's quotes first, then its body and its keys."""
     note = shown.note
     lines = [_evidence_line(entry) for entry in note.evidence]
     if note.body:

@@ -34,7 +34,7 @@ def export_command(
 
     Example: memkit export --format madr --output docs/decisions
     """
-    view = open_notes(ctx, persons=True)
+    view = open_notes(ctx, unrestricted=True)
     chosen = exporting.format_named(form)
     if not output:
         text = exporting.as_text(view, chosen)
@@ -54,14 +54,14 @@ def share_command(ctx: typer.Context, id: NoteWords, as_json: Json = False) -> N
 
     Example: memkit share store-money-as-cents
     """
-    view = open_notes(ctx, persons=True)
+    view = open_notes(ctx, unrestricted=True)
     note = naming.to_change(view, " ".join(id))
     shared = share.share(view, note)
-    lines = [f"Wrote {display_path(shared.path)}. Read it, then commit it; teammates run `memkit trust`."]
-    if note.status != "active":
-        lines = [
-            f"Marked {display_path(shared.path)} as {note.status}. Commit it, and it no longer holds for the team."
-        ]
+    copy = display_path(shared.path)
+    if note.status == "active":
+        lines = [f"Wrote {copy}. Read it, then commit it; teammates run `memkit trust`."]
+    else:
+        lines = [f"Marked {copy} as {note.status}. Commit it, and it no longer holds for the team."]
     lines += [f"Marked {display_path(path)} as superseded. Commit that too." for path in shared.retired]
     console.report(as_json, shared._asdict(), lines + team_copies.warnings_for(view, [note]))
 
@@ -75,7 +75,7 @@ def trust_command(
 
     Example: memkit trust
     """
-    view = open_notes(ctx, persons=True)
+    view = open_notes(ctx, unrestricted=True)
     team.set_trust(view, not revoke)
     notes = view.notes.find(NoteFilter(own=False))
     results = showing.show_all(view, notes)
@@ -89,11 +89,10 @@ def trust_command(
     console.report(as_json, {"trusted": view.walls.trusted, "results": [shown.to_json() for shown in results]}, lines)
 
 
-def _verdict(loss: losses.Loss, *, allow_deletions: bool, keep_notes: bool) -> losses.Verdict:
+def _delete_or_keep(loss: losses.Loss, *, allow_deletions: bool, keep_notes: bool) -> losses.Verdict:
     if allow_deletions:
         return "delete"
-    folder_was_lost = loss.side == "here" and loss.is_total and len(loss.paths) >= losses.MANY
-    if keep_notes or folder_was_lost:
+    if keep_notes or loss.is_a_lost_folder:
         return "keep"
     gone_from, still_on = "this machine", "the remote"
     if loss.side == "remote":
@@ -151,8 +150,8 @@ def sync_command(
     """
     if allow_deletions and keep_notes:
         raise MemkitError("Give --allow-deletions or --keep-notes, not both. Nothing was synced.")
-    judge = partial(_verdict, allow_deletions=allow_deletions, keep_notes=keep_notes)
-    done = sync.sync(open_notes(ctx, persons=True), remote, judge)
+    judge = partial(_delete_or_keep, allow_deletions=allow_deletions, keep_notes=keep_notes)
+    done = sync.sync(open_notes(ctx, unrestricted=True), remote, judge)
     console.report(as_json, done._asdict(), _sync_lines(done))
 
 
@@ -183,7 +182,7 @@ def client_command(
 
     Example: memkit client acme ~/work/acme example.com/acme
     """
-    memory = open_view(ctx, persons=True).memory
+    memory = open_view(ctx, unrestricted=True).memory
     if not name or name == "list":
         _report_clients(as_json, clients.assignments(memory))
         return

@@ -54,6 +54,6 @@ def import_command(
 
     Example: memkit import docs/adr --dry-run
     """
-    view = open_notes(ctx, persons=True)
+    view = open_notes(ctx, unrestricted=True)
     done = importing.run(view, files.absolute(path), scope, dry_run=dry_run, confirm=confirm)
     console.report(as_json, {**done.to_json(), "dry_run": dry_run}, _lines(done, dry_run=dry_run))

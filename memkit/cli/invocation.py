@@ -19,7 +19,7 @@ COMPLETION_VARIABLE = "_MEMKIT_COMPLETE"  # set when a shell asks for completion
 
 
 class Invocation:
-    """A command is run again if the cache turns out to be damaged. What it cannot get twice is kept here."""
+    """A command is run again if the cache turns out to be damaged, so standard input is kept for that second run."""
 
     def __init__(self, memory: Memory) -> None:
         self.memory = memory
@@ -37,8 +37,8 @@ def invocation(ctx: typer.Context) -> Invocation:
     return found
 
 
-def open_view(ctx: typer.Context, skill: str | None = None, *, persons: bool = False) -> View:
-    """With `persons`, for a command that the host asks about, nothing is hidden."""
+def open_view(ctx: typer.Context, skill: str | None = None, *, unrestricted: bool = False) -> View:
+    """An `unrestricted` view hides no client's notes. It is for commands that the host asks the person about."""
     memory = invocation(ctx).memory
     journal.refresh(memory)
     classes = None
@@ -46,14 +46,14 @@ def open_view(ctx: typer.Context, skill: str | None = None, *, persons: bool = F
         schema = schemas.load(memory).of_skill(skill)
         classes = [*schema.reads, *schema.writes]
     folder = os.environ.get(RUN_FOLDER_VARIABLE) or os.getcwd()
-    view = View(memory, folder, hosts.running_session(), unrestricted=persons, classes=classes)
+    view = View(memory, folder, hosts.running_session(), unrestricted=unrestricted, classes=classes)
     view.record_checkout()
     return view
 
 
-def open_notes(ctx: typer.Context, skill: str | None = None, *, persons: bool = False) -> View:
-    """The view, with hand edits taken in."""
-    view = open_view(ctx, skill, persons=persons)
+def open_notes(ctx: typer.Context, skill: str | None = None, *, unrestricted: bool = False) -> View:
+    """Like `open_view`, after indexing the note files that have changed."""
+    view = open_view(ctx, skill, unrestricted=unrestricted)
     index.refresh(view.memory)
     team.refresh(view)
     return view

@@ -55,7 +55,10 @@ def list_command(
     wanted = EVERY if everything else ACTIVE
     if topic:
         wanted = lookup.on_topic(view, wanted, topic)
-    notes = view.notes.applicable(wanted) if here or topic else view.notes.find(wanted)
+    if here or topic:
+        notes = view.notes.applicable(wanted)
+    else:
+        notes = view.notes.find(wanted)
     notes = [note for note in notes if filters.allows_note(view.walls, note)]
     found = showing.show_all(view, notes)
     if as_overview:

@@ -26,7 +26,7 @@ def report_command(
 
     Example: memkit report --output memory.html
     """
-    view = open_notes(ctx, persons=True)
+    view = open_notes(ctx, unrestricted=True)
     path = view.memory.path("report.html")
     if output:
         path = files.absolute(output)

@@ -14,7 +14,7 @@ from rich.text import Text
 from memkit import hosts
 from memkit.access.notes import NoteFilter
 from memkit.access.view import View
-from memkit.cli import cards, console, judging, options
+from memkit.cli import cards, console, options, replaying
 from memkit.cli.invocation import open_notes
 from memkit.cli.verdicts import in_editor
 from memkit.errors import MemkitError
@@ -62,7 +62,7 @@ def _other_scope(view: View, note: Note) -> str:
     return PROJECT + view.project.id
 
 
-def _rescope(view: View, note: Note) -> Note:
+def _ask_for_scope(view: View, note: Note) -> Note:
     written = click.prompt("Scope (global, project, project:ID or client:NAME)", default=_other_scope(view, note))
     return verdicts.edit(view, note, verdicts.Edit(scope=written))
 
@@ -87,23 +87,23 @@ class _Review:
         shown = showing.show(self._view, note)
         replay = []
         if effect.mode:
-            replay = judging.replay_lines(judging.catch_up_and_replay(self._view, note))
-        head = cards.head(shown, effect)
-        foot = Text("\n").join(part for part in (self._notice, Text(_MENU, "cyan")) if part)
+            replay = replaying.replay_lines(replaying.catch_up_and_replay(self._view, note))
+        header = cards.header(shown, effect)
+        footer = Text("\n").join(part for part in (self._notice, Text(_MENU, "cyan")) if part)
         title = Text(f"{position + 1} of {len(self._waiting)}: {self._waiting[position].reason}")
         page = 0
         while True:
             width = max(screen.width - _BORDER_COLUMNS, 1)
-            fixed_rows = _FRAME_ROWS + len(head.wrap(screen, width)) + len(foot.wrap(screen, screen.width))
+            fixed_rows = _FRAME_ROWS + len(header.wrap(screen, width)) + len(footer.wrap(screen, screen.width))
             room = max(screen.height - fixed_rows, 1)
-            lines = list(cards.rest(shown, effect, replay).wrap(screen, width))
+            lines = list(cards.body(shown, effect, replay).wrap(screen, width))
             pages = [lines[start : start + room] for start in range(0, len(lines), room)]
             page %= len(pages)
             screen.clear()
-            screen.print(Panel(Group(head, Rule(style="dim"), *pages[page]), title=title, title_align="left"))
+            screen.print(Panel(Group(header, Rule(style="dim"), *pages[page]), title=title, title_align="left"))
             if len(pages) > 1:
                 screen.print(Text(f"[space] more (page {page + 1} of {len(pages)})", "cyan"))
-            screen.print(foot)
+            screen.print(footer)
             key = click.getchar().lower()
             if key in _CHOICES:
                 self._notice = Text()
@@ -132,8 +132,8 @@ class _Review:
                 verdicts.confirm(view, note, effect.mode)
             else:
                 verdicts.reject(view, note)
-            made = [change.id for change in view.notes.history(note) if change not in earlier]
-        self._steps.append(_Step(position, choice, "".join(made)))
+            change_id = next((change.id for change in view.notes.history(note) if change not in earlier), "")
+        self._steps.append(_Step(position, choice, change_id))
 
     def _act(self, position: int, note: Note, effect: Effect, choice: Choice) -> int:
         """Returns the position of the card to show next."""
@@ -143,7 +143,7 @@ class _Review:
             in_editor(self._view, note)
             return position
         if choice == "re-scope":
-            _rescope(self._view, note)
+            _ask_for_scope(self._view, note)
             return position
         if choice == "skip":
             self._steps.append(_Step(position, choice, ""))
@@ -190,7 +190,7 @@ def review_command(ctx: typer.Context, as_json: options.Json = False) -> None:
 
     Example: memkit review
     """
-    view = open_notes(ctx, persons=True)
+    view = open_notes(ctx, unrestricted=True)
     waiting = verdicts.waiting(view)
     at_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     if as_json or not waiting or not at_terminal or hosts.in_agent():  # an agent's terminal has nobody to press a key

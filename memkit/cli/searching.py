@@ -37,12 +37,13 @@ def _print_notes(found: list[search.FoundNote], query: str, phrases: Phrases, as
 
 
 def _search_sessions(view: View, query: str, phrases: Phrases, filters: Filters, limit: int, as_json: bool) -> None:
-    from memkit.cli.capturing import session_json  # a search of notes does without all that capture loads
+    from memkit.cli.capturing import session_json  # imported here so that a search of notes starts faster
     from memkit.recall import session_search
 
     results, lines = [], []
     for session, item, score in session_search.find(view, query, filters, limit, phrases):
-        date, excerpt = clock.date_of(item.time), snippet(item.text, query, phrases.every)
+        date = clock.date_of(item.time)
+        excerpt = snippet(item.text, query, phrases.every)
         passage = {"date": date, "ref": item.ref, "kind": item.kind, "snippet": excerpt, "score": score}
         results.append({**session_json(view, session), **passage})
         heading = f"{date} session {session.id} in {project_label(session.project)} ({item.kind})"

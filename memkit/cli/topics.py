@@ -14,10 +14,11 @@ from memkit.knowledge import filing, topics
 from memkit.recall.entries import Entries
 from memkit.recall.topic_map import Topic
 from memkit.report import topic_listing
+from memkit.report.topic_listing import Unfiled
 from memkit.text.clip import count, line
 from memkit.upkeep import dreams
 
-_UNFILED_CHARS = 24_000  # at a time, as hosts cut a command's output not far above
+_UNFILED_CHARS = 24_000  # in one listing; hosts cut off a command's output when it is a little longer
 _TITLE_CHARS = 140
 
 
@@ -43,23 +44,28 @@ def _print_opened(view: View, names: list[str], as_json: bool) -> None:
     console.report(as_json, {"results": results}, lines)
 
 
+def _unfiled_line(unfiled: Unfiled) -> str:
+    return f"{unfiled.handle}: {line(unfiled.note.title, _TITLE_CHARS)}"
+
+
+def _as_many_as_fit(found: list[Unfiled], room: int) -> list[Unfiled]:
+    """At least one, however little room there is."""
+    for position, unfiled in enumerate(found):
+        room -= len(_unfiled_line(unfiled)) + 1
+        if room < 0:
+            return found[: max(position, 1)]
+    return found
+
+
 def _print_unfiled(view: View, as_json: bool) -> None:
     found = topic_listing.unfiled(view)
     lines = ["Topics:", *map(_topic_line, topic_listing.every_visible(view)), ""]
-    room = _UNFILED_CHARS - len("\n".join(lines)) // 2
-    listed = 0
-    for scope, of_scope in groupby(found, key=lambda one: one.note.scope):
-        entries: list[str] = []
-        for handle, note in of_scope:
-            entry = f"{handle}: {line(note.title, _TITLE_CHARS)}"
-            room -= len(entry) + 1
-            if room >= 0 or not listed + len(entries):
-                entries.append(entry)
-        if entries:
-            lines += [f"Under no topic, {scope_label(scope)}:", *entries]
-        listed += len(entries)
-    if listed < len(found):
-        lines.append(f"{len(found) - listed:,} more follow when these are filed.")
+    topics_chars = len("\n".join(lines))
+    listed = _as_many_as_fit(found, _UNFILED_CHARS - topics_chars // 2)
+    for scope, of_scope in groupby(listed, key=lambda one: one.note.scope):
+        lines += [f"Under no topic, {scope_label(scope)}:", *map(_unfiled_line, of_scope)]
+    if len(listed) < len(found):
+        lines.append(f"{len(found) - len(listed):,} more follow when these are filed.")
     results = [{"id": note.id, "title": note.title, "scope": note.scope} for _, note in found]
     console.report(as_json, {"results": results}, lines if found else ["Every note is under a topic."])
 
@@ -99,7 +105,8 @@ def topics_command(
     Example: memkit topics git-branches deploying
     """
     view = open_notes(ctx)
-    console.warn(filter(None, [topics.load(view.memory).problem]))
+    if problem := topics.load(view.memory).problem:
+        console.warn([problem])
     if when is not None or add or remove or merge:
         if not names or len(names) > 1:
             raise MemkitError("Name one topic to file under, as in `memkit topics git-branches --add ID`.")

@@ -125,7 +125,7 @@ def _change_json(change: ChangeRecord) -> dict[str, object]:
     }
 
 
-def _joined(words: list[str] | None) -> str | None:
+def _as_one_name(words: list[str] | None) -> str | None:
     if not words:
         return None
     return " ".join(words)
@@ -143,7 +143,7 @@ def log_command(
 
     Example: memkit log --limit 5
     """
-    changes = undo.log(open_notes(ctx), _joined(named))[:limit]
+    changes = undo.log(open_notes(ctx), _as_one_name(named))[:limit]
     lines = [_change_line(change) for change in changes]
     console.report(as_json, {"results": [_change_json(change) for change in changes]}, lines or ["No changes."])
 
@@ -164,9 +164,9 @@ def undo_command(
     Example: memkit undo --dream
     """
     by_person = caller.is_person()
-    view = open_notes(ctx, persons=by_person)
+    view = open_notes(ctx, unrestricted=by_person)
     try:
-        undone = undo.take_back(view, _joined(named), last_dream=last_dream, by_person=by_person)
+        undone = undo.take_back(view, _as_one_name(named), last_dream=last_dream, by_person=by_person)
     except undo_choice.ReachesPastError as error:
         if not by_person:
             raise

@@ -7,7 +7,7 @@ import click
 from typer import Argument, Context, Option
 
 from memkit.access.view import View
-from memkit.cli import cards, console, judging, options
+from memkit.cli import cards, console, options, replaying
 from memkit.cli.invocation import open_notes
 from memkit.errors import MemkitError
 from memkit.folder import files
@@ -45,13 +45,13 @@ def _confirm(view: View, note: Note, mode: GuardMode | None) -> tuple[JsonObject
         return retired.to_json(), [f"Retired, as proposed: {note.title}", *said]
     replay = None
     if mode or (note.guard and note.supersedes):  # a guard can also take its mode from the note that it replaces
-        replay = judging.catch_up_and_replay(view, note)
+        replay = replaying.catch_up_and_replay(view, note)
     confirmed = showing.show(view, verdicts.confirm(view, note, mode))
     data = confirmed.to_json()
     lines = []
     if replay:
         data["backtest"] = replay.to_json()
-        lines += judging.replay_lines(replay)
+        lines += replaying.replay_lines(replay)
     lines.append(f"Confirmed {console.headline(confirmed)}")
     if confirmed.note.guard:
         lines.append(_mode_line(confirmed.note.guard))
@@ -68,7 +68,7 @@ def confirm_command(
 
     Example: memkit confirm never-force-push --guard block
     """
-    view = open_notes(ctx, persons=True)
+    view = open_notes(ctx, unrestricted=True)
     notes = naming.several_to_change(view, ids)
     mode = None
     if guard:
@@ -91,7 +91,7 @@ def reject_command(ctx: Context, ids: Ids, as_json: options.Json = False) -> Non
 
     Example: memkit reject indent-with-tabs
     """
-    view = open_notes(ctx, persons=True)
+    view = open_notes(ctx, unrestricted=True)
     if len(ids) == 1 and any(change.id == ids[0] for change in view.notes.changes()):
         undone = undo.take_back(view, ids[0], by_person=True)
         lines = [f"Undid {change.id}: {change.action} {', '.join(change.notes)}" for change in undone]
@@ -141,7 +141,7 @@ def edit_command(
 
     Example: memkit edit indent-with-tabs --title "Indent with four spaces"
     """
-    view = open_notes(ctx, persons=True)
+    view = open_notes(ctx, unrestricted=True)
     note = naming.to_change(view, " ".join(id))
     require_own(note)
     wanted = verdicts.Edit(title, body, scope, topics)

@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from memkit.exchange.remote import Files
 
-MANY = 5
-_FEWEST = 2  # fewer than `MANY` are a mass deletion only if they are most of the notes
+_MANY = 5
+_FEWEST = 2  # fewer than `_MANY` are a mass deletion only if they are most of the notes
 
 Verdict = Literal["delete", "keep"]
 
@@ -15,6 +15,11 @@ class Loss(NamedTuple):
     side: Literal["here", "remote"]  # where the notes have gone from
     paths: list[str]
     is_total: bool  # no note is left there
+
+    @property
+    def is_a_lost_folder(self) -> bool:
+        """Whether all of many notes have gone from this machine, which is taken for an accident."""
+        return self.side == "here" and self.is_total and len(self.paths) >= _MANY
 
 
 Judge = Callable[[Loss], Verdict]
@@ -32,4 +37,4 @@ def gone(before: Files, after: Files) -> list[str]:
 
 def is_mass(lost: int, total: int) -> bool:
     left = total - lost
-    return lost >= MANY or (lost >= _FEWEST and lost > left)
+    return lost >= _MANY or (lost >= _FEWEST and lost > left)

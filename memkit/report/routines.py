@@ -17,7 +17,7 @@ _NAME_CHARS = 64
 _DESCRIPTION_CHARS = 1024
 
 
-def routines_about(view: View, subject: str, filters: Filters) -> list[Routine]:
+def about(view: View, subject: str, filters: Filters) -> list[Routine]:
     wanted = set(words.terms(subject))
     found = [one for one in routines.find(view, _LEAST_SESSIONS) if filters.allows_place(view.walls, one.project)]
     if wanted:

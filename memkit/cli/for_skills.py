@@ -1,4 +1,4 @@
-"""`map`, `decisions`, `changelog` and `routines`: what the skills need and no model has to judge."""
+"""`map`, `decisions`, `changelog` and `routines`: the facts that the skills start from."""
 
 from typing import Annotated
 
@@ -11,7 +11,7 @@ from memkit.cli import console, options
 from memkit.cli.invocation import open_notes
 from memkit.folder.files import display_path
 from memkit.folder.projects import project_label
-from memkit.report import changelog, decisions, project_map, workflows
+from memkit.report import changelog, decisions, project_map, routines
 from memkit.text import clock
 from memkit.text.clip import clip, count
 
@@ -150,8 +150,8 @@ def routines_command(
     view = open_notes(ctx)
     catch_up.if_writable(view, _CAPTURE_SECONDS)
     if draft is None:
-        _print_routines(workflows.routines_about(view, subject, Filters(project=project)), subject, as_json)
+        _print_routines(routines.about(view, subject, Filters(project=project)), subject, as_json)
         return
-    path = workflows.draft_skill(view, draft, subject)
+    path = routines.draft_skill(view, draft, subject)
     text = f"Drafted {display_path(path)}. It works once its folder is in the host's skills folder."
     console.report(as_json, {"path": path}, [text])

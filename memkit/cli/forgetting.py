@@ -1,4 +1,4 @@
-"""`backtest` and `forget`."""
+"""`forget`."""
 
 import sys
 from typing import Annotated
@@ -13,38 +13,10 @@ from memkit.cli import console, options
 from memkit.cli.invocation import open_notes, open_view
 from memkit.errors import MemkitError
 from memkit.folder.note import Note
-from memkit.guards import backtest
-from memkit.guards.backtest import Replay
 from memkit.knowledge import forgetting, naming, team_copies
 from memkit.text.clip import count
 
-_CATCH_UP_SECONDS = 5
 _NAME_ONE_THING = "Name one thing to forget: a note's id, --session ID or --project FOLDER."
-
-
-def catch_up_and_replay(view: View, note: Note) -> Replay:
-    catch_up.if_writable(view, _CATCH_UP_SECONDS)
-    return backtest.replay(view, note)
-
-
-def replay_lines(replay: Replay) -> list[str]:
-    lines = []
-    for unit, total in replay.total.items():
-        lines.append(f"It would have stopped {replay.matched[unit]:,} of {count(total, unit)}.")
-    if not lines:
-        lines.append("No captured history in its scope can be replayed.")
-    lines += [f"  {example.date} {example.text}" for example in replay.examples]
-    return lines + replay.limits
-
-
-def backtest_command(ctx: typer.Context, id: options.NoteWords, as_json: options.Json = False) -> None:
-    """Replay a note's guard on captured history.
-
-    Example: memkit backtest never-force-push
-    """
-    view = open_notes(ctx)
-    replay = catch_up_and_replay(view, naming.to_read(view, " ".join(id)))
-    console.report(as_json, replay.to_json(), replay_lines(replay))
 
 
 def _what_to_forget(view: View, id: str | None, session: str | None, project: str | None) -> Note | list[Session]:
@@ -86,7 +58,7 @@ def forget_command(
     if len(given) != 1 or not given[0]:
         raise MemkitError(_NAME_ONE_THING)
     catch_up.everything(open_view(ctx))
-    view = open_notes(ctx, persons=True)
+    view = open_notes(ctx, unrestricted=True)
     target = _what_to_forget(view, id, session, project)
     what = _describe(target)
     if sys.stdin.isatty() and not yes:
