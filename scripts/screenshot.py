@@ -30,13 +30,17 @@ def said(quote: str, days: int, *, repeat: bool = False) -> dict[str, Any]:
     return {"quote": quote, "session": session, "date": ago(days), "verified": True, "repeat": repeat}
 
 
+def topics_of(title: str) -> list[str]:
+    return [name for name, (_, words) in TOPICS.items() if any(word in title.lower() for word in words)]
+
+
 def background() -> list[dict[str, Any]]:
     lines = (REPOSITORY / "benchmarks/data/logistics/notes.jsonl").read_text("utf-8").splitlines()
     invented = [json.loads(line) for line in lines]
     for number, note in enumerate(invented):
         days = number * number % 140
         note.update(created=ago(days), maturity="established", evidence=[said(note["title"], days)])
-        note["topics"] = [name for name, (_, words) in TOPICS.items() if any(w in note["title"].lower() for w in words)]
+        note["topics"] = topics_of(note["title"])
         if number % 7 == 0:
             note["evidence"].append(said(note["title"], days * 3 // 4, repeat=True))
         elif number % 20 == 1:

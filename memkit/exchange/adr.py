@@ -23,10 +23,10 @@ _CHOSEN_OPTION = re.compile(r"""(?i)^chosen option\W*?["“]?(\w.*?|`.*?)["”]?
 _QUOTED_CHARS = 60
 
 
-class _Standing(NamedTuple):
-    status: Status
-    stated: str = ""
-    doubt: str = ""
+class _StatedStatus(NamedTuple):
+    value: Status
+    text: str = ""  # as the record has it
+    doubt: str = ""  # why the status is not known
 
 
 def is_folder_of_records(folder: str) -> bool:
@@ -51,7 +51,9 @@ def recognises(document: Document) -> bool:
 
 def bare_title(heading: str) -> str:
     """Without the record's number or date."""
-    title = _BEFORE_TITLE.sub("", _BEFORE_TITLE.sub("", heading.replace("~~", "").strip()))
+    title = heading.replace("~~", "").strip()
+    title = _BEFORE_TITLE.sub("", title)
+    title = _BEFORE_TITLE.sub("", title)  # it may have both a number and a date
     return re.sub(r"\s*\(\d{4}-\d\d-\d\d\)$", "", title)
 
 
@@ -73,23 +75,25 @@ def _outcome(fields: Fields) -> str:
 
 def _title(document: Document, fields: Fields, status: Status) -> str:
     outcome = _outcome(fields)
-    written = [str(document.keys.get("title") or ""), _heading(document), fields.get("title", "").partition("\n")[0]]
-    from_name = re.sub(r"[-_]+", " ", _NUMBERED_NAME.sub("", notefile.id_of(document.path), count=1))
+    file_name = notefile.id_of(document.path)
+    labelled_title, _, _ = fields.get("title", "").partition("\n")
+    written = [str(document.keys.get("title") or ""), _heading(document), labelled_title]
+    from_name = re.sub(r"[-_]+", " ", _NUMBERED_NAME.sub("", file_name, count=1))
     candidates = [*map(bare_title, written), outcome, from_name]
-    title = next((one for one in candidates if not titles.says_nothing(one)), notefile.id_of(document.path))
+    title = next((one for one in candidates if not titles.says_nothing(one)), file_name)
     if status != "archived" and titles.only_names_a_subject(title) and titles.adds_to(title, outcome):
         return f"{title.rstrip('?')}: {outcome}"
     return title
 
 
-def _unlabelled_statuses(document: Document) -> list[_Standing]:
+def _unlabelled_statuses(document: Document) -> list[_StatedStatus]:
     """From a banner, a tag on the title, a label of the writer's own, or a folder such as `rejected/`."""
     head = adr_fields.head(document)
     tags = ["".join(groups) for groups in _TAG.findall(bare_title(_heading(document)))]
     texts = [*tags, *head.split("\n"), *(value for _, value in adr_fields.labelled(head))]
     texts += re.findall(r"(?i)\bthis (?:adr|decision|record|proposal) (?:is|was|has been) (.+)", head)
     texts.append(os.path.basename(os.path.dirname(document.path)))
-    return [_Standing(status, text) for text in texts if (status := adr_status.standing_alone(text))]
+    return [_StatedStatus(status, text) for text in texts if (status := adr_status.of_banner(text))]
 
 
 def _is_understood(document: Document, fields: Fields) -> bool:
@@ -102,27 +106,27 @@ def _is_understood(document: Document, fields: Fields) -> bool:
     return "decision" in fields or "context" in fields or not has_parts
 
 
-def _standing(document: Document, fields: Fields) -> _Standing:
+def _stated_status(document: Document, fields: Fields) -> _StatedStatus:
     if re.search(r"\d|\]\(", fields.get("successor", "")):
-        return _Standing("superseded", f"Superseded by {fields['successor']}")
+        return _StatedStatus("superseded", f"Superseded by {fields['successor']}")
     if _heading(document).startswith("~~") and adr_status.read(fields.get("status", "")) != "superseded":
-        return _Standing("archived")
+        return _StatedStatus("archived")
     unlabelled = _unlabelled_statuses(document)
     if "status" in fields:
         stated = fields["status"]
         status = adr_status.read(stated)
         if not status:
-            return _Standing("proposed", stated, f'its status "{line(stated, _QUOTED_CHARS)}" cannot be read')
+            return _StatedStatus("proposed", stated, f'its status "{line(stated, _QUOTED_CHARS)}" cannot be read')
         # A banner is often added later, above a status that nobody changed.
-        banners = [one for one in unlabelled if one.status == "superseded" and adr_status.successors(one.stated)]
+        banners = [one for one in unlabelled if one.value == "superseded" and adr_status.successors(one.text)]
         if status == "active" and banners:
             return banners[0]
-        return _Standing(status, stated)
+        return _StatedStatus(status, stated)
     if unlabelled:
-        return min(unlabelled, key=lambda one: one.status == "active")
+        return min(unlabelled, key=lambda one: one.value == "active")
     if _is_understood(document, fields):
-        return _Standing("active")  # MADR makes the status optional
-    return _Standing("proposed", doubt="no status can be found in it")
+        return _StatedStatus("active")  # MADR makes the status optional
+    return _StatedStatus("proposed", doubt="no status can be found in it")
 
 
 def _body(document: Document) -> str:
@@ -133,23 +137,23 @@ def _body(document: Document) -> str:
 
 def read(document: Document) -> Found:
     fields = adr_fields.of(document)
-    standing = _standing(document, fields)
+    status = _stated_status(document, fields)
     numbered = _NUMBERED_NAME.match(os.path.basename(document.path))
     names = [notefile.id_of(document.path)]
     if numbered:
         names.append(numbered[1])
     successors = []
-    if standing.status == "superseded":
-        successors = adr_status.successors(standing.stated)
+    if status.value == "superseded":
+        successors = adr_status.successors(status.text)
     stated_date = outline.plain(fields.get("date", "").partition("\n")[0])
     return Found(
         type="decision",
-        title=_title(document, fields, standing.status),
+        title=_title(document, fields, status.value),
         body=_body(document),
         maturity="established",
-        status=standing.status,
-        created=foreign.first_date(stated_date, standing.stated, _heading(document), names[0]),
+        status=status.value,
+        created=foreign.first_date(stated_date, status.text, _heading(document), names[0]),
         names=names,
         successors=successors,
-        doubt=standing.doubt,
+        doubt=status.doubt,
     )

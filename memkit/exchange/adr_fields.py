@@ -86,7 +86,7 @@ def _without_options(sections: list[outline.Section]) -> list[outline.Section]:
 
 
 def _candidates(document: Document) -> Iterator[tuple[str, str]]:
-    """The surest first."""
+    """Every label with its value, from the most reliable place first."""
     sections = _without_options(outline.sections(outline.prose(document.body)))
     yield from _in_frontmatter(document)
     yield from labelled(head(document))

@@ -77,7 +77,10 @@ def _settled(group: list[Note]) -> list[Note]:
 
 
 def settle(merged: Files, new_ids: dict[str, str]) -> Files:
-    """The choice depends on the notes alone, so every machine makes the same. `new_ids` is of renamed notes."""
+    """Keep one note of each group active. The choice depends on the notes alone, so every machine makes the same.
+
+    `new_ids` maps the former ids of renamed notes to their present ones.
+    """
     notes = _linked_notes(merged)
     result = dict(merged)
     for group in [*_cycles(notes, new_ids), *_rivals(notes)]:

@@ -33,9 +33,10 @@ def _read_entry(log: Document, heading: str, text: str, groups: Sequence[str]) -
     """`groups` are the headings above it, which may give a date, or a status such as "Rejected"."""
     keys = {}
     for group in groups:
-        opening = adr_words.opening_status(adr_words.folded(group).lstrip("✅❌🚧 "))
-        if opening and opening[0] != "active" and "status" not in _parts_in(text):
-            keys["status"] = opening[0]
+        if opening := adr_words.opening_status(adr_words.folded(group).lstrip("✅❌🚧 ")):
+            status, _ = opening
+            if status != "active" and "status" not in _parts_in(text):
+                keys["status"] = status
     found = adr.read(Document(log.path, keys, f"# {heading}\n\n{text}"))
     number = _RECORD_NUMBER.match(heading) or _NUMBER.match(heading)
     created = found.created or foreign.first_date(*groups)
@@ -57,10 +58,10 @@ def _is_about_the_log(heading: str) -> bool:
 
 
 def _may_be_a_title(heading: str) -> bool:
-    """Of one decision, rather than of a part, a group or the whole log."""
+    """Whether the heading may name one decision, rather than a part, a group or the whole log."""
     title = adr.bare_title(heading)
     names_the_log = _LOG_NAME.search(title) and not titles.gives_an_order(title) and title == heading
-    is_a_status = len(title.split()) == 1 and adr_status.standing_alone(title)
+    is_a_status = len(title.split()) == 1 and adr_status.of_banner(title)
     return not (names_the_log or is_a_status or titles.says_nothing(title) or _is_about_the_log(heading))
 
 
@@ -78,8 +79,9 @@ def _level_with_parts(sections: list[Section]) -> int | None:
     for position, section in enumerate(sections):
         if _may_be_a_title(section.heading):
             is_dated = foreign.ISO_DATE.search(section.heading)
-            entries[section.level] += bool(is_dated or _parts_in(outline.with_subsections(sections, position)))
-    return max(+entries, key=lambda level: (entries[level], level), default=None)
+            if is_dated or _parts_in(outline.with_subsections(sections, position)):
+                entries[section.level] += 1
+    return max(entries, key=lambda level: (entries[level], level), default=None)
 
 
 def _groups_above(sections: list[Section], position: int) -> list[str]:

@@ -24,7 +24,7 @@ class Document(NamedTuple):
 
 
 class Found(NamedTuple):
-    """A note to be."""
+    """What a reader found in a file. The import makes a note of it."""
 
     type: str
     title: str
@@ -33,7 +33,7 @@ class Found(NamedTuple):
     status: Status = "active"
     created: str = ""
     cues: Sequence[str] = ()
-    part: str = ""  # tells apart several from one file
+    part: str = ""  # tells apart several notes that come from one file
     paths: Sequence[str] = ()
     names: Sequence[str] = ()  # by which other ADRs refer to it: its file's name without the ending, and its number
     successors: Sequence[str] = ()  # such names of the ADRs that supersede it

@@ -18,12 +18,12 @@ def _mark(path: str, content: bytes) -> ForgottenMark:
 
 
 def _names(path: str, content: bytes) -> set[str]:
-    """What a mark may know a note by. Another machine may have it under another path."""
+    """The digests of a note's path and of its identity, since another machine may have it under another path."""
     return {digest(name) for name in (path, moves.identity(content)) if name}
 
 
 def _has_tombstones(content: bytes, tombstones: set[str]) -> bool:
-    """For a note that was synced under a name which the journal never knew: by its first id, or by its quotes."""
+    """Whether its first id, or all its quotes, were forgotten. The journal may never have known its synced name."""
     note = merging.parsed("", content)
     if not note:
         return False
@@ -32,14 +32,17 @@ def _has_tombstones(content: bytes, tombstones: set[str]) -> bool:
 
 
 def since_last_sync(memory: Memory, last_synced: Files, local: Files) -> frozenset[ForgottenMark]:
-    """`forget` takes a note's changes out of the journal, so one that has any was made anew."""
+    """Marks for the notes that were forgotten here since the last sync.
+
+    `forget` takes a note's changes out of the journal, so a note that has changes there was made again afterwards.
+    """
     since = ""
     if synced := journal.last(memory, "synced"):
         since = synced.time
     tombstones = {event.key for event in journal.events(memory, "forgotten", since=since)}
-    found: set[ForgottenMark] = set()
     if not tombstones:
         return frozenset()
+    found: set[ForgottenMark] = set()
     for path in last_synced.keys() - local.keys() - moves.between(last_synced, local).keys():
         id = notefile.id_of(path)
         content = last_synced[path]
@@ -57,7 +60,7 @@ def paths_among(marks: Iterable[ForgottenMark], found: Files) -> set[str]:
 
 
 def copies(marks: frozenset[ForgottenMark], last_synced: Files, found: Files) -> Files:
-    """The very notes that were forgotten, unlike new ones of the same name."""
+    """The files that hold a forgotten note. A new note of the same name is not among them."""
     marked = paths_among(marks, found)
     return {
         path: content
@@ -66,10 +69,11 @@ def copies(marks: frozenset[ForgottenMark], last_synced: Files, found: Files) ->
     }
 
 
-def still_gone(marks: frozenset[ForgottenMark], stored: Files, merged: Files) -> frozenset[ForgottenMark]:
+def still_gone(marks: frozenset[ForgottenMark], remote: Files, merged: Files) -> frozenset[ForgottenMark]:
+    """The marks to keep: those whose note has not been made again."""
     present = set(map(digest, merged))
     for path, content in merged.items():
-        if content != stored.get(path):
+        if content != remote.get(path):
             present |= _names(path, content)
     return frozenset(mark for mark in marks if mark.path not in present)
 

@@ -33,7 +33,7 @@ class Batch:
         self._memory = view.memory
         self._change = Change(view.memory)
         self._by_substance = {_substance(note): note for note in view.notes.find()}
-        self._standing = imports.standing_by_key(view.memory)
+        self._still_imported = imports.standing_by_key(view.memory)
         self._keys: list[str] = []
         self._passages: dict[Header, list[Item]] = {}
         self._topic_lines: dict[str, str] = {}
@@ -47,7 +47,7 @@ class Batch:
 
     def came_before(self, key: str, note: Note) -> bool:
         """What an undone import brought may come again, unless the person had it forgotten."""
-        return key in self._standing and (self._standing[key] or self.was_forgotten(note))
+        return key in self._still_imported and (self._still_imported[key] or self.was_forgotten(note))
 
     def add(self, note: Note, key: str = "") -> Note:
         """`key` is for the journal to remember the import by."""

@@ -21,7 +21,7 @@ def _is_named(record: Record, name: str) -> bool:
 
 
 def _successor(old: Record, records: Sequence[Record]) -> Record | None:
-    """In the same log, else the same folder, else one beside it or above, as from `superseded/`."""
+    """It is looked for in the same file, then in the same folder, then in the folder above, as from `superseded/`."""
     folder = os.path.dirname(old.source)
     others = [record for record in records if record is not old]
     in_file = [record for record in others if record.source == old.source]

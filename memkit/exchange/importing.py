@@ -26,8 +26,8 @@ from memkit.transcripts.items import Details, Item
 from memkit.transcripts.recorder import SAID_CHARS
 
 _RAW_TITLE_CHARS = 2000
-_NAMED_CHARS = 60
-_TRUST = ("status", "maturity", "confirmed", "user_backed", "guard", "topics", "evidence")
+_QUOTED_CHARS = 60
+_TRUST_KEYS = ("status", "maturity", "confirmed", "user_backed", "guard", "topics", "evidence")
 
 
 class Added(NamedTuple):
@@ -68,12 +68,12 @@ def _described(path: str, note: Note) -> Added:
     return Added(path, note.id, note.title, note.type, note.scope, note.status, note.maturity)
 
 
-def _named(text: str) -> str:
-    return f'"{line(clean(text, _RAW_TITLE_CHARS), _NAMED_CHARS)}"'
+def _quoted(text: str) -> str:
+    return f'"{line(clean(text, _RAW_TITLE_CHARS), _QUOTED_CHARS)}"'
 
 
 def _trust_in(note: Note) -> dict[str, object]:
-    return {key: value for key, value in note.frontmatter().items() if key in _TRUST}
+    return {key: value for key, value in note.frontmatter().items() if key in _TRUST_KEYS}
 
 
 class _Import:
@@ -108,18 +108,19 @@ class _Import:
     def _skip(self, path: str, reason: str) -> None:
         self.outcome.skipped.append(Skipped(path, reason))
 
-    def _scope_at(self, place: Place, *, travels: bool) -> str:
+    def _scope_at(self, place: Place, *, is_general: bool) -> str:
+        """A general note applies in every project, or in every project of the client that owns this place."""
         if self._scope:
             return self._scope
-        if travels:
+        if is_general:
             return confinement.confined(self._view, GLOBAL, confinement.clients_at(self._view, place))
         return PROJECT + place.project
 
     def _take_notes(self, path: str, source: Notes) -> None:
         for found in source.found:
-            self._add(path, found, self._scope_at(source.place, travels=found.type == "preference"))
+            self._add(path, found, self._scope_at(source.place, is_general=found.type == "preference"))
         for heading in source.left_out:
-            self._skip(path, f"its section {_named(heading)} is no decision")
+            self._skip(path, f"its section {_quoted(heading)} is no decision")
 
     def _take_instructions(self, path: str, source: InstructionFile) -> None:
         project, cwd = source.place
@@ -132,7 +133,7 @@ class _Import:
         elif self._confirm:
             vouched = vouched_rules.read(source.instructions)
             for found in vouched:
-                self._add(path, found, self._scope_at(source.place, travels=source.is_for_every_project))
+                self._add(path, found, self._scope_at(source.place, is_general=source.is_for_every_project))
             if not vouched:
                 self._skip(path, "it has only comments and references to other files")
             self.batch.take_off_queue(items)
@@ -148,7 +149,7 @@ class _Import:
             return False
         if _trust_in(copy) != _trust_in(plain) or _trust_in(plain) == _trust_in(vouched):
             return False
-        confirmed = copy._replace(**{key: getattr(vouched, key) for key in _TRUST})
+        confirmed = copy._replace(**{key: getattr(vouched, key) for key in _TRUST_KEYS})
         self.batch.edit(copy, confirmed)
         self.outcome.confirmed.append(_described(path, confirmed))
         return True
@@ -168,7 +169,8 @@ class _Import:
             created=found.created or clock.today(),
             imported=clock.today(),
         )
-        note = plain = confinement.with_scope(self._view, plain, scope)
+        plain = confinement.with_scope(self._view, plain, scope)
+        note = plain
         if self._confirm and note.status == "active":
             note = note._replace(maturity="confirmed", confirmed=clock.today())
         key = digest(f"{os.path.realpath(path)} {found.part}")
@@ -191,7 +193,7 @@ class _Import:
         self._room_for_principles -= 1
         if self._room_for_principles >= 0:
             return note
-        reason = f"{principles.MOST_ACTIVE} principles are active, so {_named(note.title)} is only proposed."
+        reason = f"{principles.MOST_ACTIVE} principles are active, so {_quoted(note.title)} is only proposed."
         self.outcome.warnings.append(Doubt(path, reason))
         return note._replace(status="proposed")
 
@@ -216,10 +218,10 @@ class _Import:
         copy = self.batch.copy_of(note)
         if copy and (copy.id in self.batch.present or not note.id):  # in one file, two ids are two notes
             if not self._vouch_for_copy(path, plain, note):
-                self._skip(path, f"{_named(note.title)} is here already")
+                self._skip(path, f"{_quoted(note.title)} is here already")
             return copy.id
         if obstacle := self._obstacle(note):
-            self._skip(path, f"{_named(note.title)}: {obstacle}")
+            self._skip(path, f"{_quoted(note.title)}: {obstacle}")
             return ""
         if not self._confirm:
             note = plain
@@ -233,11 +235,11 @@ class _Import:
             self._skip(path, problem)
         taken = [(entry.note, self._take_exported(path, entry)) for entry in contents.entries]
         new = [(note, id) for note, id in taken if id in self.batch.new]
+        # Without --confirm a link may not leave the file: a note that supersedes one of the person's could hide it.
         ids_here = {note.id: id for note, id in new if note.id}
         if self._confirm:
             unchanged = {id: id for note, _ in new for id in import_links.targets(note)}
             ids_here = unchanged | {note.id: id for note, id in taken if note.id and id}
-        # Otherwise a link may not leave the file: a note that supersedes one of the person's could hide it.
         for _, id in new:
             self.batch.new[id] = import_links.renamed(self.batch.new[id], ids_here)
         lowered = [note for note, _ in new if _trust_in(note) != _trust_in(own_export.without_trust(note))]

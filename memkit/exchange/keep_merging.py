@@ -32,14 +32,14 @@ def merge(versions: Versions) -> Merged:
     """The versions as they are to be after the sync."""
     try:
         ours = _text(versions.local, _NAME)
-        theirs = _text(versions.stored, f"The remote's {KEEP_FILE}")
+        theirs = _text(versions.remote, f"The remote's {KEEP_FILE}")
         base = _text(versions.base, _NAME)
     except MemkitError as error:
         return Merged(versions, f"{KEEP_FILE} was not synced. {error}")
-    if versions.stored in (versions.base, versions.local):
+    if versions.remote in (versions.base, versions.local):
         return _agreed(versions.local)
     if versions.local == versions.base:
-        return _agreed(versions.stored)
+        return _agreed(versions.remote)
     merged = merging.merge(base, ours, theirs)
     if merged is not None:
         return _agreed(merged.encode())

@@ -62,7 +62,7 @@ def _path(memory: Memory) -> str:
     return memory.path("sync.git", "memkit-marks.json")
 
 
-def recall(memory: Memory) -> Remembered:
+def load(memory: Memory) -> Remembered:
     content = files.read(_path(memory))
     if content is None:
         return Remembered()
@@ -74,6 +74,6 @@ def recall(memory: Memory) -> Remembered:
         raise MemkitError(f"{name} is damaged. Nothing was changed. Delete it, then sync again.") from error
 
 
-def remember(memory: Memory, remembered: Remembered) -> None:
+def save(memory: Memory, remembered: Remembered) -> None:
     kept = {"known": render(remembered.known), "own": render(remembered.own)}
     files.write(_path(memory), json.dumps(kept).encode())

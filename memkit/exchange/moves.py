@@ -26,7 +26,7 @@ def _grouped(found: Files, key: Callable[[bytes], Hashable]) -> dict[Hashable, l
 
 
 def between(before: Files, after: Files) -> Moves:
-    """Only where one note that went fits one that came, and no other does."""
+    """A note has moved if a file that went matches exactly one file that came, by its bytes or by its identity."""
     gone = {path: content for path, content in before.items() if path not in after}
     arrived = {path: content for path, content in after.items() if path not in before}
     found = {}
@@ -43,7 +43,7 @@ def between(before: Files, after: Files) -> Moves:
 
 
 def agreed(base: Files, ours: Files, theirs: Files) -> tuple[Moves, Moves, Moves]:
-    """For each of the three, the moves that put every note where it ends up. If both renamed it, theirs holds."""
+    """The moves that give each note one path in base, ours and theirs. If both sides renamed it, their name wins."""
     our_moves = between(base, ours)
     their_moves = between(base, theirs)
     of_base, of_ours, of_theirs = {}, {}, {}

@@ -1,4 +1,4 @@
-"""memkit's own JSON Lines: a note a line, each with the lines of its topics. Anyone may have written such a file."""
+"""memkit's own export: JSON Lines, with one note and its topics on each line. Anyone may have written such a file."""
 
 import json
 import re
@@ -19,7 +19,7 @@ from memkit.text.redact import clean, holds_secret, printable, redact
 
 MAX_BYTES = 50_000_000
 _TOPIC_LINES = "topic_lines"
-_WORKED_OUT = ("path", "confidence", "repeats", "warning")  # for the export, and no part of a note
+_DERIVED_KEYS = ("path", "confidence", "repeats", "warning")  # an export has them, but a note does not
 _FIRST_BYTES = 200
 _USABLE_ID = re.compile(r"[^\W_][\w .,+&'()-]{0,99}")
 
@@ -52,7 +52,7 @@ def _start_of(path: str, size: int) -> bytes:
         return file.read(size)
 
 
-def opens_like_one(path: str) -> bool:
+def looks_like_an_export(path: str) -> bool:
     return bool(re.match(rb'\W*\{\s*"id":', _start_of(path, _FIRST_BYTES).replace(b"\0", b"")))
 
 
@@ -67,7 +67,7 @@ def _redacted(value: object) -> object:
 
 
 def _checked_keys(stated: JsonObject) -> JsonObject:
-    """A note's file may spell a key in any case, so `Maturity` must not pass here as a key of no meaning."""
+    """A note's file may spell a key in any case, so `Maturity` is checked here as `maturity`."""
     keys: JsonObject = {}
     for written, value in stated.items():
         key = yamltext.key_name(written)
@@ -106,7 +106,7 @@ def _entry(written: str) -> Entry:
         id = ""
     body = redact(printable(str(stated.pop("body", None) or ""))).rstrip()
     lines = _topic_lines(stated.pop(_TOPIC_LINES, None) or {})
-    keys = _checked_keys({key: value for key, value in stated.items() if key not in _WORKED_OUT})
+    keys = _checked_keys({key: value for key, value in stated.items() if key not in _DERIVED_KEYS})
     note = note_from_json(id, "", body, keys)
     if note.guard:
         request.checked(request.Request(guard=note.guard))

@@ -19,7 +19,7 @@ from memkit.text.redact import holds_secret
 class Sides(NamedTuple):
     base: Files  # as last synced
     local: Files
-    stored: Files  # on the remote
+    remote: Files
 
     def without(self, paths: set[str]) -> "Sides":
         return Sides(*(_without(side, paths) for side in self))
@@ -28,7 +28,7 @@ class Sides(NamedTuple):
 class Situation(NamedTuple):
     sides: Sides
     is_related: bool  # whether the remote's history goes on from the last sync
-    stored_marks: Marks
+    remote_marks: Marks
     remembered: Remembered
 
 
@@ -68,22 +68,22 @@ def file_holds_secret(content: bytes) -> bool:
 
 
 def _conflict_copies(view: View, sides: Sides) -> set[str]:
-    """Those that git or an earlier release put on the remote."""
-    contents = {**sides.base, **sides.stored, **sides.local}
+    """The paths of conflict copies that git or an earlier release put on the remote."""
+    contents = {**sides.base, **sides.remote, **sides.local}
     return copies.among(view.memory, {*contents, *index.NOT_NOTES}, contents.get).keys() - sides.local.keys()
 
 
 def _unusable_paths(view: View, sides: Sides) -> set[str]:
     """Files that are not text, and those that are here but do not count as notes. Neither has been deleted."""
-    not_text = {path for path, content in [*sides.local.items(), *sides.stored.items()] if not _is_text(content)}
-    unlisted = {*sides.base, *sides.stored} - sides.local.keys()
+    not_text = {path for path, content in [*sides.local.items(), *sides.remote.items()] if not _is_text(content)}
+    unlisted = {*sides.base, *sides.remote} - sides.local.keys()
     here = {path for path in unlisted if os.path.lexists(view.memory.path("knowledge", *path.split("/")))}
     return not_text | here | _conflict_copies(view, sides)
 
 
 def _current_marks(view: View, situation: Situation, notes: Sides) -> Remembered:
     """A machine takes back only the client marks that it made itself."""
-    known = situation.stored_marks
+    known = situation.remote_marks
     if not situation.is_related:
         known = known.joined(situation.remembered.known)
     known = known._replace(clients=known.clients - situation.remembered.own.clients)
@@ -95,17 +95,17 @@ def _current_marks(view: View, situation: Situation, notes: Sides) -> Remembered
 def _against_unrelated_remote(sides: Sides, marks: Marks) -> Sides:
     """There is no base, and so nothing counts as removed, except what was forgotten."""
     ours = forgotten.copies(marks.forgotten, sides.base, sides.local)
-    theirs = forgotten.copies(marks.forgotten, sides.base, sides.stored)
+    theirs = forgotten.copies(marks.forgotten, sides.base, sides.remote)
     base = {**ours, **theirs}
-    on_both_sides = sides.local.keys() & sides.stored.keys()
+    on_both_sides = sides.local.keys() & sides.remote.keys()
     return sides._replace(base=_without(base, on_both_sides))
 
 
 def _without_forgotten(sides: Sides, paths: set[str]) -> Sides:
-    """Only a note that someone reworded meanwhile is left for the merge to make a proposal of."""
+    """Forgotten notes are dropped. One that someone reworded meanwhile stays, and the merge makes it a proposal."""
     gone = set()
     for path in paths:
-        left = [side[path] for side in (sides.local, sides.stored) if path in side]
+        left = [side[path] for side in (sides.local, sides.remote) if path in side]
         if not any(forgotten.is_reworded(path, sides.base[path], content) for content in left):
             gone.add(path)
     return sides.without(gone)
@@ -113,10 +113,10 @@ def _without_forgotten(sides: Sides, paths: set[str]) -> Sides:
 
 def _losses_to_undo(sides: Sides, forgotten_paths: set[str], judge: Judge) -> list[Loss]:
     here = set(losses.gone(sides.base, sides.local)) - forgotten_paths
-    there = set(losses.gone(sides.base, sides.stored)) - forgotten_paths
+    there = set(losses.gone(sides.base, sides.remote)) - forgotten_paths
     found = [
         Loss("here", sorted(here - there), is_total=not sides.local),
-        Loss("remote", sorted(there - here), is_total=not sides.stored),
+        Loss("remote", sorted(there - here), is_total=not sides.remote),
     ]
     return [loss for loss in found if losses.is_mass(len(loss.paths), len(sides.base)) and judge(loss) == "keep"]
 
@@ -127,46 +127,50 @@ def _as_if_kept(sides: Sides, undone: list[Loss]) -> Sides:
         if loss.side == "here":
             sides = sides._replace(local={**sides.local, **kept})
         else:
-            sides = sides._replace(stored={**sides.stored, **kept})
+            sides = sides._replace(remote={**sides.remote, **kept})
     return sides
 
 
 def _versions(situation: Situation, undone: list[Loss], name: str) -> topic_merging.Versions:
-    """Of a file that is no note. What was lost along with notes comes back with them."""
+    """The three versions of topics.yaml or keep.txt. If lost notes are brought back, its lost lines are too."""
     versions = topic_merging.Versions(*(side.get(name) for side in situation.sides))
     if undone or not situation.is_related:
         versions = versions._replace(base=None)
     return versions
 
 
-def _topic_privacy(rules: Withholding, withheld: Files, recalled: list[str], shared: Files) -> topic_merging.Privacy:
+def _topic_privacy(
+    rules: Withholding, withheld: Files, taken_off_remote: list[str], shared: Files
+) -> topic_merging.Privacy:
     withheld_topics = merging.topics_of(withheld.values())
     if withheld_topics:
         withheld_topics -= merging.topics_of(shared.values())
-    recalled_topics = merging.topics_of(withheld[path] for path in recalled)
-    return topic_merging.Privacy(rules.of_client, withheld_topics, recalled_topics)
+    topics_taken_off = merging.topics_of(withheld[path] for path in taken_off_remote)
+    return topic_merging.Privacy(rules.covers_client, withheld_topics, topics_taken_off)
 
 
-def _private(rules: Withholding, found: Files) -> Files:
-    return {path: content for path, content in found.items() if file_holds_secret(content) or rules.of_note(content)}
+def _withheld(rules: Withholding, found: Files) -> Files:
+    return {
+        path: content for path, content in found.items() if file_holds_secret(content) or rules.covers_note(content)
+    }
 
 
-def _recalled(view: View, marks: frozenset[ClientMark], notes: Sides, withheld: Files) -> list[str]:
+def _to_take_off_remote(view: View, marks: frozenset[ClientMark], notes: Sides, withheld: Files) -> list[str]:
     """A note that has become a client's is taken off the remote, unless another machine syncs that client."""
     rules = Withholding(view, marks, withholding.opted_in_anywhere(marks))
-    unchanged_there = [path for path in withheld if path in notes.base and notes.stored.get(path) == notes.base[path]]
-    return sorted(path for path in unchanged_there if rules.of_note(withheld[path]))
+    unchanged_there = [path for path in withheld if path in notes.base and notes.remote.get(path) == notes.base[path]]
+    return sorted(path for path in unchanged_there if rules.covers_note(withheld[path]))
 
 
 def _aligned(sides: Sides) -> tuple[Sides, dict[str, str]]:
-    """The sides with each renamed note under one path, and the id that it ends up with by its former ones."""
+    """Returns the sides with each renamed note under one path, and a map from its former ids to its new one."""
     agreed = moves.agreed(*sides)
     new_ids = {notefile.id_of(old): notefile.id_of(new) for moved in agreed for old, new in moved.items()}
     return Sides(*map(moves.applied, sides, agreed)), new_ids
 
 
 def _forgotten_paths(marks: Marks, sides: Sides) -> set[str]:
-    on_both_sides = sides.local.keys() & sides.stored.keys()
+    on_both_sides = sides.local.keys() & sides.remote.keys()
     return forgotten.paths_among(marks.forgotten, _without(sides.base, on_both_sides))
 
 
@@ -178,42 +182,45 @@ def plan(view: View, situation: Situation, judge: Judge) -> Plan:
         notes = _against_unrelated_remote(notes, known)
         everything = everything._replace(base={})
 
-    implied = withholding.implied_marks({*notes.local.values(), *notes.stored.values()})
+    implied = withholding.implied_marks({*notes.local.values(), *notes.remote.values()})
     rules = Withholding(view, known.clients | implied)
-    withheld = _private(rules, notes.local)
-    shared = notes.without({*withheld, *_private(rules, notes.stored)})
-    recalled = _recalled(view, known.clients | implied, notes, withheld)
+    withheld = _withheld(rules, notes.local)
+    shared = notes.without({*withheld, *_withheld(rules, notes.remote)})
+    taken_off_remote = _to_take_off_remote(view, known.clients | implied, notes, withheld)
     # A note that only holds a secret now leaves its last clean version on the remote, and so keeps its base.
-    clients_paths = {path for path, content in withheld.items() if rules.of_note(content)}
-    resting = _without(everything.base, {*shared.base, *clients_paths})
+    clients_paths = {path for path, content in withheld.items() if rules.covers_note(content)}
+    unmerged_base = _without(everything.base, {*shared.base, *clients_paths})
 
     aligned, new_ids = _aligned(shared)
     forgotten_paths = _forgotten_paths(known, aligned)
     undone = _losses_to_undo(aligned, forgotten_paths, judge)
-    merged = merging.merge(*_as_if_kept(_without_forgotten(aligned, forgotten_paths), undone))
-    result = forgotten.without_quotes(view.memory, notes.local, cycles.settle(merged.files, new_ids))
+    to_merge = _as_if_kept(_without_forgotten(aligned, forgotten_paths), undone)
+    merged = merging.merge(to_merge.base, to_merge.local, to_merge.remote)
+    result = cycles.settle(merged.files, new_ids)
+    result = forgotten.without_quotes(view.memory, notes.local, result)
     result = forgotten.without_links(view.memory, notes.local, result)
-    outgoing = {**_differences(shared.stored, result), **dict.fromkeys(recalled)}
+    outgoing = {**_differences(shared.remote, result), **dict.fromkeys(taken_off_remote)}
     incoming = _differences(shared.local, result)
 
-    privacy = _topic_privacy(rules, withheld, recalled, result)
+    privacy = _topic_privacy(rules, withheld, taken_off_remote, result)
     lines = topic_merging.merge(_versions(situation, undone, topics.FILE), privacy)
     keeping = keep_merging.merge(_versions(situation, undone, KEEP_FILE))
     for name, after in ((topics.FILE, lines.versions), (KEEP_FILE, keeping.versions)):
-        if after.stored != situation.sides.stored.get(name):
-            outgoing[name] = after.stored
+        if after.remote != situation.sides.remote.get(name):
+            outgoing[name] = after.remote
         if after.local != situation.sides.local.get(name):
             incoming[name] = after.local
+    still_forgotten = forgotten.still_gone(known.forgotten, shared.remote, result)
     return Plan(
         outgoing=outgoing,
         incoming=incoming,
-        next_base={**resting, **result, topics.FILE: lines.versions.base, KEEP_FILE: keeping.versions.base},
-        marks=Remembered(known._replace(forgotten=forgotten.still_gone(known.forgotten, shared.stored, result)), own),
+        next_base={**unmerged_base, **result, topics.FILE: lines.versions.base, KEEP_FILE: keeping.versions.base},
+        marks=Remembered(known._replace(forgotten=still_forgotten), own),
         conflicts=merged.conflicts,
         withheld=sorted(withheld),
         forgotten=forgotten_paths - result.keys(),
         deleted_here=losses.gone(aligned.local, result),
-        deleted_on_remote=sorted([*losses.gone(aligned.stored, result), *recalled]),
+        deleted_on_remote=sorted([*losses.gone(aligned.remote, result), *taken_off_remote]),
         restored=[path for loss in undone for path in loss.paths],
         topics=lines,
         keeping=keeping,

@@ -23,7 +23,7 @@ _OUTGOING = "refs/memkit/outgoing"
 _SUBJECT = "Sync notes"
 _STAND_IN_IDENTITY = {"user.name": "memkit", "user.email": "memkit@localhost"}
 _HASH_BY_ID_LENGTH = {40: "sha1", 64: "sha256"}
-_PLAIN_FILE_MODE = "100"  # how it begins, unlike a link's or a submodule's
+_PLAIN_FILE_MODE = "100"  # the mode of a plain file begins so; that of a link or a submodule does not
 
 
 class Head(NamedTuple):
@@ -38,7 +38,7 @@ class _Blob(NamedTuple):
 
 
 def is_note(path: str) -> bool:
-    """Whatever a remote holds, nothing is written outside `knowledge/`."""
+    """Whether a path from the remote can be a note. One that would lead outside `knowledge/` cannot."""
     if not path.isprintable() or any(character in path for character in "\\:\ufffd"):
         return False
     if any(not part or part.startswith(".") for part in path.split("/")):
@@ -105,7 +105,7 @@ class Remote:
         self._hash = self._first_hash
 
     def _use_hash(self, name: str) -> None:
-        """A repository has one hash for good, so a remote with the other gets a second one, inside the first."""
+        """A repository cannot change its hash function, so a remote with the other one gets a second repository."""
         if name == self._hash:
             return
         self._hash = name
@@ -164,7 +164,7 @@ class Remote:
         return found
 
     def read(self, commit: str) -> Files:
-        """The plain files of a commit that could be notes, its topics, and what to keep."""
+        """The notes, topics.yaml and keep.txt of a commit."""
         if not commit:
             return {}
         blobs = self._blobs(commit)

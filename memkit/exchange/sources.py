@@ -60,7 +60,7 @@ def _sort_file(path: str, found: Survey) -> None:
         found.skipped.append(Skipped(path, "not a regular file, or a link that leads nowhere"))
     elif _is_readable(path):
         found.paths.append(path)
-    elif path.lower().endswith(".jsonl") and os.access(path, os.R_OK) and own_export.opens_like_one(path):
+    elif path.lower().endswith(".jsonl") and os.access(path, os.R_OK) and own_export.looks_like_an_export(path):
         found.skipped.append(Skipped(path, "an export is imported only when you name the file itself"))
     elif adr.is_folder_of_records(folder) or instructions.is_folder_of_rules(folder):
         found.skipped.append(Skipped(path, "not Markdown, AsciiDoc or reStructuredText"))
@@ -98,7 +98,7 @@ def survey(view: View, root: str) -> Survey:
 
 
 def _place_of_file(view: View, path: str) -> Place:
-    """Its repository, else the current project."""
+    """The repository that the file is in, or else the current project."""
     folder = os.path.dirname(path)
     project = identities.identify(view.memory, folder)
     if project.git_dir:
@@ -119,7 +119,7 @@ def _is_template_or_index(name: str) -> bool:
 
 
 def _is_in_home_settings(path: str) -> bool:
-    """As `~/.claude/CLAUDE.md` and `~/CLAUDE.md` are, which hold in every project."""
+    """Whether the file holds in every project, as `~/.claude/CLAUDE.md` and `~/CLAUDE.md` do."""
     within = display_path(path).replace(os.sep, "/")
     return bool(re.fullmatch(r"~/(?:\.[^/]+/(?:rules/.*|steering/.*|instructions/.*|[^/]+)|[^/]+)", within))
 
@@ -136,7 +136,7 @@ def _read_instructions(view: View, path: str, text: str) -> InstructionFile:
 def read(view: View, path: str, note_ids: Sequence[str]) -> Source:
     """`note_ids` are those of all notes, by which a file that was exported from here is known."""
     name = os.path.basename(path).lower()
-    if name.endswith(_JSON) or (not _is_readable(path) and own_export.opens_like_one(path)):
+    if name.endswith(_JSON) or (not _is_readable(path) and own_export.looks_like_an_export(path)):
         return own_export.read(path)
     text = printable(files.read_text(path)).replace("\N{NO-BREAK SPACE}", " ")
     if not text.strip():

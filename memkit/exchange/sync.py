@@ -29,11 +29,11 @@ class Outcome(NamedTuple):
     withheld: list[str]
     deleted_on_remote: list[str]  # among `sent`
     deleted_here: list[str]  # among `received`
-    forgotten: list[str]  # among those two
+    forgotten: list[str]  # among `deleted_on_remote` and `deleted_here`
     restored: list[str]  # after a mass deletion that was not passed on
     withheld_topics: list[str]
     problems: list[str]
-    remarks: list[str]  # on the instructions on what to keep
+    remarks: list[str]  # about keep.txt
     changes: list[str]  # the ids that `undo` takes
 
 
@@ -56,19 +56,19 @@ def _local_files(memory: Memory) -> Files:
 def _situation(memory: Memory, remote: Remote, head: Head) -> Situation:
     sides = Sides(remote.read(remote.resolve(_BASE)), _local_files(memory), remote.read(head.commit))
     is_related = remote.descends(head.commit, remote.resolve(f"{_BASE}^"))
-    stored_marks = marks.parse(remote.last_message_with(head.commit, marks.HEADING))
-    return Situation(sides, is_related, stored_marks, marks.recall(memory))
+    remote_marks = marks.parse(remote.last_message_with(head.commit, marks.HEADING))
+    return Situation(sides, is_related, remote_marks, marks.load(memory))
 
 
 def _send(remote: Remote, head: Head, situation: Situation, plan: Plan) -> Head | None:
     """Returns the remote's head afterwards, or None if another machine pushed first."""
-    news = ""
-    if plan.marks.known != situation.stored_marks:
-        news = marks.render(plan.marks.known)
-    if not plan.outgoing and not news:
+    new_marks = ""
+    if plan.marks.known != situation.remote_marks:
+        new_marks = marks.render(plan.marks.known)
+    if not plan.outgoing and not new_marks:
         return head
     try:
-        return remote.publish(head, plan.outgoing, news)
+        return remote.publish(head, plan.outgoing, new_marks)
     except MemkitError:
         if remote.fetch().commit == head.commit:
             raise
@@ -89,19 +89,19 @@ def _receive(view: View, local: Files, plan: Plan) -> list[str]:
     journal cannot hold, and each client's notes are changes of their own.
     """
     forgotten: Edits = {}
-    inexact: Edits = {}
+    with_secrets: Edits = {}
     by_clients: dict[frozenset[str], Edits] = defaultdict(dict)
     for path, content in plan.incoming.items():
         if path in plan.forgotten:
             forgotten[path] = content
         elif planning.file_holds_secret(local.get(path, b"")):
-            inexact[path] = content
+            with_secrets[path] = content
         else:
             scopes = [withholding.scope_of(version) for version in (content, local.get(path)) if version]
             clients = frozenset(client for scope in scopes for client in view.walls.owners(scope))
             by_clients[clients][path] = content
     _apply(view.memory, forgotten, _FORGET_ACTION)
-    _apply(view.memory, inexact, SYNC_ACTION)
+    _apply(view.memory, with_secrets, SYNC_ACTION)
     return [_apply(view.memory, edits, SYNC_ACTION) for edits in by_clients.values()]
 
 
@@ -137,7 +137,7 @@ def _attempt(view: View, remote: Remote, judge: Judge) -> Outcome | None:
         if any(now.get(path) != local.get(path) for path in plan.incoming):
             return None
         changes = _receive(view, local, plan)
-        marks.remember(memory, plan.marks)
+        marks.save(memory, plan.marks)
         if head.commit:
             remote.commit(_BASE, head.commit, plan.next_base, from_nothing=True)
         journal.record(memory, "synced", [head.commit])

@@ -13,7 +13,7 @@ from memkit.text.redact import holds_secret, redact
 _START_OF_ENTRY = re.compile(r"^(?=[^\s-])", re.MULTILINE)
 _LAST_BLANK_LINES = re.compile(r"(?<=\n)\s*\Z")
 _COMMENTED_OUT_CLIENT = re.compile(r"#\s*([\w-]+)/[\w-]+\s*:")
-_WIPED_LINES = 5  # with this many synced before and none now, the file was lost, not emptied
+_WIPED_LINES = 5  # if this many topics were synced and none is left, the file is taken to be lost
 _LOCAL_NAME = f"knowledge/{topics.FILE}"
 _REMOTE_NAME = f"The remote's {topics.FILE}"
 
@@ -34,13 +34,13 @@ class Versions(NamedTuple):
 
     base: bytes | None
     local: bytes | None
-    stored: bytes | None
+    remote: bytes | None
 
 
 class Privacy(NamedTuple):
     withholds_client: Callable[[str], bool]
     withheld_topics: set[str]  # they hold withheld notes, and no others
-    recalled_topics: set[str]  # of the notes that this sync takes off the remote
+    topics_taken_off: set[str]  # of the notes that this sync takes off the remote
 
 
 class Merged(NamedTuple):
@@ -140,36 +140,36 @@ def _is_wiped(base: _Entries, entries: _Entries) -> bool:
 
 def _merge(versions: Versions, privacy: Privacy) -> Merged:
     local = _entries(versions.local, _LOCAL_NAME)
-    stored = _entries(versions.stored, _REMOTE_NAME)
+    remote = _entries(versions.remote, _REMOTE_NAME)
     base = _entries(versions.base, _REMOTE_NAME)
-    if _is_wiped(base, local) or _is_wiped(base, stored):
+    if _is_wiped(base, local) or _is_wiped(base, remote):
         base = {}
     withheld = _never_shared(local, privacy) | {key for key in local if key.topic in privacy.withheld_topics}
-    not_received = _never_shared(stored, privacy)
+    not_received = _never_shared(remote, privacy)
     apart = withheld | not_received
-    apart |= _comments_above(local, withheld) - stored.keys() - base.keys()
-    apart |= _comments_above(stored, not_received) - local.keys() - base.keys()
+    apart |= _comments_above(local, withheld) - remote.keys() - base.keys()
+    apart |= _comments_above(remote, not_received) - local.keys() - base.keys()
     shared = {}
-    for key in {*local, *stored} - apart:
-        if text := _merged_text(base.get(key), local.get(key), stored.get(key)):
+    for key in {*local, *remote} - apart:
+        if text := _merged_text(base.get(key), local.get(key), remote.get(key)):
             shared[key] = text
-    recalled = {
+    taken_off_remote = {
         key
         for key in withheld
-        if stored.get(key) == base.get(key) and (_is_clients(key, privacy) or key.topic in privacy.recalled_topics)
+        if remote.get(key) == base.get(key) and (_is_clients(key, privacy) or key.topic in privacy.topics_taken_off)
     }
-    left_there = _only(stored, apart - recalled)
-    if list(stored) == list(base):
-        new_stored = _arranged({**shared, **left_there}, local, stored)
+    left_there = _only(remote, apart - taken_off_remote)
+    if list(remote) == list(base):
+        new_remote = _arranged({**shared, **left_there}, local, remote)
     else:
-        new_stored = _arranged({**shared, **left_there}, stored, local)
-    new_local = _arranged({**shared, **_only(local, apart)}, _only(new_stored, set(shared)), local)
+        new_remote = _arranged({**shared, **left_there}, remote, local)
+    new_local = _arranged({**shared, **_only(local, apart)}, _only(new_remote, set(shared)), local)
     still_synced = {key for key in left_there if key in local}
-    new_base = _arranged({**shared, **_only(base, still_synced)}, new_stored, {})
+    new_base = _arranged({**shared, **_only(base, still_synced)}, new_remote, {})
     after = Versions(
         _content(new_base, {}, None),
         _content(new_local, local, versions.local),
-        _content(new_stored, stored, versions.stored),
+        _content(new_remote, remote, versions.remote),
     )
     return Merged(after, sorted(key.topic for key in withheld if key.topic))
 

@@ -1,4 +1,4 @@
-"""An instruction file that the person vouches for, as notes in its own words. No model comes between."""
+"""An instruction file that the person vouches for, as notes in its own words. No model rewrites them."""
 
 import re
 
@@ -62,13 +62,12 @@ def _is_rule(subject: str, statement: list[Block]) -> bool:
 
 
 def _subject(trail: list[Section], *, has_sections: bool) -> str:
-    """The headings above a rule belong to it: under "Never", an item means its opposite."""
+    """The headings above a rule, joined. They belong to it: under "Never", an item means its opposite."""
     kept = []
     for section in trail:
         is_files_title = section.level == 1 and has_sections and not _RULE_WORD.search(section.heading)
-        if not (
-            is_files_title or titles.says_nothing(section.heading) or _ONLY_NAMES_THE_FILE.fullmatch(section.heading)
-        ):
+        says_nothing = titles.says_nothing(section.heading) or _ONLY_NAMES_THE_FILE.fullmatch(section.heading)
+        if not is_files_title and not says_nothing:
             kept.append(section.heading.rstrip(":"))
     return ": ".join(kept)
 

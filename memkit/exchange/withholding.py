@@ -81,12 +81,12 @@ def own_marks(view: View, contents: Iterable[bytes]) -> frozenset[ClientMark]:
 
 
 def opted_in_anywhere(marks: Iterable[ClientMark]) -> set[str]:
-    """Digests of clients."""
+    """The digests of the clients that some machine has in `sync_clients`."""
     return {mark.client for mark in marks if mark.place == _OPTED_IN}
 
 
 def implied_marks(contents: Iterable[bytes]) -> frozenset[ClientMark]:
-    """One note that names its client shows whose the project is, and so whose its other notes are."""
+    """A note that names its client shows that its project is that client's, with all the project's other notes."""
     return frozenset(
         _mark(client, _project_of(content))
         for content in contents
@@ -96,7 +96,7 @@ def implied_marks(contents: Iterable[bytes]) -> frozenset[ClientMark]:
 
 
 class Withholding:
-    """It applies to the clients that `sync_clients` does not name."""
+    """Tells which notes stay on this machine: those of the clients that `sync_clients` does not name."""
 
     def __init__(self, view: View, marks: Iterable[ClientMark], also_opted_in: Iterable[str] = ()) -> None:
         self._view = view
@@ -104,10 +104,10 @@ class Withholding:
         self._places = {mark.place for mark in marks if mark.client not in self._opted_in}
         self._by_project: dict[str, bool] = {}
 
-    def of_client(self, client: str) -> bool:
+    def covers_client(self, client: str) -> bool:
         return digest(client.lower()) not in self._opted_in
 
-    def _of_project(self, project: str) -> bool:
+    def _covers_project(self, project: str) -> bool:
         if not project or not self._places:
             return False
         if project not in self._by_project:
@@ -117,6 +117,6 @@ class Withholding:
             self._by_project[project] = not enclosing.isdisjoint(self._places)
         return self._by_project[project]
 
-    def of_note(self, content: bytes) -> bool:
+    def covers_note(self, content: bytes) -> bool:
         clients = [*self._view.walls.owners(scope_of(content)), *_named_clients(content)]
-        return any(map(self.of_client, clients)) or self._of_project(_project_of(content))
+        return any(map(self.covers_client, clients)) or self._covers_project(_project_of(content))

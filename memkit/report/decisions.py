@@ -29,7 +29,10 @@ class Decision(NamedTuple):
 def _about(view: View, subject: str, reopened: set[str]) -> list[Note]:
     found = [result.shown.note for result in search.notes(view, subject, every_status=True)]
     ids = [note.id for note in found if note.type in ("decision", "research")][:_MOST_FOUND]
-    return [note for id in dict.fromkeys([*sorted(reopened), *ids]) for note in view.notes.find(NoteFilter(ids=[id]))]
+    notes = []
+    for id in dict.fromkeys([*sorted(reopened), *ids]):
+        notes += view.notes.find(NoteFilter(ids=[id]))
+    return notes
 
 
 def gather(view: View, subject: str) -> list[Decision]:

@@ -1,4 +1,4 @@
-"""All that is known, on about a page however much that is: by where it applies, with the weightiest titles."""
+"""`list --overview`: about one page for any number of notes, grouped by where they apply, with the main titles."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -26,7 +26,7 @@ def _with_counts(names: list[str]) -> str:
 
 
 def _entry(note: Note) -> str:
-    marks = [*filing.names_in(note)]
+    marks = list(filing.names_in(note))
     if note.is_teams:
         marks.append("the team's")
     if note.guard and note.guard.stops_calls:
@@ -55,7 +55,7 @@ def _sections(here: list[Note]) -> list[Section]:
 
 
 def lines(view: View, notes: list[Note]) -> list[str]:
-    """Of the active notes among these."""
+    """Only the active notes among these are described."""
     active = [note for note in notes if note.status == "active"]
     if not active:
         return []

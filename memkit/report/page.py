@@ -37,7 +37,7 @@ class _ListedSession(NamedTuple):
 
 
 def _sessions(view: View) -> list[_ListedSession]:
-    """Every client's, but none that was captured before its project was excluded."""
+    """The sessions of every client, without those of projects that have been excluded since."""
     excluded = view.walls.judge.hidden_sessions(list(view.settings.clients))
     listed = []
     for session in view.sessions.find():
@@ -53,7 +53,8 @@ def _sessions(view: View) -> list[_ListedSession]:
 def _topic_lines(view: View) -> dict[str, str]:
     """When each topic applies. A client's line serves where there is no other."""
     written = {topics.split_key(key)[1]: one for key, one in topics.load(view.memory).by_key.items()}
-    return {name: one.when for name, one in {**written, **topics.lines_here(view)}.items()}
+    written.update(topics.lines_here(view))
+    return {name: one.when for name, one in written.items()}
 
 
 def _data(view: View, here: View) -> str:
@@ -74,7 +75,7 @@ def _data(view: View, here: View) -> str:
 
 
 def _problems(view: View, facts: Status) -> list[str]:
-    """Those of `status`, which names only the first unreadable note, and then the other unreadable notes."""
+    """The problems that `status` reports, and every unreadable note, since `status` names only the first."""
     told = "\n".join(facts.problems)
     return [*facts.problems, *(file.problem for file in view.notes.unreadable() if file.problem not in told)]
 

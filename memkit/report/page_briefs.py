@@ -24,7 +24,7 @@ class ProjectBrief(NamedTuple):
 
 
 def _view_of(here: View, id: str) -> View:
-    """From the project's checkout if that is on this machine, and with the walls that its sessions have."""
+    """The view that a session in this project would have, from its checkout if that is on this machine."""
     memory = here.memory
     folders = sorted(checkouts.folders_of(memory, id), key=len)
     for folder in filter(os.path.isdir, [id, *folders]):
@@ -36,7 +36,7 @@ def _view_of(here: View, id: str) -> View:
 
 
 def _other_projects(here: View, ids: set[str]) -> Iterator[View]:
-    """Each once, under whichever of its names."""
+    """A view of each project, once, even if the project is known by several ids."""
     seen = set(here.walls.names)
     for id in sorted(ids):
         if id in seen or orphans.is_orphan(here, id):
@@ -54,7 +54,7 @@ def _brief(view: View) -> ProjectBrief:
 
 
 def gather(here: View, notes: list[Note], session_projects: set[str]) -> list[ProjectBrief]:
-    """This folder's first."""
+    """The brief of this folder comes first."""
     ids = {note.scope.removeprefix(PROJECT) for note in notes if note.scope.startswith(PROJECT)}
     ids |= session_projects | checkouts.known_projects(here.memory)
     others = [_brief(view) for view in _other_projects(here, ids)]

@@ -21,7 +21,7 @@ _NOTE_KEYS = frozenset(
 
 
 def command_line(command: str, name: str, *options: str) -> str:
-    """For a POSIX shell. A name comes from a file, so it may hold anything or look like an option."""
+    """A command, quoted for a POSIX shell. A name comes from a file, so it may hold anything or look like an option."""
     if name.startswith("-"):
         return shlex.join(["memkit", command, *options, "--", name])
     return shlex.join(["memkit", command, name, *options])
@@ -37,7 +37,7 @@ def _key(note: Note, files_by_id: Counter[str]) -> str:
 
 
 def _commands(note: Note, key: str) -> dict[str, str]:
-    """By label. The team's notes are changed in their repository."""
+    """The commands that act on a note, by their label. A team's note has none: it is changed in its repository."""
     if note.is_teams:
         return {}
     commands = {"Fix": command_line("edit", key)}

@@ -43,7 +43,8 @@ def _described_at(view: View, note: Note) -> str:
 def _changed_files(view: View, note: Note) -> list[str]:
     since = _described_at(view, note)
     arguments = ["log", f"--since={since}", "--name-only", "--format=%x00%ct"]
-    _, *commits = (git.ask(view.project.worktree, *arguments, seconds=_SECONDS) or "").split("\0")
+    log = git.ask(view.project.worktree, *arguments, seconds=_SECONDS) or ""
+    _, *commits = log.split("\0")
     touched: set[str] = set()
     for commit in commits:
         seconds, *paths = commit.split("\n")

@@ -46,7 +46,7 @@ class Characters(NamedTuple):
 
 
 class Delivery(NamedTuple):
-    """Of the notes that apply in this folder."""
+    """How many of the notes that apply in this folder reach the agent, and by which way."""
 
     in_brief: int
     on_map: int

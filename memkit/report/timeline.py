@@ -23,7 +23,7 @@ class Period(NamedTuple):
 def _age_in_days(date: str, today: datetime.date) -> int:
     try:
         age = today - datetime.date.fromisoformat(date)
-    except ValueError:  # hand-written evidence may have no date, and still counts
+    except ValueError:  # evidence that the person typed into a note may have no date, and still counts
         return 0
     return max(age.days, 0)
 

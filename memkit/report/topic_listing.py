@@ -45,14 +45,14 @@ def overview(view: View) -> Overview:
 
 
 def every_visible(view: View) -> list[Topic]:
-    """Other projects' topics too, for filing their notes."""
+    """The topics of all visible notes, including those of other projects, so that their notes can be filed too."""
     counts = Counter(name for note in view.notes.find(ACTIVE) for name in filing.names_in(note))
     lines = topics.lines_here(view)
     return [Topic(name, lines[name].when if name in lines else "", counts[name]) for name in sorted(counts)]
 
 
 def open_topics(view: View, written: list[str]) -> list[Opened]:
-    """The running session is then known to have their titles, so that no hook brings them again."""
+    """Also records that the running session has seen their titles, so that no hook brings them again."""
     known = {topic.name: topic for topic in overview(view).topics}
     known.setdefault(ALWAYS, Topic(ALWAYS, "", 0))
     opened = []
