@@ -130,10 +130,18 @@ def _find_python(memory: Memory) -> str:
     return lines.strip()
 
 
+def _root_for_python(memory: Memory) -> str:
+    """Git Bash's $HOME is /c/Users/..., which it fails to translate for Python if the name has an apostrophe."""
+    root = _portable_path(memory.root)
+    if os.name == "nt" and root.startswith("$HOME"):
+        return "$USERPROFILE" + root.removeprefix("$HOME")
+    return root
+
+
 def _sh_script(memory: Memory, template: str) -> bytes:
     values = {
         "home": _escape_for_double_quotes(forward_slashes(files.home())),
-        "root": _portable_path(memory.root),
+        "root": _root_for_python(memory),
         "find_python": _find_python(memory),
         "notice": shlex.quote(repair.notice(memory)),
         "off_notice": shlex.quote(repair.hook_output(memory)),
