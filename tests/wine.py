@@ -37,7 +37,6 @@ class Windows:
             "WINEDEBUG": "-all",
             "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=",
             "WINEPATH": on_drive_z(PROGRAMS / "python/Library/bin"),
-            "CLAUDE_CODE_GIT_BASH_PATH": self.bash,
             "PIP_NO_INDEX": "1",
             "PIP_FIND_LINKS": on_drive_z(PROGRAMS / "wheels"),
         }
@@ -64,7 +63,7 @@ class Windows:
 
     def reset(self):
         """Leave only the program."""
-        for name in (".memkit", ".claude", ".kiro"):
+        for name in (".memkit", ".claude", ".kiro", ".codex", ".copilot", ".agents", "Documents/WindowsPowerShell"):
             shutil.rmtree(self.home / name, ignore_errors=True)
 
     def run(self, *command, given="", env=None):
@@ -103,12 +102,12 @@ class Windows:
     def payload(self, **fields):
         return json.dumps({"session_id": "live", "cwd": self.cwd, **fields}, ensure_ascii=False)
 
-    def batch_hook(self, *arguments, **fields):
+    def batch_hook(self, *arguments, env=None, **fields):
         """The launcher that cmd.exe and PowerShell use."""
         return self.run(
-            "cmd", "/d", "/c", r"..\..\.memkit\bin\memkit-hook.cmd", *arguments, given=self.payload(**fields)
+            "cmd", "/d", "/c", r"..\..\.memkit\bin\memkit-hook.cmd", *arguments, given=self.payload(**fields), env=env
         )
 
-    def in_bash(self, line, given="", env=None):
-        """Git Bash takes its home from USERPROFILE, and MSYS2 has to be told."""
-        return self.run(self.bash, "-c", f'HOME="/c/users/{USER}"; {line}', given=given, env=env)
+    def in_bash(self, line, given=""):
+        """The line must start no subshell, since MSYS2 cannot fork under Wine. Git Bash would set HOME itself."""
+        return self.run(self.bash, "-c", f'HOME="/c/users/{USER}"; {line}', given=given)
