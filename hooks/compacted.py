@@ -1,6 +1,6 @@
 """The conversation is compacted, on a host that runs no session start after that.
 
-The rest of the brief, and every reminder, came with a prompt and may now be brought again.
+The agent has lost the reminders and the second part of the brief, so they may be sent again.
 """
 
 from memkit.access.view import View
@@ -11,12 +11,11 @@ from .event import Event, Reply
 
 
 def _send_whole_brief_next(event: Event, view: View, state: SessionState) -> None:
-    """The next prompt or tool call brings it."""
+    """Record the whole brief as unsent, so that the next prompt or tool call brings it."""
     from memkit.recall import brief
 
     whole = brief.compose(view, [], event.host.context_limit)
-    titles = {note.id: note.title for note in whole.shown}
-    state.record_brief(titles, whole.text, has_map=whole.has_map, is_partial=not building.is_complete(view))
+    state.record_brief(whole.titles, whole.text, has_map=whole.has_map, is_partial=not building.is_complete(view))
     state.record_keep_file_briefed("")
 
 

@@ -21,8 +21,8 @@ class Event(NamedTuple):
     attended: bool = True  # a person is at the other end
     in_app: bool = False  # it may be a person after all, in an app built on the host's SDK
     continuing: bool = False  # a stop hook has already sent the agent back in this turn
-    may_repeat: str = ""  # where a session start can fire twice, what the two have in common
-    can_ask: bool = False  # this hook can have the person asked, though not every hook of its host can
+    may_repeat: str = ""  # if this session start can fire twice, a key that is the same both times
+    can_ask: bool = False  # this hook can ask the person, on a host where not every hook can
     unchecked: bool = False  # the call has run without the hook before it
     loses_brief: bool = False  # a compaction or a rewind drops the session start's words, and no start follows
 

@@ -31,7 +31,7 @@ class _Input:
         self.payload: JsonObject | None = None
 
     def _read(self, has_more: Callable[[], bool]) -> None:
-        """Until it has a whole object."""
+        """Read until the data is a whole JSON object, or there is no more."""
         try:
             while self.payload is None and len(self.data) < MAX_INPUT_BYTES and has_more():
                 piece = os.read(_STDIN, _PIECE_BYTES)
@@ -85,7 +85,7 @@ def read_stdin() -> JsonObject | None:
 
 
 def _deadline() -> Deadline:
-    """`memkit doctor` asks whether a hook works. On a cold start, the usual time may be gone before it has begun."""
+    """A hook that `memkit doctor` tries has no deadline, so that a slow first start is not taken for a fault."""
     if os.environ.get("MEMKIT_DOCTOR"):
         return Deadline()
     return Deadline(CAPTURE_SECONDS)

@@ -9,7 +9,10 @@ from .event import Event, Reply
 
 
 def run(event: Event, view: View) -> Reply:
-    """Note what `requires` guards are owed, and what the call got past. A subagent's writes count for its session."""
+    """Record which `requires` guards now wait for their command, and which guards the call got past.
+
+    A subagent's writes count for its session.
+    """
     state = SessionState(view.memory, event.session_key)
     requires.after_action(view, state, event.action)
     if event.unchecked:

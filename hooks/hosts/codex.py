@@ -29,7 +29,7 @@ def _is_headless(call: Call, transcript: str) -> bool:
 
 
 def _was_rewound(event: Event) -> bool:
-    """A rewind counts as a resume, but it may have gone back past the brief."""
+    """Codex reports a rewind as a resume, but it may have dropped the brief. Its file has `_` in the name."""
     return event.source == "resume" and "_" in os.path.basename(event.transcript)
 
 

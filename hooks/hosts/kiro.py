@@ -58,7 +58,10 @@ def _ran_unchecked(call: Call, event: Event) -> bool:
 
 
 def _with_skipped_guards(call: Call, reply: Reply) -> Reply:
-    """Have the agent tell the person before its turn ends, or with the next prompt if that turn was cut short."""
+    """Have the agent tell the person that a call got past a guard.
+
+    It does so before its turn ends, or with the next prompt if that turn was cut short.
+    """
     event = _event(call)
     if not retries.has_untold(call.memory, event.session_key):
         return reply

@@ -18,7 +18,7 @@ from memkit.transcripts.source import Source
 if TYPE_CHECKING:
     from memkit.capture.reading import Unstored
 
-_MOST_POSTPONED = 40  # storing them must fit in what a session start has left
+_MOST_POSTPONED = 40  # so that storing them fits in the time that a session start has left
 _RECENT_SECONDS = 2 * clock.DAY
 
 
@@ -28,8 +28,8 @@ class Outcome:
         self.bytes = 0
         self.total = 0  # the size of the transcripts that had changed
         self.finished = True
-        self.tokens = 0  # so far in the last conversation read, roughly
-        self.tool_calls = 0  # likewise
+        self.tokens = 0  # a rough count for the last conversation that was read
+        self.tool_calls = 0  # of that conversation too
         self.errors: list[str] = []
         self.warnings: list[str] = []
 
@@ -37,7 +37,7 @@ class Outcome:
 def everything(
     view: View, deadline: clock.Deadline | None = None, progress: Callable[[Outcome], None] | None = None
 ) -> Outcome:
-    from memkit.capture import orphans  # the hook after a turn does not come here
+    from memkit.capture import orphans  # not needed by the hook after a turn
 
     journal.refresh(view.memory)
     deadline = deadline or clock.Deadline()
@@ -53,7 +53,7 @@ def everything(
 
 
 def if_writable(view: View, seconds: float) -> None:
-    """Capture what the transcripts have gained, for a command that can do without it."""
+    """Capture what the transcripts have gained, unless the memory folder is read-only."""
     if not view.memory.unwritable:
         everything(view, clock.Deadline(seconds))
 
@@ -68,7 +68,7 @@ def only(view: View, sources: list[Source], deadline: clock.Deadline) -> Outcome
 
 
 def not_understood(memory: Memory) -> list[str]:
-    """A message for each host whose newest transcript made no sense."""
+    """A message for each host whose newest transcript is in an unknown format."""
     return [
         f"The newest {host} transcript is in a format that memkit does not understand "
         f"({display_path(source)}). Upgrade memkit; it will be read again."
@@ -81,7 +81,7 @@ def _read_all(
     sources: list[Source],
     deadline: clock.Deadline,
     outcome: Outcome,
-    report: Callable[[Outcome], None] | None,
+    progress: Callable[[Outcome], None] | None,
 ) -> None:
     memory = view.memory
     memory.require_writable()
@@ -99,7 +99,7 @@ def _read_all(
     recent = time.time() - _RECENT_SECONDS
     changed.sort(key=lambda source: (source.modified < recent, source.modified, source.key))
     if changed:
-        _read_sources(view, changed, deadline, outcome, report)
+        _read_sources(view, changed, deadline, outcome, progress)
 
 
 def _read_sources(
@@ -107,14 +107,14 @@ def _read_sources(
     sources: list[Source],
     deadline: clock.Deadline,
     outcome: Outcome,
-    report: Callable[[Outcome], None] | None,
+    progress: Callable[[Outcome], None] | None,
 ) -> None:
-    """A session whose folder has gone is stored after the others, which may show what project that was."""
+    """A session whose folder has gone is stored last, because the other sessions may reveal its project."""
     from memkit.capture import reading  # a session start may find nothing new
 
     postponed: list[Unstored] = []
     for source in sources:
-        with _noting_errors(view.memory, source, outcome):
+        with _recording_errors(view.memory, source, outcome):
             while not deadline.passed():
                 read = reading.read_batch(view.memory, source, deadline)
                 if reading.began_in_lost_folder(read):
@@ -127,8 +127,8 @@ def _read_sources(
         outcome.warnings += source.warnings
         if len(postponed) >= _MOST_POSTPONED:
             _store_postponed(view, postponed, outcome)
-        if report:
-            report(outcome)
+        if progress:
+            progress(outcome)
         if deadline.passed():
             outcome.finished = False
             break
@@ -136,15 +136,15 @@ def _read_sources(
 
 
 def _store_postponed(view: View, postponed: "list[Unstored]", outcome: Outcome) -> None:
-    view.memory.unload("detective")  # it knows only the checkouts that were on record when it was made
+    view.memory.unload("project finder")  # it knows only the checkouts that were on record when it was made
     for read in postponed:
-        with _noting_errors(view.memory, read.source, outcome):
+        with _recording_errors(view.memory, read.source, outcome):
             _store(view, read, outcome)
     postponed.clear()
 
 
 def _store(view: View, read: "Unstored", outcome: Outcome) -> bool:
-    """Returns whether the transcript is finished. If another process has read it meanwhile, go on from there."""
+    """Returns whether the transcript is finished. It is not if another process has stored this batch first."""
     from memkit.capture import reading
 
     stored = reading.store(view, read)
@@ -159,7 +159,7 @@ def _store(view: View, read: "Unstored", outcome: Outcome) -> bool:
 
 
 @contextmanager
-def _noting_errors(memory: Memory, source: Source, outcome: Outcome) -> Iterator[None]:
+def _recording_errors(memory: Memory, source: Source, outcome: Outcome) -> Iterator[None]:
     """One transcript that cannot be read, or stored, does not hold up the others."""
     try:
         yield

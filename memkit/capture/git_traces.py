@@ -1,7 +1,7 @@
 """The remotes and commits that a transcript's JSON names.
 
-A transcript has megabytes, and `re` is quick only when a pattern begins with plain text. So each search starts from
-such a mark, and looks around it.
+A transcript can be megabytes long, and `re` is quick only when a pattern begins with literal text. So each search
+finds such text first, and then looks around it.
 """
 
 import re
@@ -51,7 +51,7 @@ def addresses(text: bytes) -> set[Address]:
 
 
 def runs_git_elsewhere(text: bytes, folder: str) -> bool:
-    """Whether the session cloned something or left its folder, so that git may have printed another's remote."""
+    """Whether the session cloned something or left its folder, so that git may have named another repository."""
     if b"git clone " in text:
         return True
     visited = (match[0].split()[-1] for pattern in _CHANGES_OF_FOLDER for match in re.finditer(pattern, text))
@@ -59,7 +59,7 @@ def runs_git_elsewhere(text: bytes, folder: str) -> bool:
 
 
 def commits(text: bytes) -> list[str]:
-    """In the order in which they are first named."""
+    """The commit hashes, in the order in which they first appear."""
     matches = [match for before in _BEFORE_COMMIT for match in re.finditer(before + _COMMIT, text)]
     matches.sort(key=lambda match: match.start())
     return list(dict.fromkeys(match[1].decode() for match in matches))

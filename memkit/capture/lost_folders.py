@@ -1,4 +1,4 @@
-"""The project of a folder that was gone before memkit saw it, as far as the evidence goes."""
+"""Working out the project of a folder that was deleted before memkit saw it."""
 
 import os
 import re
@@ -20,11 +20,12 @@ _UNDER_ITS_NAME = (
 )
 _SCANNED_BYTES = 4_000_000
 _MOST_COMMITS = 50
-_MOST_CHECKOUTS = 40  # the most recently recorded, that are asked for commits
+_MOST_CHECKOUTS = 40  # only the most recently recorded ones are searched for commits
 _USUAL_BRANCHES = ("", "main", "master")
 
 
 def _only(ids: set[str]) -> str:
+    """The id if there is exactly one, and otherwise empty."""
     return ids.pop() if len(ids) == 1 else ""
 
 
@@ -35,7 +36,7 @@ def _folders_in(parent: str) -> list[str]:
         return []  # the settings may well exclude a folder that cannot be read
 
 
-class Detective:
+class ProjectFinder:
     def __init__(self, view: View) -> None:
         self._view = view
 
@@ -65,16 +66,18 @@ class Detective:
         return Project(id, top, main)
 
     def _repository_at(self, folder: str) -> Project | None:
-        """The one that is there now, or was."""
+        """The repository whose top is this folder, or was before the folder was deleted."""
         project = identities.identify(self._view.memory, folder)
         if project.git_dir and project.worktree == folder:
             return project
         recorded = checkouts.recorded_around(self._view.memory, folder)
-        return recorded if recorded and recorded.worktree == folder and not os.path.exists(folder) else None
+        if recorded and recorded.worktree == folder and not os.path.exists(folder):
+            return recorded
+        return None
 
     @cached_property
     def _listed_worktrees(self) -> dict[str, Project]:
-        """By their top. A worktree that was deleted, and not pruned, is still named in its repository."""
+        """Git's worktrees, by their top folder. Git lists a deleted worktree until it is pruned."""
         listed: dict[str, Project] = {}
         for project in self._checkouts:
             for entry in files.entries(os.path.join(project.main, ".git", "worktrees")):
@@ -112,8 +115,9 @@ class Detective:
         for top in projects.folder_and_parents(folder):
             parent, name = os.path.split(top)
             for separator in re.finditer(r"[-_.]+", name):
-                rest = name[separator.end() :]
-                if not rest or not (branch == name or branch.replace("/", "-").endswith(rest)):
+                suffix = name[separator.end() :]
+                is_named_after_branch = branch == name or branch.replace("/", "-").endswith(suffix)
+                if not suffix or not is_named_after_branch:
                     continue
                 if main := self._repository_at(os.path.join(parent, name[: separator.start()])):
                     return Project(main.id, top, main.main)
@@ -123,11 +127,13 @@ class Detective:
         return self._by_gits_own_list(folder) or self._by_layout(folder) or self._by_branch(folder, branch)
 
     def _by_commit(self, text: bytes) -> str:
-        if not self._checkouts:
+        searched = self._checkouts[-_MOST_CHECKOUTS:]
+        if not searched:
             return ""
         commits = git_traces.commits(text)[:_MOST_COMMITS]
-        asked = self._checkouts[-_MOST_CHECKOUTS:] if commits else []
-        return _only({project.id for project in asked if checkouts.commits_in(project.main, commits)})
+        if not commits:
+            return ""
+        return _only({project.id for project in searched if checkouts.commits_in(project.main, commits)})
 
     def _by_mention(self, addresses: set[git_traces.Address]) -> str:
         if not self._known_ids:
@@ -146,4 +152,5 @@ class Detective:
         if printed and git_traces.runs_git_elsewhere(text, folder):
             printed = {id for id in printed if os.path.basename(id).lower() in folder.lower().split("/")}
             addresses = set()
-        return self._worktree_of(_only(printed) or self._by_commit(text) or self._by_mention(addresses), folder)
+        id = _only(printed) or self._by_commit(text) or self._by_mention(addresses)
+        return self._worktree_of(id, folder)

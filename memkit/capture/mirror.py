@@ -19,7 +19,7 @@ def _places_of(memory: Memory, header: Header, place: Item) -> list[Place]:
     if details.project or place.text == header.cwd:
         ids = [details.project or header.project, *details.parents.splitlines()]
         return [Place(id, place.text) for id in ids]
-    # The first release did not store the project of a folder that a session moved to. It is settled now.
+    # The first release did not store the project of a folder that a session moved to. So it is worked out now.
     from memkit.capture import settling
 
     project = settling.known_project(memory, place.text, details.branch)
@@ -88,16 +88,17 @@ def original_of(memory: Memory, path: str, header: Header) -> str | None:
 
 
 def stored_header(memory: Memory, host: str, session: str) -> Header | None:
-    """What was settled when the session was first captured, if it has been."""
+    """The header of the session's summary, or None if it has no summary yet."""
     row = _mirror(memory, _summary_path(host, session))
     return None if row is None else session_index.header_at(memory, row)
 
 
 def unseen(memory: Memory, items: list[Item]) -> list[Item]:
     """The items that no summary has yet, and that were never forgotten."""
-    markers = {item.details.twin or item.ref: item.details.of for item in items if item.kind == "delivered"}
-    seen = session_index.kept_or_forgotten(memory, [*(item.ref for item in items), *markers])
-    kept_from_a_copy = [said for marker, said in markers.items() if marker in seen]
+    # If a `delivered` marker is known, its message was kept from another copy of the session, under another ref.
+    message_by_marker = {item.details.twin or item.ref: item.details.of for item in items if item.kind == "delivered"}
+    seen = session_index.kept_or_forgotten(memory, [*(item.ref for item in items), *message_by_marker])
+    kept_from_a_copy = [message for marker, message in message_by_marker.items() if marker in seen]
     seen.update(kept_from_a_copy)
     fresh = []
     for item in items:
@@ -108,7 +109,7 @@ def unseen(memory: Memory, items: list[Item]) -> list[Item]:
 
 
 def remove(memory: Memory, header: Header, refs: set[str]) -> None:
-    """Take these items out of a session's summary, under the lock, if it has them."""
+    """Take these items out of a session's summary, if it has them. Call it under the lock."""
     if not refs:
         return
     path = _summary_path(header.host, header.session)
@@ -121,7 +122,7 @@ def remove(memory: Memory, header: Header, refs: set[str]) -> None:
 
 
 def append(memory: Memory, header: Header, items: list[Item]) -> bool:
-    """Add new items to a session's summary, under the lock. Returns whether there were any."""
+    """Add new items to a session's summary, and return whether there were any. Call it under the lock."""
     if not items:
         return False
     path = _summary_path(header.host, header.session)

@@ -11,17 +11,19 @@ def is_orphan(view: View, project: str) -> bool:
 
 
 def join(view: View) -> None:
-    """Whenever another checkout has become known, join to it the lost folders that its path accounts for."""
+    """Join each orphan to the project that its path points to. It is tried again when a new checkout is recorded."""
     memory = view.memory
-    seen = checkouts.count(memory)
-    if memory.mark("orphans joined") == seen:
+    checkout_count = checkouts.count(memory)
+    if memory.mark("orphans joined") == checkout_count:
         return
-    from memkit.capture.lost_folders import Detective
+    from memkit.capture.lost_folders import ProjectFinder
 
-    detective = Detective(view)
+    finder = ProjectFinder(view)
     for orphan in places.project_ids(memory):
-        project = detective.by_path(orphan, places.branch_of(memory, orphan)) if is_orphan(view, orphan) else None
+        if not is_orphan(view, orphan):
+            continue
+        project = finder.by_path(orphan, places.branch_of(memory, orphan))
         if project and project.id != orphan and not view.walls.excludes_checkout(project, orphan):
             checkouts.record_alias(memory, orphan, project.id)
-    memory.set_mark("orphans joined", seen)
+    memory.set_mark("orphans joined", checkout_count)
     view.walls.reload()

@@ -30,19 +30,19 @@ class Entry(NamedTuple):
     project: str
     time: str
     sessions: int
-    refs: Sequence[str]  # of each time that is not yet reviewed
+    refs: Sequence[str]  # of the occurrences that are not yet reviewed
     other_wordings: Sequence[str] = ()
     item: int | None = None
     conversation_score: float = 0  # reviewed items count too, so that a conversation keeps its place until it is done
 
     @property
     def recurs(self) -> bool:
-        """Whether it is of interest for coming up again and again, and not as part of one conversation."""
+        """Whether it matters because it recurs across sessions, and not as part of one conversation."""
         return self.kind in ("routine", "fixed")
 
     @property
     def conversation(self) -> str:
-        """Shared by the entries that are judged together."""
+        """A key that is shared by the entries that are judged together."""
         if self.recurs:
             return f"across {self.project}"
         return self.session
@@ -70,7 +70,7 @@ def _item_entry(
     best = max(unreviewed, key=lambda item: (item.id not in retyped, item.score))
     sessions = len({item.session_row for item in alike})
     score = max(item.score for item in unreviewed)
-    # "Commit it" is said every day and teaches nothing: a repeat lifts only what had some promise.
+    # "Commit it" is said every day and teaches nothing, so a repeat raises only a score that is high enough already.
     if sessions > 1 and score >= rules.queue_at:
         score += rules.structure["repeat"]
     return Entry(
@@ -95,6 +95,7 @@ def _may_be_a_persons(view: View, item: RankedItem) -> bool:
 
 
 def _session_scores(items: list[RankedItem]) -> dict[str, float]:
+    """For each session, the sum of its few best scores."""
     scores = defaultdict(list)
     for item in items:
         scores[item.session].append(item.score)
@@ -133,7 +134,7 @@ def worth_judging(view: View, entries: list[Entry]) -> list[Entry]:
     return [entry for entry in entries if is_worth_judging(entry, rules)]
 
 
-def _promise(conversation: list[Entry]) -> tuple[float, str]:
+def _conversation_rank(conversation: list[Entry]) -> tuple[float, str]:
     first = conversation[0]
     if first.recurs:
         return max(entry.score for entry in conversation), first.conversation
@@ -145,7 +146,7 @@ def conversations(entries: list[Entry]) -> list[list[Entry]]:
     grouped = defaultdict(list)
     for entry in sorted(entries, key=lambda entry: (entry.time, entry.item or 0)):
         grouped[entry.conversation].append(entry)
-    return sorted(grouped.values(), key=_promise, reverse=True)
+    return sorted(grouped.values(), key=_conversation_rank, reverse=True)
 
 
 def unclaimed(view: View, entries: list[Entry]) -> list[Entry]:
@@ -184,7 +185,7 @@ def mark_reviewed(view: View, refs: list[str]) -> int:
 
 
 def unmark(view: View, refs: list[str]) -> int:
-    """Put these items back on the queue, or with none, those that were marked last."""
+    """Put these items back on the queue. Without refs, put back those that were marked last."""
     with view.memory.folder_lock():
         marks = journal.events(view.memory, "reviewed")
         if refs:

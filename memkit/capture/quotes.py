@@ -27,7 +27,7 @@ def _has_substance(spoken: list[str]) -> bool:
     return any(word not in words.STOP_WORDS and word not in _ASSENT and not word.isdigit() for word in spoken)
 
 
-def _bare(text: str) -> list[str]:
+def _without_lead_ins(text: str) -> list[str]:
     return [word for word in words.words(text) if word not in _LEAD_INS]
 
 
@@ -36,7 +36,7 @@ def _is_whole_statement(quote: str, message: str) -> bool:
     passages = parts.typed(message)
     sentences = [sentence for passage in passages for sentence in re.split(r"[.!?](?:\s|$)|\n", passage)]
     statements = [statement for passage in passages for statement in re.split(_STATEMENT_END, passage)]
-    return _bare(quote) in map(_bare, [*passages, *sentences, *statements])
+    return _without_lead_ins(quote) in map(_without_lead_ins, [*passages, *sentences, *statements])
 
 
 def _messages_with(view: View, quote: str) -> list[RankedItem]:
@@ -64,6 +64,7 @@ def sources(view: View, quote: str) -> list[RankedItem]:
 
 
 def why_not(view: View, quote: str) -> str:
+    """Why `sources` found no message for this quote."""
     spoken = words.words(quote)
     if not _has_substance(spoken):
         return "it is mere assent; quote the words that state the point"

@@ -17,7 +17,7 @@ _BATCH = 500
 _BREAK = " | "  # between typed passages, so that no quote runs across what lies between them
 
 
-def _sameness(normal: str, question: str) -> str:
+def _repeat_key(normal: str, question: str) -> str:
     """A key shared by messages that say the same thing: the same words that matter, in the same order."""
     spoken = [word for word in normal.split() if word not in _POLITENESS]
     gist = [words.stem(word) for word in spoken if word in _MEANINGFUL or word not in words.STOP_WORDS]
@@ -29,17 +29,17 @@ def _rank_message(item: Item, rules: Signals) -> Rank:
     normal = _BREAK.join(map(words.normal, parts.typed(item.text)))
     question = item.details.context if item.details.via == "answer" else ""
     score = signals.score(item.text, item.details.via, item.details.after, rules)
-    return Rank(normal, _sameness(normal or item.text, question), score)
+    return Rank(normal, _repeat_key(normal or item.text, question), score)
 
 
 def _rank_fix(text: str, weight: float) -> Rank:
-    """A failure mended by editing code is ordinary work. One mended by another command is a fact about the machine."""
+    """A failure fixed by editing code is ordinary work. One fixed by another command is a fact about the machine."""
     from memkit.transcripts import failures
 
     if "then: edited" in text or "; edited" in text:
         weight /= 2
     error_line = text.partition("\nerror: ")[2].partition("\n")[0]
-    if failures.tells_of_passing(error_line):
+    if failures.reports_passing_tests(error_line):
         weight = 0
     error = " ".join(word for word in words.words(error_line) if word.isalpha())
     return Rank("", digest(f"fixed {error}"), weight)
@@ -55,7 +55,7 @@ def _rank_plan(item: Item, weight: float) -> Rank:
 
 
 def _rank(item: Item, rules: Signals) -> Rank:
-    if item.kind in ("said", "script"):
+    if item.is_message:
         return _rank_message(item, rules)
     if item.kind == "fixed":
         return _rank_fix(item.text, rules.structure["fixed"])

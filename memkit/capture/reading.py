@@ -33,7 +33,7 @@ class Unstored(NamedTuple):
     """A batch that has been read, outside the lock."""
 
     source: Source
-    cursor: str  # as it stood before
+    cursor: str  # the stored progress before this batch
     progress: Progress
     items: list[Item]
     batch: Batch
@@ -57,7 +57,7 @@ def began_in_lost_folder(read: Unstored) -> bool:
 
 
 def store(view: View, read: Unstored) -> Stored | None:
-    """Returns None if another process has read the same meanwhile."""
+    """Returns None if another process has stored this batch first."""
     memory, progress = view.memory, read.progress
     with memory.folder_lock():
         if session_index.progress_in(memory, read.source.key) != read.cursor:
@@ -89,7 +89,9 @@ def _header(view: View, source: Source, cwd: str, items: list[Item]) -> Header |
     stored = mirror.stored_header(view.memory, source.host, source.session)
     if not stored:
         return _new_header(view, source, cwd, items)
-    return None if view.walls.excludes(stored.project, stored.cwd) else stored
+    if view.walls.excludes(stored.project, stored.cwd):
+        return None
+    return stored
 
 
 def _settled_place(view: View, header: Header, place: Item) -> Item | None:
@@ -140,7 +142,7 @@ def _store_items(view: View, source: Source, items: list[Item], progress: Progre
     if changed:
         progress.has_summary = True
     progress.held_places = []
-    if not progress.has_summary:  # so these would be lost
+    if not progress.has_summary:  # places alone make no summary, so they wait for one
         progress.held_places = [
             HeldPlace(item.ref, item.time, item.text, item.details.branch) for item in items if item.kind == "place"
         ]

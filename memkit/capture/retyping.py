@@ -20,7 +20,7 @@ def _is_retyped(earlier: RankedItem, later: RankedItem) -> bool:
 
 
 def last_versions(items: list[RankedItem]) -> dict[int, RankedItem]:
-    """By the id of each message that was typed again, its last version."""
+    """The last version of each message that was typed again, by the id of the earlier message."""
     messages = [item for item in items if item.normal]
     messages.sort(key=lambda item: (item.session_row, item.id), reverse=True)
     found: dict[int, RankedItem] = {}

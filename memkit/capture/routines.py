@@ -21,7 +21,7 @@ _COMMAND_CHARS = 90
 _EVERYDAY_VERBS = frozenset("test pytest lint build check vet typecheck fmt format add commit push pull".split())
 _REQUESTS = 3
 _REQUEST_CHARS = 70
-_FRAGMENT_SHARE = 2 / 3  # of a routine's steps that a better one has too, from which it is that one's fragment
+_FRAGMENT_SHARE = 2 / 3  # a routine is a fragment of a better one that has this share of its steps
 
 
 class Routine(NamedTuple):
@@ -106,7 +106,8 @@ def find(view: View, least_sessions: int = MIN_SESSIONS) -> list[Routine]:
     kept: list[Routine] = []
     for routine in frequent:
         if not any(_is_fragment(routine, better) for better in kept):
-            kept.append(routine._replace(commands=list(map(_as_typed, routine.steps, routine.commands))))
+            commands = list(map(_as_typed, routine.steps, routine.commands))
+            kept.append(routine._replace(commands=commands))
     return kept
 
 
@@ -114,8 +115,9 @@ def as_procedure(view: View, routine: Routine) -> str:
     """Its steps with their options, and the last requests that led to it, which say when it is wanted."""
     lines = [" → ".join(routine.steps)]
     lines += [f"{number}. {command}" for number, command in enumerate(routine.commands, 1)]
-    requests = [view.sessions.item_before(item, ["said"]) for item in sorted(routine.last_items.values())[-_REQUESTS:]]
-    asked = [line(" ".join(parts.typed(request.text)), _REQUEST_CHARS) for request in requests if request]
+    latest_runs = sorted(routine.last_items.values())[-_REQUESTS:]
+    requests = [view.sessions.item_before(item, ["said"]) for item in latest_runs]
+    asked = [line(parts.all_typed(request.text), _REQUEST_CHARS) for request in requests if request]
     if asked:
         lines.append(f"Done after: {' / '.join(dict.fromkeys(asked))}")
     return "\n".join(lines)

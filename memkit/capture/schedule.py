@@ -63,7 +63,7 @@ def _may_offer(view: View, *, long_session: bool) -> bool:
 def reserve_batch(view: View, waiting: list[Promising], *, long_session: bool) -> bool:
     """If learning is due, use up one of the day's batches, so that open sessions cannot overspend together.
 
-    Only the daily limit holds a long session back.
+    A long session is exempt from the limit per session, but not from the daily one.
     """
     overdue = waiting[0].time <= clock.ago(view.settings.learn_after_hours * clock.HOUR)
     enough = len(waiting) >= view.settings.learn_at_items

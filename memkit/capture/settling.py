@@ -4,7 +4,7 @@ import os
 from typing import NamedTuple
 
 from memkit.access.view import View
-from memkit.capture.lost_folders import Detective
+from memkit.capture.lost_folders import ProjectFinder
 from memkit.folder import projects
 from memkit.folder.projects import Project
 from memkit.store import checkouts, exclusions, identities
@@ -15,7 +15,7 @@ class Visit(NamedTuple):
     session: str
     folder: str
     branch: str
-    transcript: str  # its path, if the session began in this folder. Only then does it tell of the folder.
+    transcript: str  # its path, given only if the session began in this folder. Otherwise it is no evidence.
 
 
 def known_project(memory: Memory, folder: str, branch: str = "") -> Project | None:
@@ -23,28 +23,30 @@ def known_project(memory: Memory, folder: str, branch: str = "") -> Project | No
     real = projects.real_folder(folder)
     on_disk = memory.once(f"project at {real}", lambda: identities.identify(memory, real))
     exists = os.path.isdir(real)
-    # A session with a branch was in a checkout. If its folder is in none now, the folder is what is left of one.
+    # A session with a branch ran in a checkout. If its folder is in none now, that checkout has been removed.
     if exists and (on_disk.git_dir or not branch):
         return on_disk
     recorded = checkouts.recorded_around(memory, real)
     if recorded and (not on_disk.git_dir or len(recorded.worktree) > len(on_disk.worktree)):
         return recorded
-    return on_disk if on_disk.git_dir or exists or not folder else None
+    if on_disk.git_dir or exists or not folder:
+        return on_disk
+    return None
 
 
 def _project(view: View, visit: Visit) -> Project:
     if project := known_project(view.memory, visit.folder, visit.branch):
         return project
     folder = projects.real_folder(visit.folder)
-    detective = view.memory.once("detective", lambda: Detective(view))
-    found = detective.by_path(folder, visit.branch)
+    finder = view.memory.once("project finder", lambda: ProjectFinder(view))
+    found = finder.by_path(folder, visit.branch)
     if not found and visit.transcript:
-        found = detective.by_transcript(folder, visit.transcript)
+        found = finder.by_transcript(folder, visit.transcript)
     return found or projects.outside_git(folder)
 
 
 def _was_excluded(memory: Memory, visit: Visit, project: Project) -> bool:
-    """Whether it was excluded as a project that can no longer be told from the disk. In doubt it stays out."""
+    """Whether the folder belonged to an excluded project that the disk no longer shows. In doubt, it did."""
     folder = projects.real_folder(visit.folder)
     if not os.path.isdir(folder) or (visit.branch and not project.git_dir):
         return exclusions.held_folder(memory, folder)
@@ -67,6 +69,6 @@ def settle(view: View, visit: Visit) -> Project | None:
 def record(view: View, project: Project, folder: str) -> None:
     """Keep what was settled. A lost folder that was joined to a project is recorded as a worktree of it."""
     checkouts.record(view.memory, project)
-    is_joined = not project.git_dir and project.id != project.main == project.worktree
+    is_joined = not project.git_dir and project.main == project.worktree and project.id != project.main
     if is_joined and not checkouts.recorded_around(view.memory, projects.real_folder(folder)):
         checkouts.record_worktree(view.memory, project)

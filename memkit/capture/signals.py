@@ -12,13 +12,15 @@ from memkit.text.jsontext import JsonObject
 
 FILE = "signals.yaml"
 _PROMPT_CHARS = 4000  # of a prompt that is checked for a lasting statement
-_PROSE_SHARE = 0.6  # of a line's tokens that are plain words, if someone wrote it
+_PROSE_SHARE = 0.6  # a line is prose if this share of its tokens are plain words
 _USUAL_WORDS = 40  # a longer text meets cues by chance, so they count for less
 _FULL_LENGTH_WORDS = 16
 _FEW_WORDS = 2  # so short a message earns a third of its situation's weight
-_FOREIGN_WORDS = 6  # the least from which a text's language is judged
+_FEW_WORDS_DIVISOR = 3
+_LEAST_OPENING_WORDS = 2  # plain words that make a message's first line prose, whatever else it holds
+_FOREIGN_WORDS = 6  # the language of a shorter text is not judged
 _ENGLISH_STOP_WORD_SHARE = 1 / 8
-_ASKED_SHARE = 0.5  # of a cue's weight towards the reminder, if it stands in a question
+_ASKED_SHARE = 0.5  # a cue in a question counts this much towards the reminder to save
 _LONGEST_ORDER_WORDS = 30  # a longer order may hide a reason or a design
 _FIRST_KANA = "\u3040"
 _FIRST_IDEOGRAPH = "\u3400"
@@ -85,7 +87,7 @@ def prose(text: str) -> str:
         if not line.startswith(("    ", "\t", "$ ")):
             tokens = line.split()
             plain_words = sum(map(_is_plain_word, tokens))
-            opens_the_message = not kept and plain_words >= 2
+            opens_the_message = not kept and plain_words >= _LEAST_OPENING_WORDS
             if plain_words >= len(tokens) * _PROSE_SHARE or opens_the_message:
                 kept.append(line)
     return "\n".join(kept).strip()
@@ -132,7 +134,7 @@ def calls_itself_one_off(sentence: str, signals: Signals) -> bool:
 
 
 def _length(spoken: list[str]) -> float:
-    """In words. In a script without spaces, each of `spoken` is only a character."""
+    """The length in words. In a script without spaces, `spoken` holds characters, which count for less."""
     length = 0.0
     for word in spoken:
         if word.isascii() or not words.unspaced(word[0]):
@@ -188,7 +190,7 @@ def _is_order(sentence: str, signals: Signals) -> bool:
 
 
 def _only_orders_work(own_sentences: list[str], signals: Signals) -> bool:
-    """Whether it is orders, with at most questions beside them."""
+    """Whether there is an order, and every sentence is an order or a question."""
     statements = [sentence for sentence in own_sentences if not _is_question(sentence)]
     return bool(statements) and all(_is_order(sentence, signals) for sentence in statements)
 
@@ -206,11 +208,13 @@ def score(text: str, via: str, after: str, signals: Signals) -> float:
     total = _score_of_words(sum(cues.values()), length, signals)
     situation = max(weights.get(via, 0), weights.get(after, 0))
     if length <= _FEW_WORDS and not is_answer:
-        situation /= 3
+        situation /= _FEW_WORDS_DIVISOR
     total += situation
     if own_sentences and all(map(_is_question, own_sentences)):
         total += weights["question"]
-    if len(own_text) < len(parts.apart(text)[0]) / 2 and not is_answer:
+    message, _ = parts.apart(text)
+    is_mostly_pasted = len(own_text) < len(message) / 2
+    if is_mostly_pasted and not is_answer:
         total += weights["pasted"]
     shows_promise = situation > 0 or any(weight > 0 for weight in cues.values())
     if not shows_promise and length <= _LONGEST_ORDER_WORDS and _only_orders_work(own_sentences, signals):

@@ -8,11 +8,14 @@ from memkit.folder.files import display_path
 from memkit.text import words, yamltext
 from memkit.text.jsontext import JsonObject
 
+_WRONG_SHAPE = (ValueError, TypeError, KeyError, AttributeError, OverflowError)
+
 
 def _phrase(written: str) -> str:
     """A phrase as `signals` looks for it: in normal form, between spaces, with `^` as a word of its own."""
     parts = [words.normal(part) for part in written.split("^")]
-    return f" {' '.join(' ^ '.join(parts).split())} "
+    tokens = " ^ ".join(parts).split()
+    return f" {' '.join(tokens)} "
 
 
 def _phrases(value: object) -> list[str]:
@@ -24,9 +27,6 @@ def _mistake(path: str, text: str, key: str) -> MemkitError:
         f"{display_path(path)}, line {yamltext.line_of(text, key)}: `{key}` needs numbers for weights, "
         "and a `weight` and `phrases` for each cue. Fix it, or delete the file to use the defaults."
     )
-
-
-_WRONG_SHAPE = (ValueError, TypeError, KeyError, AttributeError, OverflowError)
 
 
 def _cues(path: str, text: str, groups: Any) -> JsonObject:

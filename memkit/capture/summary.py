@@ -59,5 +59,6 @@ def _parse_item(entry: str) -> Item:
 
 
 def parse(data: bytes) -> Summary:
-    header, *entries = data.decode("utf-8", "replace").replace("\r\n", "\n").split("\n- ")
+    text = data.decode("utf-8", "replace").replace("\r\n", "\n")
+    header, *entries = text.split("\n- ")
     return Summary(_parse_header(header), [item for item in map(_parse_item, entries) if item.ref])

@@ -11,7 +11,7 @@ from memkit.transcripts.recorder import Recorder
 REPLY_CHARS = 5000
 
 _READING_SECONDS = 3
-_TOLD_KINDS = ("said", "script", "reply", "command", "edit", "failed", "refused")
+_SHOWN_KINDS = ("said", "script", "reply", "command", "edit", "failed", "refused")
 _TURNS_BEFORE = 2
 _ITEMS_BEFORE = 16
 _ITEMS_AFTER = 8
@@ -29,7 +29,10 @@ def _read_again(view: View, session: str) -> list[Item]:
 
 
 def whole_replies(view: View, session: str) -> dict[str, str]:
-    """By ref. Empty if the transcript has gone, or holds something that was forgotten: a reply may repeat that."""
+    """The agent's replies, by ref.
+
+    There are none if the transcript has gone, or if it holds something forgotten, which a reply may repeat.
+    """
     try:
         items = _read_again(view, session)
     except OSError:
@@ -40,13 +43,12 @@ def whole_replies(view: View, session: str) -> dict[str, str]:
 
 
 def _within_turns(items: list[Item], turns: int, most: int) -> list[Item]:
-    """The first items, up to and with this many messages to the agent. Past `most`, only words are kept."""
+    """The first items, through `turns` messages to the agent. After `most`, only messages and replies are kept."""
     kept: list[Item] = []
     for item in items:
-        is_message = item.kind in ("said", "script")
-        if len(kept) < most or is_message or item.kind == "reply":
+        if len(kept) < most or item.is_message or item.kind == "reply":
             kept.append(item)
-        if is_message:
+        if item.is_message:
             turns -= 1
         if not turns:
             break
@@ -59,7 +61,7 @@ def around(view: View, session_id: str, ref: str) -> tuple[list[Item], list[Item
     if not session:
         return [], []
     replies = whole_replies(view, session_id)
-    items = [item for item in view.sessions.items(session) if item.kind in _TOLD_KINDS or item.ref == ref]
+    items = [item for item in view.sessions.items(session) if item.kind in _SHOWN_KINDS or item.ref == ref]
     items = [item._replace(text=replies.get(item.ref, item.text)) for item in items]
     refs = [item.ref for item in items]
     if ref not in refs:

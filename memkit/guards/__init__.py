@@ -1,6 +1,6 @@
 """Checks that notes carry: they remind, ask or block. They catch slips, and are no sandbox.
 
-Here is what every tool call needs of matching, so that the rest is loaded only when a guard is triggered.
+This module holds the little that every tool call needs. The rest is loaded only when a guard is triggered.
 """
 
 MAX_CONTENT_CHARS = 2_000_000  # the rest of a longer write is not searched

@@ -7,6 +7,7 @@ from memkit.store import allowances
 
 
 def _why_it_stops_nothing(note: Note) -> str:
+    """Empty if its guard does stop calls."""
     if not note.guard:
         return "has no guard"
     if note.status != "active":

@@ -65,42 +65,41 @@ def _occasion(unit: Unit, item: Item, matched: bool) -> _Occasion:
 
 
 def _starts_a_turn(item: Item) -> bool:
-    return item.kind in ("said", "script") and item.details.via != "mid-turn"
+    return item.is_message and item.details.via != "mid-turn"
 
 
 def _occasions(guard: Guard, scope: str, session: Session, items: list[Item]) -> Iterator[_Occasion]:
     project = projects.locate(session.cwd)
-    known = {project.worktree: ""}  # the branch at the time; for another checkout, today's has to do
+    branch_by_worktree = {project.worktree: ""}  # as it was then. For other checkouts, today's branch is used.
     turn_has_edits = False
-    owing: Item | None = None  # the last edit since which the required command has not run
+    unmet_edit: Item | None = None  # the last edit since which the required command has not run
     for item in items:
         if item.kind == "place":
-            known[project.worktree] = item.details.branch
+            branch_by_worktree[project.worktree] = item.details.branch
         elif item.kind == "command":
             if guard.command:
-                yield _occasion(
-                    "command", item, matching.by_command(guard, shell.scan(item.text), session.cwd, "sh", known)
-                )
-            if owing and matching.satisfies(guard, item.text):
-                owing = None
+                matched = matching.by_command(guard, shell.scan(item.text), session.cwd, "sh", branch_by_worktree)
+                yield _occasion("command", item, matched)
+            if unmet_edit and matching.satisfies(guard, item.text):
+                unmet_edit = None
         elif item.kind == "edit":
             file = written.locate(project, os.path.join(session.cwd, item.text))
-            branch = known.get(file.checkout.worktree, file.checkout.branch)
+            branch = branch_by_worktree.get(file.checkout.worktree, file.checkout.branch)
             if not file.checkout.git_dir and files.inside(file.checkout.worktree, project.worktree):
-                branch = known[project.worktree]  # the checkout has gone since
+                branch = branch_by_worktree[project.worktree]  # the checkout has gone since
             covered = matching.on_branch(guard, branch) and matching.covers(guard, file.paths_for(scope))
             if guard.requires:
                 turn_has_edits = True
                 if covered:
-                    owing = item
+                    unmet_edit = item
             elif guard.path and not guard.content:
                 yield _occasion("write", item, covered)
         elif turn_has_edits and _starts_a_turn(item):
-            yield _Occasion("editing turn", owing)
+            yield _Occasion("editing turn", unmet_edit)
             turn_has_edits = False
-            owing = None
+            unmet_edit = None
     if turn_has_edits:
-        yield _Occasion("editing turn", owing)
+        yield _Occasion("editing turn", unmet_edit)
 
 
 def _limits(guard: Guard, clipped_commands: int) -> list[str]:

@@ -1,4 +1,4 @@
-"""Guards while the cache is missing or half built. The few notes that bear on a call are read from their files.
+"""Guards while the cache is missing or half built. The few notes that concern a call are read from their files.
 
 They go into a private cache, which needs no lock, and in which the usual code applies scopes, exceptions and trust.
 """
@@ -26,7 +26,7 @@ def _mentions(text: str, words: Sequence[str]) -> bool:
     return any(word.lower() in text for word in words)
 
 
-def _notes_that_bear(memory: Memory, words: Sequence[str], team_ids: set[str]) -> list[str]:
+def _relevant_notes(memory: Memory, words: Sequence[str], team_ids: set[str]) -> list[str]:
     """The paths of those that may have such a guard, may make an exception to one, or may be a team note's original."""
     found = []
     for path in index.on_disk(memory):
@@ -44,12 +44,15 @@ def _team_ids(view: View) -> set[str]:
 
 
 def view_of_guards(view: View, words: Sequence[str]) -> View:
-    """The same place, with every guard whose note has one of these words. Its headings belong to it alone."""
+    """A view from the same folder, with every guard whose note has one of these words.
+
+    It has its own cache, so its headings cannot be used with any other view.
+    """
     memory = view.memory.with_private_cache()
     memory.once(config.FILE, lambda: view.settings)
     journal.refresh(memory)
     private = View(memory, view.cwd, view.session)
     with memory.cache_lock():
-        indexing.update(memory, _notes_that_bear(memory, words, _team_ids(private)))
+        indexing.update(memory, _relevant_notes(memory, words, _team_ids(private)))
     team.refresh(private)
     return private

@@ -8,7 +8,7 @@ from memkit.guards import content, program_names, subcommands
 from memkit.text import globs, shell
 from memkit.text.scanner import Step
 
-_MESSAGE_FLAGS = ("--message", "--grep", "--title", "--body")  # their values are mentions
+_MESSAGE_FLAGS = ("--message", "--grep", "--title", "--body")  # their values are prose, not arguments
 _ONE_DASH_WORDS = ("find", "go", "java", "terraform", "tofu", "xcodebuild", "ffmpeg", "openssl", "powershell", "pwsh")
 _CMDLET_VERBS = frozenset("add clear copy get install invoke move new remove rename restart set start stop".split())
 _REMOVERS = ("rm", "rmdir")  # an exception for one file must not cover the others of its command
@@ -75,10 +75,11 @@ def _is_same_action(wanted: list[str], command: list[str]) -> bool:
 
 
 def _asks_for_help(wanted: list[str], command: list[str]) -> bool:
-    flags = subcommands.help_flags(program_names(command[0])[-1]).intersection(command).difference(wanted)
+    help_flags = subcommands.help_flags(program_names(command[0])[-1])
+    flags = help_flags.intersection(command).difference(wanted)
     if not flags:
         return False
-    # It is no flag if it is a message, or comes after `--`.
+    # The word is not a flag where it is a message, or comes after `--`.
     others = [word for word in command if word not in flags]
     return any(word.startswith("-") for word in _arguments(command) - _arguments(others))
 
@@ -119,7 +120,8 @@ def _is_excepted_command(exception: str, command: list[str]) -> bool:
     arguments = _arguments(command)
     needed = _arguments(wanted)
     if command[0] in _REMOVERS and (files := _operands(needed)):
-        return needed - files <= arguments and _all_under(list(files), _operands(arguments))
+        flags = needed - files
+        return flags <= arguments and _all_under(list(files), _operands(arguments))
     return all(any(globs.name_matches(pattern, word) for word in arguments) for pattern in needed)
 
 

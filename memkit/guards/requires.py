@@ -75,7 +75,7 @@ def _what_is_owed(view: View, heading: Heading, guard: "Guard") -> str:
 
 
 def turn_ends(view: View, state: SessionState, *, continuing: bool) -> Verdict:
-    """Sends the agent back once at most. `continuing` is the host's word that a hook has already done so."""
+    """Sends the agent back once at most. `continuing` means that the host says a hook already has."""
     owed = state.owed_guards()
     if not owed:
         return Verdict()

@@ -117,7 +117,7 @@ _SHORT_OPTIONS_WITH_VALUE = {
 _SHORT_HELP = frozenset("git gh jj npm pnpm yarn pip uv cargo kubectl helm terraform tofu".split())
 
 
-def _split(path: str, arguments: list[str]) -> tuple[str, list[str]]:
+def _next_subcommand(path: str, arguments: list[str]) -> tuple[str, list[str]]:
     """The next subcommand, and the words after it. A word that follows an unknown option may be that one's value."""
     known = _VERBS[path].split()
     short_options = _SHORT_OPTIONS_WITH_VALUE.get(path.partition(" ")[0], "").split()
@@ -136,7 +136,7 @@ def _split(path: str, arguments: list[str]) -> tuple[str, list[str]]:
 def _first_verb(path: str, wanted: list[str]) -> tuple[str, list[str]]:
     """The first of a pattern's words that is a subcommand here, and the words after it."""
     while wanted:
-        word, wanted = _split(path, wanted)
+        word, wanted = _next_subcommand(path, wanted)
         if word in _VERBS[path].split():
             return word, wanted
     return "", []
@@ -149,7 +149,7 @@ def in_place(program: str, wanted: list[str], arguments: list[str]) -> bool:
         verb, after_verb = _first_verb(path, wanted)
         if not verb:
             return True
-        given, arguments = _split(path, arguments)
+        given, arguments = _next_subcommand(path, arguments)
         path = f"{path} {given}"
         if given == verb:
             wanted = after_verb
@@ -161,7 +161,7 @@ def in_place(program: str, wanted: list[str], arguments: list[str]) -> bool:
 
 
 def help_flags(program: str) -> set[str]:
-    """Elsewhere `-h` may name a host."""
+    """`-h` counts only for the listed programs. In others, such as `psql`, it may name a host."""
     if program in _SHORT_HELP:
         return {"--help", "-help", "-h"}
     return {"--help"}

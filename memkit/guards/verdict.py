@@ -25,7 +25,7 @@ def quote_rule(view: View, heading: Heading) -> str:
 
 
 def unchecked_notice(ids: Sequence[str]) -> str:
-    """For the person, on the guards that a call got past."""
+    """Tells the person which guards a call got past."""
     rules = ", ".join(f"`{id}`" for id in ids[:MOST_RULES])
     return (
         f"A call ran that the rule {rules} should have stopped, because the host does not check the call after a block."

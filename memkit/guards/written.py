@@ -10,11 +10,12 @@ from memkit.folder.projects import Project
 
 class File(NamedTuple):
     checkout: Project
-    paths: list[str]  # from the top of the project's worktree that holds it, and whole if outside the session's
+    # Its path from the top of this project's worktree that holds it. Outside the session's, its absolute path too.
+    paths: list[str]
     path_in_other_project: str = ""  # from the top of another repository
 
     def paths_for(self, scope: str) -> list[str]:
-        """One project's `src/**` says nothing of another's."""
+        """The paths that a guard is matched against. Only a global guard's `src/**` covers other projects too."""
         if scope == GLOBAL and self.path_in_other_project:
             return [*self.paths, self.path_in_other_project]
         return self.paths

@@ -27,7 +27,7 @@ class Batch(NamedTuple):
     what_to_keep: str = ""  # the person's own instructions
 
     def to_json(self) -> dict[str, object]:
-        """Programs are promised the best item first."""
+        """The JSON has the best item first, as the public interface promises."""
         best_first = sorted(self.items, key=lambda item: (item.entry.score, item.entry.time), reverse=True)
         return {"items": [item.to_json() for item in best_first], "remaining": self.remaining}
 
@@ -39,10 +39,10 @@ def _describe_conversation(view: View, entries: list[Entry]) -> list[Described]:
     has_promise = False
     for entry in entries:
         if queue.is_worth_judging(entry, rules):
-            items.append(described.briefly(view, entry))
+            items.append(described.shortened(view, entry))
             has_promise = has_promise or entry.score >= rules.promising_at
         elif has_promise and entry.kind == "said" and len(items[-1].asides) < _MOST_ASIDES:
-            remark = line(" ".join(parts.typed(entry.text)))
+            remark = line(parts.all_typed(entry.text))
             if len(remark) in _ASIDE_CHARS and not remark.endswith("?"):
                 items[-1] = items[-1]._replace(asides=[*items[-1].asides, remark])
     return items
@@ -57,17 +57,17 @@ def _as_many_as_fit(items: list[Described], room: int) -> list[Described]:
 
 
 def _fill(view: View, entries: list[Entry], room: int) -> Batch:
-    """A conversation is cut only if no batch could hold it. It ranks the same then, so its rest comes next."""
+    """A conversation is cut only if no batch could hold it. It keeps its rank, so the next batch has the rest."""
     items: list[Described] = []
     passed_over = 0
     for conversation in queue.conversations(entries):
-        shown = _describe_conversation(view, conversation)
-        size = sum(item.size for item in shown)
+        described_items = _describe_conversation(view, conversation)
+        size = sum(item.size for item in described_items)
         if size <= room:
-            items += shown
+            items += described_items
             room -= size
         elif not items:
-            return Batch(_as_many_as_fit(shown, room), is_cut=True)
+            return Batch(_as_many_as_fit(described_items, room), is_cut=True)
         else:
             passed_over += 1
         if passed_over == _MOST_PASSED_OVER:
@@ -81,6 +81,7 @@ def everything(view: View, entries: list[Entry]) -> Batch:
 
 
 def named(view: View, entries: list[Entry], refs: list[str]) -> Batch:
+    """The entries that have these refs, each with the turns around it."""
     items = [described.with_surroundings(view, entry) for entry in entries if not set(refs).isdisjoint(entry.refs)]
     return Batch(items, refusal="No waiting item has such a ref. It may have been taken off the queue.")
 

@@ -52,6 +52,11 @@ class Brief(NamedTuple):
     def text(self) -> str:
         return "\n".join(filter(None, [self.first, self.rest]))
 
+    @property
+    def titles(self) -> dict[str, str]:
+        """The titles that it shows, by note id."""
+        return {note.id: note.title for note in self.shown}
+
 
 def _section(note: Heading) -> str:
     if note.maturity == "tentative":
@@ -87,12 +92,12 @@ class _Part:
 
 
 def budget(view: View, limit: Limit) -> int:
-    """The setting, as far as two hooks can carry it."""
+    """The `brief_chars` setting, or what two hooks can send if that is less."""
     return min(view.settings.brief_chars, 2 * limit.size - REMINDER_ROOM)
 
 
 def _fill(parts: list[_Part], notes: list[Heading], entry_of: _EntryOf) -> list[Heading]:
-    """Returns the notes that went in, which are all up to the first that fits no part."""
+    """Add notes in order until one fits no part. Returns those that were added."""
     for number, note in enumerate(notes):
         entry = entry_of(note)
         for part in parts:
@@ -115,15 +120,14 @@ def _with_map(
     view: View, limit: Limit, notes: list[Heading], entry_of: _EntryOf, rooms: list[int], footer: list[str]
 ) -> Brief:
     """The map goes at the end of the second part, next to the first prompt, unless the budget leaves that too small."""
-    most = int(budget(view, limit) * _MAP_SHARE)
-    in_second = rooms[1] >= min(most, rooms[0]) / 2
-    holder = 1 if in_second else 0
+    map_budget = int(budget(view, limit) * _MAP_SHARE)
+    second_has_room = rooms[1] >= min(map_budget, rooms[0]) / 2
+    map_part = 1 if second_has_room else 0
     unfiled_room = limit.measure(_unfiled_line(len(notes))) + 1
-    the_map = topic_map.compose(
-        topic_map.topics_of(view, notes), min(most, rooms[holder]) - unfiled_room - 1, limit.measure
-    )
+    map_room = min(map_budget, rooms[map_part]) - unfiled_room - 1
+    the_map = topic_map.compose(topic_map.topics_of(view, notes), map_room, limit.measure)
     parts = [_Part(view, limit, room) for room in rooms]
-    parts[holder].room -= limit.measure(the_map.text) + 1 + unfiled_room
+    parts[map_part].room -= limit.measure(the_map.text) + 1 + unfiled_room
     room = int(sum(max(part.room, 0) for part in parts) * (1 - _HEADINGS_SHARE))
     chosen = rationing.choose(notes, room, lambda note: limit.measure(entry_of(note)) + 1)
     shown = _fill(parts, chosen, entry_of)
@@ -133,9 +137,9 @@ def _with_map(
     unreachable = [note for note in left_out if the_map.named.isdisjoint(note.topics.split())]
     lines = [part.lines() for part in parts]
     if the_map.text:
-        lines[holder].append(the_map.text)
-    if unreachable and rooms[holder] >= unfiled_room:
-        lines[holder].append(_unfiled_line(len(unreachable)))
+        lines[map_part].append(the_map.text)
+    if unreachable and rooms[map_part] >= unfiled_room:
+        lines[map_part].append(_unfiled_line(len(unreachable)))
     first = "\n".join([_OPENING, *lines[0], *footer])
     return Brief(first, _joined(_CONTINUED, lines[1]), shown, left_out, unreachable, the_map.is_cut, the_map.text)
 
@@ -166,24 +170,30 @@ def compose(view: View, footer: Sequence[str], limit: Limit) -> Brief:
     return Brief(_joined(_OPENING, [*first.lines(), *closing]), _joined(_CONTINUED, second.lines()), notes)
 
 
+def _withdrawn_lines(view: View, now: Brief, known: KnownNotes) -> list[str]:
+    """A line for each note that the session knows, and that no longer applies."""
+    gone = known.ids - {note.id for note in (*now.shown, *now.left_out)}
+    return [news.withdrawn(note) for note in view.headings.with_ids(sorted(gone))]
+
+
 def changes(view: View, now: Brief, known: KnownNotes, footer: Sequence[str], limit: Limit) -> str | None:
     """What a resumed session lacks of the brief that it would get now, or None if that is more than one hook sends."""
     part = _Part(view, limit, limit.size)
     fresh = [note for note in now.shown if not known.has(note.id, note.title)]
     if len(_fill([part], fresh, Entries(view).text)) < len(fresh):
         return None
-    gone = known.ids - {note.id for note in (*now.shown, *now.left_out)}
-    withdrawn = [news.withdrawn(note) for note in view.headings.with_ids(sorted(gone))]
+    withdrawn = _withdrawn_lines(view, now, known)
     text = _joined("[memkit] Changed since this session's brief:", [*part.lines(), *withdrawn, *footer])
-    return text if limit.measure(text) <= min(budget(view, limit), limit.size) else None
+    if limit.measure(text) > min(budget(view, limit), limit.size):
+        return None
+    return text
 
 
 def missing_parts(view: View, now: Brief, known: KnownNotes, limit: Limit) -> list[str]:
     """What a partial brief lacked of this one, in parts that each leave a hook room for reminders."""
     opening = "[memkit] What this user has said and decided before, which the partial brief lacked."
     room = limit.size - REMINDER_ROOM - limit.measure(opening) - 1
-    gone = known.ids - {note.id for note in (*now.shown, *now.left_out)}
-    closing = [news.withdrawn(note) for note in view.headings.with_ids(sorted(gone))[: news.MAX_WITHDRAWN]]
+    closing = _withdrawn_lines(view, now, known)[: news.MAX_WITHDRAWN]
     if now.map_text:
         closing.append(now.map_text)
     if now.unreachable:
@@ -191,10 +201,13 @@ def missing_parts(view: View, now: Brief, known: KnownNotes, limit: Limit) -> li
     parts = [_Part(view, limit, room - limit.measure("\n".join(closing)) - 1)]
     entries = Entries(view)
     for note in now.shown:
-        if known.has(note.id, note.title) or parts[-1].add(note, entries.text(note)):
+        if known.has(note.id, note.title):
             continue
-        parts.append(_Part(view, limit, room))
-        parts[-1].add(note, entries.text(note))
+        entry = entries.text(note)
+        fitted = parts[-1].add(note, entry)
+        if not fitted:
+            parts.append(_Part(view, limit, room))
+            parts[-1].add(note, entry)
     first, *later = (part.lines() for part in parts)
     return [_joined(opening, lines) for lines in ([*first, *closing], *later) if lines]
 

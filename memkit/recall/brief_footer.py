@@ -59,13 +59,15 @@ def last_session(view: View) -> list[str]:
     project = view.project
     for session in view.sessions.latest_here(_RECENT_SESSIONS):
         other_branch = project.git_dir and session.branch not in (project.branch, "")
-        if session.id == view.session or other_branch or projects.locate(session.cwd).worktree != project.worktree:
+        if session.id == view.session or other_branch:
+            continue
+        if projects.locate(session.cwd).worktree != project.worktree:
             continue
         said = view.sessions.last_item(session, "said")
         if not said:
             continue
         date = clock.date_of(session.ended)
-        typed = line(" ".join(parts.typed(said.text)), _SAID_CHARS)
+        typed = line(parts.all_typed(said.text), _SAID_CHARS)
         text = f'The last session here ({date}) stopped after the user said: "{typed}"'
         if reply := view.sessions.last_item(session, "reply"):
             text += f' The agent ended with: "{line(reply.text, _REPLY_CHARS)}"'

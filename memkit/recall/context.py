@@ -30,11 +30,10 @@ class Context:
 
         whole = brief.compose(self._view, [], self._limit)
         parts = brief.missing_parts(self._view, whole, self._state.known_notes(), self._limit)
-        titles = {note.id: note.title for note in whole.shown}
-        self._state.record_brief_completed(titles, parts, has_map=whole.has_map)
+        self._state.record_brief_completed(whole.titles, parts, has_map=whole.has_map)
 
     def add_rest_of_brief(self) -> None:
-        """The next part of a brief that was partial, or more than one hook could send. Each comes once in a context."""
+        """Add the next part of a brief that was partial or too long for one hook. Each comes once in a context."""
         if self._state.brief_is_partial() and building.is_complete(self._view):
             self._complete_brief()
         rest = self._state.take_rest_of_brief()
@@ -42,7 +41,7 @@ class Context:
         self._texts.append(rest)
 
     def add_changed_keep_file(self) -> None:
-        """The person's instructions on what to keep, if this context lacks them as they now stand and they fit."""
+        """Add the person's instructions on what to keep, if this context lacks their latest version and it fits."""
         memory = self._view.memory
         signature = memory.keep_file_signature()
         if signature == self._state.keep_file_told():
@@ -66,7 +65,7 @@ class Context:
 
 
 def topics_about(view: View, state: SessionState, text: str, bar: match.Bar) -> list[str]:
-    """None, unless this session's brief left notes to the map."""
+    """The topics that a text is about. There are none unless this session's brief had a map."""
     if not text or not state.brief_has_map():
         return []
     from memkit.recall import topic_hints

@@ -12,7 +12,7 @@ from memkit.store import installs
 
 
 def tightest_limit(view: View) -> Limit:
-    """For a command, which speaks of the brief in every host: a limit that holds in all that memkit is installed in."""
+    """A limit that holds in every host that memkit is installed in. Commands use it, as they serve no one host."""
     installed = [host for host in hosts.every() if installs.is_installed(view.memory, host.name)]
     limits = [host.context_limit for host in installed or hosts.every()[:1]]
     if len(limits) == 1:

@@ -55,7 +55,7 @@ class Described(NamedTuple):
 
     @property
     def size(self) -> int:
-        """In JSON. The plain form is shorter."""
+        """Its length in JSON, which is longer than its plain text."""
         return len(json.dumps(self.to_json(), ensure_ascii=False)) + len(", ")
 
 
@@ -67,7 +67,8 @@ def _excerpt(message: str, rules: Signals) -> str:
     by_promise = sorted(range(len(sentences)), key=lambda at: -signals.score(sentences[at], "", "", rules))
     chosen = {0, len(sentences) - 1}
     for at in by_promise:
-        if sum(len(sentences[one]) for one in {*chosen, at}) <= _EXCERPT_CHARS:
+        size_with_it = sum(len(sentences[one]) for one in {*chosen, at})
+        if size_with_it <= _EXCERPT_CHARS:
             chosen.add(at)
     excerpt = sentences[0]
     for previous, at in pairwise(sorted(chosen)):
@@ -106,7 +107,7 @@ def with_surroundings(view: View, entry: Entry) -> Described:
     return whole(view, entry)._replace(context=context, earlier=earlier, later=later)
 
 
-def briefly(view: View, entry: Entry) -> Described:
+def shortened(view: View, entry: Entry) -> Described:
     details = _details(view, entry)
     entry = entry._replace(other_wordings=())
     if entry.kind == "plan":
@@ -118,7 +119,7 @@ def briefly(view: View, entry: Entry) -> Described:
         entry._replace(text=_excerpt(text, signals.load(view.memory))),
         details.via,
         details.after,
-        lead_in.brief(view, entry, details),
+        lead_in.shortened(view, entry, details),
         line(attached, _ATTACHED_CHARS),
         repeat_hint.likely_repeat(view, entry),
     )

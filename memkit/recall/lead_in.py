@@ -51,9 +51,10 @@ def _chosen_options(view: View, entry: Entry, reply: Item) -> str:
     return " ".join(line(option, _OPTION_CHARS // len(options)) for option in options)
 
 
-def _leans_on_what_came_before(text: str, details: Details) -> bool:
-    spoken = words.words(" ".join(parts.typed(text)))
-    return bool(details.after) or len(spoken) < _SHORT_WORDS or not _POINTERS.isdisjoint(spoken[:_OPENING_WORDS])
+def _refers_back(text: str, details: Details) -> bool:
+    spoken = words.words(parts.all_typed(text))
+    opens_with_pointer = not _POINTERS.isdisjoint(spoken[:_OPENING_WORDS])
+    return bool(details.after) or len(spoken) < _SHORT_WORDS or opens_with_pointer
 
 
 def _nearest_passage(reply: str, message: str) -> str:
@@ -62,7 +63,8 @@ def _nearest_passage(reply: str, message: str) -> str:
     wanted = set(words.terms(message))
     shared = [len(wanted.intersection(words.terms(sentence))) for sentence in sentences]
     if max(shared, default=0) > 1:
-        passage = line(" ".join(sentences[shared.index(max(shared)) :]))
+        nearest = shared.index(max(shared))
+        passage = line(" ".join(sentences[nearest:]))
         if len(passage) > _USUAL_CHARS:
             return passage[:_USUAL_CHARS].rstrip() + GAP.rstrip()
     whole = line(" ".join(sentences))
@@ -80,12 +82,12 @@ def whole(view: View, entry: Entry, details: Details) -> str:
         return ""
     text = before.text
     if before.kind == "said":
-        text = " ".join(parts.typed(text))
+        text = parts.all_typed(text)
     return f"{_SPEAKERS[before.kind]}: {line(text, _WHOLE_CHARS)}"
 
 
-def brief(view: View, entry: Entry, details: Details) -> str:
-    """Empty where the message stands alone, or follows another of the person's."""
+def shortened(view: View, entry: Entry, details: Details) -> str:
+    """The part of that which the message refers to. Empty if it stands alone or follows another message."""
     if details.context or entry.item is None:
         return line(details.context, _QUESTION_CHARS)
     before = view.sessions.item_before(entry.item, list(_SPEAKERS))
@@ -95,6 +97,6 @@ def brief(view: View, entry: Entry, details: Details) -> str:
         return f"refused command: {before.text}"
     if options := _chosen_options(view, entry, before):
         return f"agent: {options}"
-    if not _leans_on_what_came_before(entry.text, details):
+    if not _refers_back(entry.text, details):
         return ""
     return f"agent: {_nearest_passage(before.text, entry.text)}"

@@ -27,7 +27,7 @@ ACTION = Bar(1.6, 25)
 MAX_QUERY_CHARS = 6000
 
 _LONG_TEXT_RISE = 0.15
-_ELSEWHERE = 1.5  # times the score, for another project's note
+_ELSEWHERE = 1.5  # the score of another project's note is divided by this
 _NEAR_BEST = 0.75  # of the best score, for the notes that come with it
 # Shares of a term's worth
 _WEAK_SHARE = 0.65
@@ -35,7 +35,7 @@ _BODY_SHARE = 0.7
 _USUAL_BODY_TERMS = 50  # a longer body shares words with any text, so each counts for less
 _ADJACENT_SHARE = 0.6
 _CENTRAL_SHARE = 0.45
-_ASSUMED_NOTES = 60  # are added to the count, as a handful of notes says little about which words are rare
+_ASSUMED_NOTES = 60  # added to the count, as a handful of notes says little about which words are rare
 _MANY_NOTES = 150  # from here few words are unique, so the bar for full worth rises more slowly
 _GROWING_PART = 0.4
 _MAX_POSTINGS = 2000
@@ -126,6 +126,7 @@ def scored_matches(view: View, text: str, bar: Bar, scopes: Sequence[str]) -> li
 
 
 def about(view: View, text: str, bar: Bar) -> list[Heading]:
+    """The best match, and those that score nearly as well."""
     matches = scored_matches(view, text, bar, view.scopes)
     best = max((score for score, _ in matches), default=0)
     return [note for score, note in matches if score >= _NEAR_BEST * best]

@@ -8,7 +8,7 @@ from memkit.access.view import View
 from memkit.store.session_state import SessionState
 from memkit.text.clip import count, line
 
-MAX_NOTES = 9  # beyond this, as after an import, they are counted and not sent
+MAX_NOTES = 9  # with more, as after an import, only one prompt brings some and says how many there are
 MAX_WITHDRAWN = 3  # with one prompt
 _TITLE_CHARS = 120
 
@@ -19,7 +19,7 @@ class News(NamedTuple):
 
 
 def withdrawn(note: Heading) -> str:
-    """A superseded note may only have been merged into its twin, so it is not called untrue."""
+    """A superseded note may only have been merged with a duplicate, so it is not called untrue."""
     verdict = "Replaced by another note" if note.status == "superseded" else "No longer holds"
     return f"{verdict}: {line(note.title, _TITLE_CHARS)}"
 

@@ -22,7 +22,7 @@ def _kind(note: Heading) -> tuple[Tier, bool]:
 
 
 def _take(notes: list[Heading], room: float, size: Callable[[Heading], int]) -> dict[int, int]:
-    """By row, the sizes of as many of the first notes as fit."""
+    """Take notes in order until one does not fit. Returns their sizes, by row."""
     taken = {}
     for note in notes:
         needed = size(note)
@@ -34,9 +34,11 @@ def _take(notes: list[Heading], room: float, size: Callable[[Heading], int]) -> 
 
 
 def choose(notes: list[Heading], room: int, size: Callable[[Heading], int]) -> list[Heading]:
-    """`notes` are in the order of what a miss costs, and so is the result."""
+    """`notes` come with the most important first, and the result keeps that order."""
     chosen: dict[int, int] = {}
     for (tier, _), of_kind in groupby(notes, key=_kind):
         chosen |= _take(list(of_kind), room * _SHARES[tier], size)
-    chosen |= _take([note for note in notes if note.row not in chosen], room - sum(chosen.values()), size)
+    others = [note for note in notes if note.row not in chosen]
+    room_left = room - sum(chosen.values())
+    chosen |= _take(others, room_left, size)
     return [note for note in notes if note.row in chosen]

@@ -36,7 +36,12 @@ def _flattened(body: str) -> str:
         from memkit.text import gist
 
         return f"{gist.point(body)} (`memkit show` has the rest.)"
-    return "\n".join(f"{text.lstrip('# ')}:" if text.startswith("##") else text for text in body.split("\n"))
+    lines = []
+    for text in body.split("\n"):
+        if text.startswith("##"):
+            text = f"{text.lstrip('# ')}:"
+        lines.append(text)
+    return "\n".join(lines)
 
 
 def _entry(view: View, note: Heading, room: int, limit: Limit) -> str:
@@ -45,7 +50,8 @@ def _entry(view: View, note: Heading, room: int, limit: Limit) -> str:
         text += f": {_flattened(body)}"
     text = " ".join(text.split())
     while limit.measure(text) > room and len(text) > 1:
-        text = text[: max(min(room, len(text) - 1) - 1, 0)] + "…"
+        length = min(room, len(text) - 1)  # the limit may count bytes, so one cut is not always enough
+        text = text[: max(length - 1, 0)] + "…"
     return text
 
 
@@ -55,7 +61,8 @@ def compose(view: View, notes: Sequence[Heading], facts: Sequence[str], limit: L
     room = min(MAX_CHARS, limit.size) - limit.measure("\n".join([_OPENING, *fact_lines]))
     lines = [_OPENING] if notes else []
     for number, note in enumerate(notes):
-        entry = _entry(view, note, room // (len(notes) - number) - 1, limit)
+        share = room // (len(notes) - number)
+        entry = _entry(view, note, share - 1, limit)
         lines.append(entry)
         room -= limit.measure(entry) + 1
     return "\n".join([*lines, *fact_lines])

@@ -1,4 +1,4 @@
-"""Searching past sessions by BM25, scored both as wholes and by their best passage."""
+"""Searching past sessions by BM25. Each is scored both as a whole and by its best passage."""
 
 import math
 from collections import Counter, defaultdict
@@ -28,7 +28,7 @@ class FoundSession(NamedTuple):
 
 
 class _Passage(NamedTuple):
-    phrases: int
+    phrases: int  # how many of the query's phrases it holds
     score: float
     item: int
 
@@ -76,7 +76,7 @@ def find(view: View, query: str, filters: Filters, limit: int, phrases: Phrases 
     mirror.refresh(view.memory)
     catch_up.if_writable(view, _CAPTURE_SECONDS)
     sessions = {session.row: session for session in view.sessions.find(Filters(project=filters.project))}
-    wholes: dict[int, float] = defaultdict(float)
+    session_scores: dict[int, float] = defaultdict(float)
     passages: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))  # by session, then by item
     wanted = phrases.every[:MAX_TERMS]
     phrases_in_session: Counter[int] = Counter()
@@ -91,18 +91,18 @@ def find(view: View, query: str, filters: Filters, limit: int, phrases: Phrases 
         for hit in hits:
             passages[hit.session_row][hit.item] += _passage_score(hit)
         for row, score in _bm25(hits, sessions).items():
-            wholes[row] += score
+            session_scores[row] += score
     if phrases.required:
         passages = {row: items for row, items in passages.items() if phrases_in_session[row] == len(wanted)}
     best = {
         row: max(_Passage(phrases_in_item[item], score, item) for item, score in items.items())
         for row, items in passages.items()
     }
-    top_whole = max(wholes.values(), default=1)
+    top_session = max(session_scores.values(), default=1)
     top_passage = max((passage.score for passage in best.values()), default=1)
     # The words earn at most 1, so each phrase lifts a session above all that hold fewer.
     scores = {
-        row: phrases_in_session[row] + (wholes[row] / top_whole + passage.score / top_passage) / 2
+        row: phrases_in_session[row] + (session_scores[row] / top_session + passage.score / top_passage) / 2
         for row, passage in best.items()
     }
     rows = sorted(scores, key=lambda row: (-scores[row], sessions[row].path))[:limit]

@@ -7,18 +7,18 @@ from memkit.recall.brief import Brief
 from memkit.text.clip import count
 
 
-def _given(told: Brief, is_partial: bool) -> str:
+def _given(brief: Brief, is_partial: bool) -> str:
     if is_partial:
-        return f"{count(len(told.shown), 'note')} given to the agent so far, and more being indexed"
-    if not (told.shown or told.left_out):
+        return f"{count(len(brief.shown), 'note')} given to the agent so far, and more being indexed"
+    if not (brief.shown or brief.left_out):
         return "no notes apply here yet"
-    given = f"{count(len(told.shown), 'note')} given to the agent"
-    if told.has_map:
-        return f"{given}, and a map of {len(told.left_out) - len(told.unreachable):,} more"
+    given = f"{count(len(brief.shown), 'note')} given to the agent"
+    if brief.has_map:
+        return f"{given}, and a map of {len(brief.left_out) - len(brief.unreachable):,} more"
     return given
 
 
-def _of_team(view: View) -> list[str]:
+def _waiting_in_team_notes(view: View) -> list[str]:
     if not team.is_present(view):
         return []
     from memkit.knowledge import team_copies
@@ -34,10 +34,10 @@ def _of_team(view: View) -> list[str]:
     return found
 
 
-def compose(view: View, told: Brief, host: Host, *, is_partial: bool) -> str:
-    waiting = _of_team(view)
+def compose(view: View, brief: Brief, host: Host, *, is_partial: bool) -> str:
+    waiting = _waiting_in_team_notes(view)
     if to_review := view.headings.count_awaiting_verdict():
         waiting.insert(0, f"{count(to_review, 'note')} to review")
     if not waiting:
-        return f"{_given(told, is_partial)}."
-    return f"{_given(told, is_partial)}. Waiting for you: {', '.join(waiting)} ({host.skill_prefix}memkit)."
+        return f"{_given(brief, is_partial)}."
+    return f"{_given(brief, is_partial)}. Waiting for you: {', '.join(waiting)} ({host.skill_prefix}memkit)."

@@ -36,7 +36,9 @@ def _by_line(view: View, text: str) -> dict[str, float]:
     for name, worth in worth_by_topic.items():
         score = 0.0
         for term, value in worth.items():
-            score += (_GENERIC_WORTH if term in words.GENERIC else value) * min(_TOPICS_PER_TERM / holders[term], 1)
+            if term in words.GENERIC:
+                value = _GENERIC_WORTH
+            score += value * min(_TOPICS_PER_TERM / holders[term], 1)
         if score >= needed:
             scores[name] = score / needed
     return scores
@@ -66,16 +68,18 @@ def matching(view: View, text: str, bar: match.Bar) -> list[str]:
 
 
 def deliver(view: View, state: SessionState, names: list[str], limit: Limit) -> str:
-    """Those of these topics that the session has not been brought: their titles if they fit, or else their names."""
+    """A hint for each topic that is new to the session: the titles of its notes if they fit, or else its name."""
     known = state.known_notes()
     room = min(limit.size, MAX_CHARS)
     hints: list[str] = []
     for name in dict.fromkeys(names):
         notes = [note for note in view.headings.in_topic(name) if not known.has(note.id, note.title)]
+        if not notes:
+            continue
         titles = _titles(view, name, notes)
         titles_fit = limit.measure(titles) < room
         hint = titles if titles_fit else f"[memkit] The user has notes on this: `memkit topics {name}` gives them."
-        if not notes or limit.measure(hint) >= room or not state.claim_topic(name):
+        if limit.measure(hint) >= room or not state.claim_topic(name):
             continue
         if titles_fit:
             state.record_known({note.id: note.title for note in notes})

@@ -33,12 +33,15 @@ class TopicMap(NamedTuple):
 
 def topics_of(view: View, notes: Sequence[Heading]) -> list[Topic]:
     """The topics that these notes are under, by name."""
-    counts = Counter(" ".join([note.topics for note in notes]).split())
-    lines = topics.lines_here(view) if counts else {}
+    names = " ".join([note.topics for note in notes]).split()
+    counts = Counter(names)
+    if not counts:
+        return []
+    lines = topics.lines_here(view)
     return [Topic(name, lines[name].when if name in lines else "", counts[name]) for name in sorted(counts)]
 
 
-def _largest_by_name(every: list[Topic], room: int, measure: Callable[[str], int]) -> TopicMap:
+def _names_of_largest(every: list[Topic], room: int, measure: Callable[[str], int]) -> TopicMap:
     closing = f"These are the largest of {count(len(every), 'topic')}. `memkit topics` lists all."
     room -= measure(f"{OPENING}\n{closing}")
     named = []
@@ -64,4 +67,4 @@ def compose(every: list[Topic], room: int, measure: Callable[[str], int]) -> Top
         text = "\n".join(lines)
         if measure(text) <= room:
             return TopicMap(text, frozenset(topic.name for topic in every), is_cut=when_chars is not None)
-    return _largest_by_name(every, room, measure)
+    return _names_of_largest(every, room, measure)

@@ -29,16 +29,16 @@ def _of_capture(view: View, earlier_failure: str) -> list[Trouble]:
 
 
 def _of_words(view: View) -> list[Trouble]:
-    """Sessions arrive, and nothing can be learned from them."""
+    """Troubles where sessions are captured, but nothing can be learned from them."""
     found = [
         f"None of your words were kept from the last {_WORDLESS_SESSIONS} {host} sessions. "
         "If you typed in them, their format has changed: upgrade memkit."
         for host in session_index.wordless_hosts(view.memory, _WORDLESS_SESSIONS)
     ]
     undecided = view.settings.learn_from_apps is None and not view.settings.learn_from_headless
-    if undecided and (untold := len(view.sessions.untold_in_apps(_LATEST_SESSIONS))):
+    if undecided and (in_apps := len(view.sessions.untold_in_apps(_LATEST_SESSIONS))):
         found.append(
-            f"{count(untold, 'recent session')} came from an app built on the agent's SDK, which may be you or a "
+            f"{count(in_apps, 'recent session')} came from an app built on the agent's SDK, which may be you or a "
             "script, so notes from there stay unconfirmed. If that is you, put `learn_from_apps: true` in "
             "config.yaml; if not, `learn_from_apps: false`."
         )
@@ -55,14 +55,14 @@ def _of_notes(view: View) -> list[Trouble]:
     return found
 
 
-def _shortfalls(told: Brief) -> list[str]:
+def _shortfalls(brief: Brief) -> list[str]:
     found = []
-    if told.unreachable:
+    if brief.unreachable:
         found.append(
-            f"The brief here has no room for {count(len(told.unreachable), 'note')} that no topic on its map leads to. "
-            "Ask the agent for the memkit-dream skill, which files them."
+            f"The brief here has no room for {count(len(brief.unreachable), 'note')} that no topic on its map "
+            "leads to. Ask the agent for the memkit-dream skill, which files them."
         )
-    if told.map_is_cut:
+    if brief.map_is_cut:
         found.append(
             "The map of topics is too large for the brief here, and is cut short. Ask the agent for the memkit-dream "
             "skill, to merge topics, or move notes that concern one project into its scope."
@@ -70,8 +70,8 @@ def _shortfalls(told: Brief) -> list[str]:
     return found
 
 
-def find(view: View, told: Brief, earlier_failure: str = "") -> list[Trouble]:
-    """The gravest first. `told` is the brief here.
+def find(view: View, brief: Brief, earlier_failure: str = "") -> list[Trouble]:
+    """The gravest first.
 
     `earlier_failure` is why capture was failing before this process tried it.
     """
@@ -83,7 +83,7 @@ def find(view: View, told: Brief, earlier_failure: str = "") -> list[Trouble]:
         found.append(Trouble("folder", f"Nothing is being saved: {memory.unwritable}."))
     found += _of_capture(view, earlier_failure)
     found += _of_words(view)
-    found += [Trouble("delivery", text) for text in _shortfalls(told)]
+    found += [Trouble("delivery", text) for text in _shortfalls(brief)]
     found += _of_notes(view)
     of_tuning = [keeping.load(memory).problem, topics.load(memory).problem, signals.load(memory).problem]
     of_tuning += [*schemas.load(memory).problems, *view.settings.ignored]

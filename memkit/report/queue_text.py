@@ -35,8 +35,8 @@ def _heading(item: Described) -> str:
 def _event_line(event: Item) -> str:
     """On one line, so that nothing in it can pass for a line of the person's."""
     text = event.text
-    if event.kind in ("said", "script"):
-        text = line(" ".join(parts.typed(text)), ITEM_CHARS)
+    if event.is_message:
+        text = line(parts.all_typed(text), ITEM_CHARS)
     return f"{_ACTORS[event.kind]}: {line(text)}"
 
 

@@ -120,6 +120,11 @@ def typed(text: str) -> list[str]:
     return [part.inner.strip() for part in split(text) if part.kind == "typed" and part.inner.strip()]
 
 
+def all_typed(text: str) -> str:
+    """The passages that the sender typed, as one text."""
+    return " ".join(typed(text))
+
+
 def apart(text: str) -> tuple[str, str]:
     """The message as its sender saw it, and what was wrapped or put before it. Fences and > mark themselves."""
     parts = split(text)

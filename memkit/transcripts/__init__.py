@@ -1,1 +1,1 @@
-"""Readers that turn each host's transcripts into the same few kinds of item."""
+"""What the hosts' readers share, to turn any transcript into the same few kinds of item."""

@@ -33,4 +33,9 @@ def text_in(values: object, *keys: str) -> str:
 
 def path_in(values: object, *keys: str) -> str:
     """Like `text_in`, for a value that will be given to the file system."""
-    return text_in(values, *keys).replace("\0", "")[:MAX_PATH_CHARS]
+    return usable_path(text_in(values, *keys))
+
+
+def usable_path(path: str) -> str:
+    """Without the null characters and the excess length that the file system would refuse."""
+    return path.replace("\0", "")[:MAX_PATH_CHARS]

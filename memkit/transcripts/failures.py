@@ -29,7 +29,7 @@ def _sounds_like_error(lowered: str) -> bool:
     return any(sign in rest for sign in _ERROR_SIGNS)
 
 
-def tells_of_passing(gist: str) -> bool:
+def reports_passing_tests(gist: str) -> bool:
     """Whether the output is of tests that passed, although something else on the line made the command fail."""
     lines = gist.lower().split(" | ")
     if any(map(_sounds_like_error, lines)):
@@ -42,7 +42,7 @@ def tells_of_passing(gist: str) -> bool:
 def error_gist(output: str) -> str:
     """The first lines that sound like an error, or else the last lines."""
     lines = []
-    telling = []
+    error_lines = []
     for raw in clean(output, _OUTPUT_CHARS).split("\n"):
         text = raw.strip()
         lowered = text.lower()
@@ -50,15 +50,15 @@ def error_gist(output: str) -> str:
             continue
         lines.append(text)
         if _sounds_like_error(lowered):
-            telling.append(text)
-            if len(telling) == _GIST_LINES:
+            error_lines.append(text)
+            if len(error_lines) == _GIST_LINES:
                 break
-    return line(" | ".join(telling or lines[-_GIST_LINES:]), ERROR_CHARS)
+    return line(" | ".join(error_lines or lines[-_GIST_LINES:]), ERROR_CHARS)
 
 
 def with_failure(failures: list[Failure], command: str, error: str) -> list[Failure]:
     steps = stored_commands.steps(command)
-    if not steps or not error or tells_of_passing(error):
+    if not steps or not error or reports_passing_tests(error):
         return failures
     if any(failure.steps == steps for failure in failures):
         return failures
@@ -116,4 +116,4 @@ def _one_call_older(failure: Failure, change: str) -> Failure:
     changes = failure.changes
     if change and change not in changes:
         changes = [*changes, change][-_MAX_CHANGES:]
-    return Failure(failure.command, failure.steps, failure.error, changes, failure.age + 1)
+    return failure._replace(changes=changes, age=failure.age + 1)

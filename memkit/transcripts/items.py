@@ -52,3 +52,8 @@ class Item(NamedTuple):
     time: str
     text: str
     details: Details = NO_DETAILS
+
+    @property
+    def is_message(self) -> bool:
+        """Whether it was said to the agent, by a person or by a program."""
+        return self.kind in ("said", "script")

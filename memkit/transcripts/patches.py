@@ -1,6 +1,6 @@
 """The patches that GPT models write in place of edits: `*** Begin Patch`, and then any number of files."""
 
-from memkit.transcripts.action import MAX_PATH_CHARS, Write
+from memkit.transcripts.action import Write, usable_path
 
 _UPDATE = "*** Update File:"
 _MOVE = "*** Move to:"
@@ -16,7 +16,7 @@ def writes(patch: str) -> tuple[Write, ...]:
         if not has_context_lines:  # those open with a space, and may look like a header
             line = line.lstrip()
         if line.startswith(_HEADERS):
-            path = line.partition(":")[2].strip().replace("\0", "")[:MAX_PATH_CHARS]
+            path = usable_path(line.partition(":")[2].strip())
             lines = added.setdefault(path, [])
             has_context_lines = line.startswith((_UPDATE, _MOVE))
         elif line.startswith("+"):

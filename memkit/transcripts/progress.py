@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from memkit.text import jsontext
 
+# So many unknown records in a row mean an unknown format: before any conversation, and after some.
 _ODD_RUN_AT_START = 4
 _ODD_RUN_LATER = 30
 
@@ -121,7 +122,7 @@ class Progress:
         self.reader_words = ""
 
     def drop_places(self) -> None:
-        """Let go of the branches that the session was on. Its first folder stays, as that is what is judged."""
+        """Let go of the branches that the session was on. Its first folder stays, to check for exclusion."""
         self.held_places = []
         self.branch = None
 

@@ -53,7 +53,7 @@ class Recorder:
         return ref
 
     def settle(self) -> None:
-        """Make the progress whole and fit to store."""
+        """Redact the text that is still held raw, and move it into the progress so that this can be stored."""
         if self._raw_reply:
             key, text = self._raw_reply
             self.progress.held_reply = HeldReply(key, clean(text, self._reply_chars))
@@ -211,11 +211,13 @@ class Recorder:
         call = self.progress.calls.pop(call_id, None)
         if by_person:
             self.progress.after = "rejection"
-        if call and call.kind == "command":
+        if not call:
+            return ""
+        if call.kind == "command":
             self._add("refused", f"{call.key} refused", line(call.text, _MENTION_CHARS))
-        if call and call.kind == "edit":
+        if call.kind == "edit":
             return f"edit: {call.text}"
-        if call and call.text:
+        if call.text:
             return f"{call.kind}: {clip(call.text, COMMAND_CHARS)}"
         return ""
 
@@ -265,13 +267,13 @@ def _shortened(part: parts.Part) -> str:
     if part.kind == "typed" or len(part.inner) <= _ATTACHED_CHARS:
         return part.text
     inner = clean(part.inner, _ATTACHED_CHARS)
-    if not part.opening:  # it is known by how its lines open, so no cut may start a new one
+    if not part.opening:  # a quotation is marked on each line, so a cut must not begin an unmarked one
         return line(inner)
     return f"{part.opening}\n{inner}\n{part.closing}"
 
 
 def clean_message(text: str) -> str:
-    """A message that is fit to store. A long one loses what came with it first, and keeps the marks around that."""
+    """A message that is fit to store. In a long one, pastes and code are cut first, and keep their markers."""
     if len(text) > SAID_CHARS:
         text = "".join(map(_shortened, parts.split(without_private(text))))
     return clean(text, SAID_CHARS)
@@ -283,7 +285,7 @@ def _is_narration(text: str) -> bool:
 
 
 def _without_memkit_arguments(command: str) -> str:
-    """They are in the journal, where `forget` finds them."""
+    """The arguments of a memkit command are left out. The journal has them, where `forget` can find them."""
     if command.startswith("memkit "):
         return " ".join(command.split()[:2])
     return command

@@ -166,7 +166,7 @@ def test_the_rest_of_a_cut_message_is_no_command(command, steps):
     ],
 )
 def test_passing_tests_are_no_error(output, passing):
-    assert failures.tells_of_passing(failures.error_gist(output)) is passing
+    assert failures.reports_passing_tests(failures.error_gist(output)) is passing
 
 
 def test_a_repeat_is_hinted_only_where_the_rule_is_said_again(home):
