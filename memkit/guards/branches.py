@@ -40,6 +40,15 @@ def _value_of(options: tuple[str, ...], arguments: list[str]) -> str:
     return ""
 
 
+def _detaches(arguments: list[str]) -> bool:
+    return "--detach" in arguments or "-d" in arguments
+
+
+def _can_name_a_branch(word: str) -> bool:
+    """Git refuses names such as `src/`, `./src` and `*.py`, so those are paths."""
+    return not (word.startswith(".") or word.endswith("/") or "*" in word)
+
+
 class _Line:
     """Follows a line's changes of folder and of branch, and the worktrees that it adds."""
 
@@ -116,7 +125,7 @@ class _Line:
         if not operands:
             return
         worktree = projects.real_folder(self._path(shell, folder, operands[0]))
-        if "--detach" in arguments or "-d" in arguments:
+        if _detaches(arguments):
             branch = _DETACHED
         elif not branch:
             branch = "".join(operands[1:2]) or os.path.basename(worktree)
@@ -128,7 +137,7 @@ class _Line:
         worktree, current = self._branch_in(folder)
         operands = _operands(arguments)
         branch = _value_of(_NEW_BRANCH_OPTIONS, arguments)
-        if "--detach" in arguments:
+        if _detaches(arguments):
             branch = _DETACHED
         elif operands == ["-"]:
             branch = self._earlier_branches.get(worktree, current)
@@ -136,7 +145,7 @@ class _Line:
             if "--" in arguments or len(operands) != 1:
                 return
             branch = operands[0]
-            if branch == "." or os.path.isfile(self._path(shell, folder, branch)):
+            if not _can_name_a_branch(branch) or os.path.isfile(self._path(shell, folder, branch)):
                 return
             if "--track" in arguments or "-t" in arguments:
                 branch = branch.partition("/")[2]

@@ -113,6 +113,9 @@ ON_MAIN = [
     "git worktree add -b n trees/n && git commit",
     "git switch -c n; git switch -; git commit",
     "git checkout f -- a; git checkout f a; git commit",
+    "git checkout trees/; git commit",
+    "git checkout ./trees; git commit",
+    "git checkout '*.py'; git commit",
     'cd "$(git rev-parse --show-toplevel)" && git commit',
 ]
 ELSEWHERE = [
@@ -128,6 +131,8 @@ ELSEWHERE = [
     "git worktree add -b n trees/n main && git -C trees/n/src commit",
     "git worktree add trees/n && cd trees/n && git commit",
     "(git switch --create n); git commit",
+    "git switch -d main; git commit",
+    "git checkout trees/n; git commit",
 ]
 
 
