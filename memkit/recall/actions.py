@@ -27,16 +27,22 @@ def _words_of_command(command_line: str, commands: list[list[str]]) -> str:
     return " ".join(_tail(word) for command in doing for word in command)
 
 
-def _about_write(view: View, write: Write, cwd: str) -> list[Heading]:
-    if "/plans/" in write.path:
-        return _about_plan(view, write.text)
-    if files.inside(write.path, view.memory.root):
-        return []
-    path = view.relative(write.path, cwd)
+def _covering(view: View, path: str) -> list[Heading]:
+    """The notes whose `paths` cover this file."""
     triggered = view.headings.triggered("path", globs.keys_of_path(path))
     covering = [(note, pattern) for note, pattern in triggered if globs.path_matches(pattern, path)]
     covering.sort(key=lambda pair: len(pair[1].replace("*", "")), reverse=True)  # the narrowest pattern first
-    return [note for note, _ in covering] + match.about(view, f"{_tail(path)}\n{write.text}", match.ACTION)
+    return [note for note, _ in covering]
+
+
+def _about_write(view: View, write: Write, cwd: str) -> list[Heading]:
+    if files.inside(write.path, view.memory.root):
+        return []
+    path = view.relative(write.path, cwd)
+    may_be_a_plan = "/plans/" in write.path.replace("\\", "/")
+    if may_be_a_plan:
+        return _about_plan(view, write.text) + _covering(view, path)
+    return _covering(view, path) + match.about(view, f"{_tail(path)}\n{write.text}", match.ACTION)
 
 
 def notes_about(view: View, action: Action, commands: list[list[str]]) -> list[Heading]:

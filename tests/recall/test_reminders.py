@@ -66,6 +66,21 @@ def test_actions(home_):
     assert "retries" in did(home_, "Edit", file_path="pay.py", new_string="payment_gateway.charge()")
 
 
+@pytest.mark.parametrize("path", ["web/plans/Pricing.tsx", "docs/plans/search.md"])
+def test_a_folder_named_plans_does_not_hide_the_notes_on_its_paths(installed, path):
+    installed.note("preferences/wording", "---\ntitle: Use British spelling\npaths: ['web/**', 'docs/**']\n---\n")
+    installed.context()
+    assert "British" in did(installed, "Write", file_path=f"{installed.project}/{path}", content="x")
+
+
+@pytest.mark.parametrize("path", ["/home/me/.claude/plans/a.md", r"C:\Users\me\.claude\plans\a.md"])
+def test_a_plan_that_is_written_to_a_file_reopens_a_decision(installed, path):
+    installed.note("decisions/queue", "# Jobs wait in Postgres\n\n## Alternatives\n\n- Kafka: too much to run")
+    installed.context()
+    assert did(installed, "Write", file_path="notes.md", content="Use Kafka") == ""
+    assert "Jobs wait in Postgres" in did(installed, "Write", file_path=path, content="Use Kafka")
+
+
 def test_at_most_three_notes_and_1500_characters(installed):
     for number in range(5):
         installed.note(f"domain/{number}", f"---\ntitle: Rule {number}\npaths: src\n---\n{'😀 long body ' * 200}")
