@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 from memkit.text import secret_values as values
 from memkit.text.secret_names import Kind, kind_of
-from memkit.text.secret_values import Span
+from memkit.text.secret_patterns import NAME_CHARACTERS, Span
 
-_NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
 _LONGEST_NAME = 60
 _REACH = 90  # how far from its label a secret may begin
 _JUDGED_CHARS = 200
@@ -37,6 +36,9 @@ _WORD = r"""[^\s"'`,;|<>()\[\]{}=:“”«»「」\u3000-\u9fff\uac00-\ud7af，�
 # Most labels have no word nearby with a digit, a symbol or a long run of letters, and this one search shows it.
 _PROMISING = r"[\d!@#$%^&+?~](?:[^\s.,)]{3}|(?<=\S{6}))|[A-Z][A-Za-z]{15}"
 _END_OF_SENTENCE = r"[a-z][.?!]\s+[A-Za-z][a-z]* |[^:\n]\n\s*\n(?!```)"
+_NEXT_SETTING = r"[,&;] ?\W?\w+\W?[:=]"
+_SETTING_ON_LATER_LINE = r"\n(?!.*(?:value|default)).*[:=]"
+_NAME_WITH_NUMBER = r"[a-z]+(?:[_./:-]+(?:[a-z]+\d?|\d+))+"  # such as `release-2024`
 
 # What comes before a value that a sentence or a call gives to the label: "is", "set it to", `", "`, "ist", "は".
 _LINK = (
@@ -46,7 +48,6 @@ _LINK = (
 # What comes before a random word that is no secret.
 _PUBLIC_LEAD = r"(?i)(?:commit|sha\d*|hash|digest|ids?|uuid|fingerprint|checksum|branch|request|trace|rev|in|at)\W*$"
 _HASH_OR_UUID = r"[\da-f]{40}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}"
-# "... is the password"
 _VALUE_BEFORE = r"""(?<!\S)["'`]?([^\s"'`]{6,})["'`]? (?:is|as|for) (?:the|my|our|your) (?:\w+ ){0,2}$"""
 
 
@@ -60,12 +61,13 @@ class _Label(NamedTuple):
 def _label_at(text: str, start: int, end: int) -> _Label | None:
     """The label around a hint."""
     before = text[max(start - _LONGEST_NAME, 0) : start]
-    lead = before.rstrip(_NAME_CHARACTERS)
+    lead = before.rstrip(NAME_CHARACTERS)
     start -= len(before) - len(lead)
     after = text[end : end + _LONGEST_NAME]
-    end += len(after) - len(after.lstrip(_NAME_CHARACTERS))
+    end += len(after) - len(after.lstrip(NAME_CHARACTERS))
     name = text[start:end]
-    kind = kind_of(name, lead.removesuffix(" ").rpartition(" ")[2].lower())
+    word_before = lead.removesuffix(" ").rpartition(" ")[2]
+    kind = kind_of(name, word_before.lower())
     if kind is None:
         return None
     return _Label(name, kind, start, end)
@@ -92,6 +94,16 @@ def _takes_plain_value(text: str, label: _Label, assignment: re.Match[str], valu
     return not is_variable and (is_tight or ends_line or value.isdecimal())
 
 
+def _is_random_or_chosen(value: str, label: _Label) -> bool:
+    """Whether an assigned value looks generated, or like a password that someone chose."""
+    if label.kind != "password" and re.fullmatch(_NAME_WITH_NUMBER, value):
+        return False
+    if values.is_random(value):
+        return True
+    may_be_chosen = label.kind != "maybe" or label.name.upper().endswith("TOKEN") or label.name.endswith("_AUTH")
+    return may_be_chosen and values.is_password_like(value) and " " not in value
+
+
 def _assigned(text: str, label: _Label) -> Span | None:
     """The secret in `name = value`, however that is spelled."""
     assignment = re.compile(_ASSIGNMENT).match(text, label.end)
@@ -113,20 +125,16 @@ def _assigned(text: str, label: _Label) -> Span | None:
         return None
     if assignment["next_line"] and re.search(r":$|=[^=]|=$(?<=[A-Z_]{4}=)", value):
         return None  # the value is empty, and this is the next setting
-    is_name_with_number = re.fullmatch(r"[a-z]+(?:[_./:-]+(?:[a-z]+\d?|\d+))+", value) and label.kind != "password"
-    is_chosen = label.kind != "maybe" or label.name.upper().endswith("TOKEN") or label.name.endswith("_AUTH")
-    is_chosen = is_chosen and values.is_password_like(value) and " " not in value and not is_name_with_number
-    is_random = values.is_random(value) and not is_name_with_number
-    if is_random or is_chosen or _takes_plain_value(text, label, assignment, value):
-        if assignment["bare"] and len(assignment["bare"]) == _JUDGED_CHARS == len(value):
-            return _whole_word(text, start)
-        return start, start + len(value)
-    return None
+    if not _is_random_or_chosen(value, label) and not _takes_plain_value(text, label, assignment, value):
+        return None
+    if assignment["bare"] and len(value) == _JUDGED_CHARS:  # the value may go on beyond what was judged
+        return _whole_word(text, start)
+    return start, start + len(value)
 
 
 def _whole_word(text: str, start: int) -> Span:
     word = re.compile(_REST_OF_WORD).match(text, start)
-    assert word is not None  # the pattern matches nothing, too
+    assert word is not None  # the pattern also matches an empty text
     return word.span()
 
 
@@ -134,13 +142,11 @@ def _is_secret_word(word: str, label: _Label, between: str) -> bool:
     """Whether a word near a label is its secret, given the text between them."""
     if word.isalpha() and word[1:].islower():
         return False
-    is_linked = bool(re.search(_LINK, between))
-    if label.kind == "password" and is_linked and word.isdecimal():
+    if label.kind == "password" and word.isdecimal() and re.search(_LINK, between):
         return len(word) >= _SHORTEST_PLAIN and bool(re.fullmatch(r" (?:code |number )?is ", between))
-    if not values.is_password_like(word) and not values.is_random(word):
+    if not values.looks_secret(word) or word.startswith("--"):
         return False
-    if values.is_placeholder(word) or values.is_reference(word) or values.is_code(word) or word.startswith("--"):
-        return False
+    is_linked = bool(re.search(_LINK, between))
     if re.search(_PUBLIC_LEAD, between) or re.search(r"[a-z]{3}/[a-z]{3}|^id_", word):
         return False
     if label.kind == "password" and is_linked and label.name.lower() != "pass":
@@ -154,12 +160,21 @@ def _is_secret_word(word: str, label: _Label, between: str) -> bool:
     return len(word) >= _SHORTEST_KEY and values.is_random(word) and not re.search(r"[a-z]{4}[_-][a-z]{4}", word)
 
 
+def _last_start(text: str, label: _Label) -> int:
+    """The furthest position at which a label's secret may begin. The next setting's name ends the search."""
+    reach = label.end + _REACH
+    if next_setting := re.compile(_NEXT_SETTING).search(text, label.end, reach):
+        return next_setting.end() - 1
+    return reach
+
+
 def _nearby(text: str, label: _Label) -> Span | None:
     """The secret in "the password for staging is ...", in a table's row or in a call's arguments."""
     if not re.compile(_PROMISING).search(text, label.end, label.end + _REACH + _SHORTEST_KEY):
         return None
+    last_start = _last_start(text, label)
     for found in re.compile(_WORD).finditer(text, label.end, label.end + _REACH + _JUDGED_CHARS):
-        if found.start() > label.end + _REACH:
+        if found.start() > last_start:
             break
         word = found.group().rstrip(".?\\").strip("*")
         if len(word) < _SHORTEST_PLAIN or found.start() == label.end or word.startswith("//"):
@@ -167,8 +182,11 @@ def _nearby(text: str, label: _Label) -> Span | None:
         between = text[label.end : found.start()]
         if not _is_secret_word(word, label, between):
             continue
-        is_other_setting = re.search(r"\n(?!.*(?:value|default)).*[:=]|[,&;] ?\W?\w+\W?[:=]", between)
-        if is_other_setting or re.search(_END_OF_SENTENCE, between) or "[redacted]" in between:
+        if (
+            re.search(_SETTING_ON_LATER_LINE, between)
+            or re.search(_END_OF_SENTENCE, between)
+            or "[redacted]" in between
+        ):
             break
         if len(word) >= _JUDGED_CHARS:
             return _whole_word(text, found.start())
@@ -178,6 +196,7 @@ def _nearby(text: str, label: _Label) -> Span | None:
 
 
 def _preceding(text: str, label: _Label) -> Span | None:
+    """The secret in "... is the password"."""
     lead_start = max(label.start - _JUDGED_CHARS, 0)
     if not any(link in text[lead_start : label.start] for link in (" is ", " as ", " for ")):
         return None

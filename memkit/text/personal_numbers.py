@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from memkit.text.secret_patterns import Span
+
 # An issuer's prefix, then digits that run on or are grouped as on a card. Not a part of an id or of a fraction.
 _CARD = (
     r"(?<![\w.-])(?=4|5[1-5]|2[2-7]|3[04-8]|6[0245])"
@@ -30,7 +32,7 @@ def _is_iban(written: str) -> bool:
     return len(compact) >= _SHORTEST_IBAN and int(number) % _IBAN_MODULUS == 1
 
 
-def find(text: str) -> Iterator[tuple[int, int]]:
+def find(text: str) -> Iterator[Span]:
     """Where the personal numbers are."""
     for card in re.finditer(_CARD, text):
         if _passes_luhn(card.group()):

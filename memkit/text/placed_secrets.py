@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from memkit.text import secret_values as values
-from memkit.text.secret_values import Span
+from memkit.text.secret_patterns import Span
 
 # In each pattern the group `secret` is the secret. The group `unsure` is one only if it looks like a password or a key,
 # and the group `settings` is a list whose values are judged likewise.
@@ -105,19 +105,13 @@ _ALSO_NEEDS = {
 }
 
 
-def _looks_secret(value: str) -> bool:
-    if values.is_placeholder(value) or values.is_reference(value) or values.is_code(value):
-        return False
-    return values.is_password_like(value) or values.is_random(value)
-
-
 def _secrets_in(match: re.Match[str]) -> Iterator[Span]:
     if match.lastgroup == "settings":
         for setting in re.compile(_SETTING_VALUE).finditer(match.string, *match.span("settings")):
-            if _looks_secret(setting[1]):
+            if values.looks_secret(setting[1]):
                 yield setting.span(1)
     elif match.lastgroup == "unsure":
-        if _looks_secret(match["unsure"]):
+        if values.looks_secret(match["unsure"]):
             yield match.span("unsure")
     elif not values.is_placeholder(match["secret"]):
         yield match.span("secret")

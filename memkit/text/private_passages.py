@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from memkit.text.secret_patterns import Span
+
 _KEY_HEADER = r"-{4,5} ?BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY[A-Z ]{0,10}-{4,5}"
 _KEY_FOOTER = r"-{4,5} ?END [A-Z0-9 ]{0,30}PRIVATE KEY[A-Z ]{0,10}-{4,5}"
 # A run of base64 that is too long for a word, or a line of nothing else. A key that is cut short ends in such a line.
@@ -20,7 +22,7 @@ _LEADS_A_MENTION = r"(?i)\b(?:in|inside|use|using|with|of|an?|the|about|does|sup
 _FOLLOWS_A_MENTION = r"(?i)[.,?)](?:\s|$)| (?:to|and|or|is|in|for|when|if|so|around|works?|do|does|means?)\b"
 
 
-def private_keys(text: str) -> Iterator[tuple[int, int]]:
+def private_keys(text: str) -> Iterator[Span]:
     """Where the PEM private keys are, including one whose beginning or end was cut off."""
     headers = list(re.finditer(_KEY_HEADER, text))
     limits = [header.start() for header in headers] + [len(text)]
@@ -57,7 +59,7 @@ def _is_mention(tag: re.Match[str], next_tag: re.Match[str] | None) -> bool:
     return bool(re.search(_LEADS_A_MENTION, before) and re.match(_FOLLOWS_A_MENTION, after))
 
 
-def passages(text: str) -> Iterator[tuple[int, int]]:
+def passages(text: str) -> Iterator[Span]:
     """Where the <private> passages are. They may be nested, and one that is never closed runs to the end."""
     tags = list(re.finditer(r"(?i)<(?P<slash>/?)private>", text))
     depth = 0

@@ -10,6 +10,7 @@ from functools import lru_cache
 
 from memkit.text import secret_patterns
 from memkit.text.clip import GAP, TAIL_PERCENT, clip
+from memkit.text.secret_patterns import NAME_CHARACTERS, Span
 
 MARK = "[redacted]"
 
@@ -17,13 +18,12 @@ _MARGIN = 400  # redacted beyond what is kept, so that a secret is not clipped o
 _MAX_PASSES = 5  # a mark shortens the text, which can bring another secret within reach of a label
 _REMEMBERED_TEXTS = 256  # a session names the same paths and commands again and again
 
-_NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
-_TOKEN_CHARACTERS = _NAME_CHARACTERS + ".+/="
+_TOKEN_CHARACTERS = NAME_CHARACTERS + ".+/="
 _CONTROL_CHARACTERS = bytes(code for code in range(ord(" ")) if chr(code) not in "\t\n")
 _TERMINAL_CODE = r"\x1b\[[0-9;?]*[A-Za-z]"
 
 # With every character of a token turned into an x, one search tells whether a text has a run as long as a token.
-_RUN_CHARACTERS = (_NAME_CHARACTERS + ".").encode()
+_RUN_CHARACTERS = (NAME_CHARACTERS + ".").encode()
 _RUNS_TO_X = bytes.maketrans(_RUN_CHARACTERS, b"x" * len(_RUN_CHARACTERS))
 _SHORTEST_TOKEN = b"x" * 20
 
@@ -35,10 +35,8 @@ _ASCII = bytes(range(128))
 _HINTS = (*secret_patterns.LABEL_HINTS, *secret_patterns.PLACE_HINTS)
 _FOREIGN_LETTERS = frozenset("".join(_HINTS)).difference(_ASCII.decode())
 
-_Span = tuple[int, int]
 
-
-def _replace(text: str, spans: Iterable[_Span], mark: str) -> str:
+def _replace(text: str, spans: Iterable[Span], mark: str) -> str:
     """The text with a mark in place of each span. Spans that overlap share one."""
     pieces = []
     done = 0
@@ -62,7 +60,7 @@ def without_private(text: str) -> str:
     return text
 
 
-def _tokens(text: str) -> Iterator[_Span]:
+def _tokens(text: str) -> Iterator[Span]:
     if _SHORTEST_TOKEN not in text.encode("utf-8", "replace").translate(_RUNS_TO_X):
         return
     long_words = " ".join([word for word in text.split() if len(word) >= len(_SHORTEST_TOKEN)])
@@ -73,14 +71,14 @@ def _tokens(text: str) -> Iterator[_Span]:
                     yield token.span()
 
 
-def _personal_numbers(text: str) -> Iterator[_Span]:
+def _personal_numbers(text: str) -> Iterator[Span]:
     if _SHORTEST_NUMBER in text.encode("utf-8", "replace").translate(_DIGITS_TO_ZERO, b" -"):
         from memkit.text import personal_numbers
 
         yield from personal_numbers.find(text)
 
 
-def _placed_secrets(text: str, lowered: str) -> Iterator[_Span]:
+def _placed_secrets(text: str, lowered: str) -> Iterator[Span]:
     hints = [hint for hint in secret_patterns.PLACE_HINTS if hint in lowered]
     if hints:
         from memkit.text import placed_secrets
@@ -88,15 +86,15 @@ def _placed_secrets(text: str, lowered: str) -> Iterator[_Span]:
         yield from placed_secrets.find(text, hints)
 
 
-def _labelled_secrets(text: str, lowered: str) -> Iterator[_Span]:
+def _labelled_secrets(text: str, lowered: str) -> Iterator[Span]:
     hints = secret_patterns.LABEL_HINTS
     if lowered.isascii():
         hints = secret_patterns.ASCII_LABEL_HINTS
     found = []
     for hint in [hint for hint in hints if hint in lowered]:
+        word = hint.strip(" :=")
         at = lowered.find(hint)
         while at >= 0:
-            word = hint.strip(" :=")
             start = at + hint.index(word)
             found.append((start, start + len(word)))
             at = lowered.find(hint, at + 1)
@@ -108,7 +106,7 @@ def _labelled_secrets(text: str, lowered: str) -> Iterator[_Span]:
 
 def _searchable(text: str) -> str:
     """The text in lower case, with each character in its place. It is made ASCII where that hides no hint."""
-    lowered = text.replace("İ", "i").lower()  # İ alone grows in lower case
+    lowered = text.replace("İ", "i").lower()  # İ is the only letter that gets longer in lower case
     if lowered.isascii():
         return lowered
     # Most other characters are dashes and arrows. Without them, a text is quicker to search, and for fewer hints.

@@ -4,6 +4,10 @@ Nothing is a secret just for looking random, which would take commit hashes and 
 text that holds its hint.
 """
 
+Span = tuple[int, int]  # where something starts and ends in a text
+
+NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
+
 _STRIPE_KEY = r"\b(?:[sr]k_(?:live|test)_|g?sk_)[A-Za-z0-9]{16,}"
 _GITHUB_PREFIXES = ("ghp_", "gho_", "ghu_", "ghs_", "ghr_")
 _GITLAB_PREFIXES = ("glpat-", "glrt-", "gldt-")
@@ -13,7 +17,7 @@ _OTHER_PREFIXES = """npm_ hf_ whsec_ shpat_ shpss_ shpca_ dop_v1_ doo_v1_ lin_ap
 _DASHED_PREFIXES = """dckr_pat_ glsa_ glc_ glptt- sntrys_ sntryu_ pscale_ sb_secret_ tskey- nvapi- figd_ PMAK- NRAK-
     ATATT ATBB sq0atp- sq0csp- xkeysib- CCIPAT_ hvb. dp.st. fm2_ AKCp 1//0""".split()
 
-# The whole match is the secret. By hint.
+# Each hint with its pattern. The whole match is the secret.
 TOKENS = {
     "sk-": r"\bsk-(?=[\w-]{0,200}[0-9A-Z]|ant-|proj-)[\w-]{20,}",
     "sk_": _STRIPE_KEY,

@@ -1,9 +1,12 @@
-"""Judging a value: is it a secret, or a placeholder, a piece of code or an ordinary word?"""
+"""Judging a value: is it a secret, or a placeholder, a piece of code or an ordinary word?
+
+The verdicts are remembered, because every label within reach of a word asks about it.
+"""
 
 import re
+from functools import lru_cache
 
-Span = tuple[int, int]
-
+_REMEMBERED_VALUES = 1024
 _SHORTEST_PASSWORD = 6
 _SHORTEST_RANDOM = 8
 _LONGEST_WORD = 19
@@ -51,16 +54,19 @@ _DESCRIPTIONS = frozenset(
 _SECRET_WORDS = r"(?i)pass(?:word|wd|phrase|wort)|pwd|secret|token|key|cred|hash|mot de passe|contraseña|senha"
 
 
+@lru_cache(maxsize=_REMEMBERED_VALUES)
 def is_placeholder(value: str) -> bool:
     """Whether this stands for a secret, or describes one."""
     return value.lower() in _DESCRIPTIONS or bool(re.match(_VARIABLE, value) or re.search(_STAND_IN, value))
 
 
+@lru_cache(maxsize=_REMEMBERED_VALUES)
 def is_reference(value: str) -> bool:
     """Whether this is a path, an address or a technical term."""
     return bool(re.match(_PATH_OR_ADDRESS, value) or re.match(_TECHNICAL, value))
 
 
+@lru_cache(maxsize=_REMEMBERED_VALUES)
 def is_code(value: str) -> bool:
     """Whether this unquoted value reads as a call, an index or an attribute."""
     code = re.match(_CODE, value)
@@ -77,6 +83,7 @@ def is_about_a_secret(value: str) -> bool:
     return not has_digit_or_symbol and bool(re.search(_SECRET_WORDS, value))
 
 
+@lru_cache(maxsize=_REMEMBERED_VALUES)
 def is_random(value: str) -> bool:
     """Whether this looks generated, and not put together from words."""
     if len(value) < _SHORTEST_RANDOM or " " in value or not value.isascii():
@@ -94,6 +101,7 @@ def is_random(value: str) -> bool:
     return in_words < _WORD_SHARE * sum(map(len, pieces))
 
 
+@lru_cache(maxsize=_REMEMBERED_VALUES)
 def is_password_like(value: str) -> bool:
     """Whether this mixes letters with digits or symbols, as a chosen password does and a word does not."""
     if len(value) < _SHORTEST_PASSWORD or not re.search(r"[^\W\d_]", value):
@@ -101,3 +109,10 @@ def is_password_like(value: str) -> bool:
     if not value.isascii() and re.search(r"[\u3000-\u9fff\uac00-\ud7af]", value):
         return False  # a sentence in a script that has no spaces
     return bool(re.search(r"\d", value) or re.search(_PASSWORD_SYMBOL, value.strip("*").rstrip("!?")))
+
+
+def looks_secret(value: str) -> bool:
+    """Whether this could be a password or a key, judged without its surroundings."""
+    if not is_password_like(value) and not is_random(value):
+        return False
+    return not (is_placeholder(value) or is_reference(value) or is_code(value))

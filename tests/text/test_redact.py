@@ -1,3 +1,5 @@
+import cProfile
+
 import pytest
 
 from memkit.text.redact import clean, redact
@@ -63,6 +65,19 @@ def test_secrets_go(frame, secret):
 )
 def test_ordinary_text_stays(text):
     assert redact(text) == text
+
+
+@pytest.mark.parametrize(
+    ("setting", "most"), [("key=", 6), ("key:", 6), ("key 1234 ", 6), ("key=1", 15), ("pass=x&", 15)]
+)
+def test_a_long_run_of_labels_costs_few_searches_for_each(setting, most):
+    repeats = 2000
+    text = setting * repeats
+    with cProfile.Profile() as profile:
+        redacted = redact(text)
+    searches = sum(entry.callcount for entry in profile.getstats() if "of 're.Pattern' objects" in str(entry.code))
+    assert redacted == text
+    assert repeats <= searches < most * repeats
 
 
 def test_private_passages_go_even_if_nested_or_unclosed():
