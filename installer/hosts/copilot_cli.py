@@ -100,7 +100,7 @@ def _sets(path: str, key: str, value: str) -> bool:
     """Whether a file of the user's has this key, with a value that matches the pattern. It may hold comments."""
     if not os.path.isfile(path):
         return False
-    text = (files.read(path) or b"").decode("utf-8", "replace")
+    text = files.read_utf8(path)
     without_comments = _STRING_OR_COMMENT.sub(r"\1", text)
     return re.search(rf'"{key}"\s*:\s*{value}', without_comments) is not None
 

@@ -9,7 +9,7 @@ from memkit.folder.files import display_path
 from memkit.folder.settings import KEYS, Settings
 from memkit.text import yamltext
 
-_MISSPELT_AT = 0.8
+_MISSPELT_AT = 0.8  # how like a setting's name an unknown key must be to count as a misspelling of it
 _MOST_DIGITS = 18
 
 
@@ -25,7 +25,7 @@ def _whole_number(value: object) -> int:
 def _hosts(value: object, known_hosts: Sequence[str]) -> list[str]:
     hosts = [host.lower() for host in yamltext.texts(value)]
     if not set(hosts) <= set(known_hosts):
-        raise ValueError(f"can hold only {' and '.join(known_hosts)}")
+        raise ValueError(f"can hold only {', '.join(known_hosts)}")
     return hosts
 
 
@@ -34,6 +34,10 @@ def _places(entry: object) -> list[str]:
     if isinstance(entry, dict):
         return [place for group in entry.values() for place in yamltext.texts(group)]
     return yamltext.texts(entry)
+
+
+def _first_text(entry: object) -> str:
+    return next(iter(yamltext.texts(entry)), "")
 
 
 def _setting(key: str, value: object, known_hosts: Sequence[str]) -> object:
@@ -50,7 +54,7 @@ def _setting(key: str, value: object, known_hosts: Sequence[str]) -> object:
         raise ValueError("must be `name: value` lines")
     if key == "clients":
         return {name.lower(): _places(entry) for name, entry in value.items()}
-    return {name: next(iter(yamltext.texts(entry)), "") for name, entry in value.items()}
+    return {name: _first_text(entry) for name, entry in value.items()}
 
 
 def parse(path: str, known_hosts: Sequence[str]) -> dict[str, object]:

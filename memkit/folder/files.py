@@ -99,7 +99,7 @@ def signature_of(status: os.stat_result) -> str:
 
 
 def entries(folder: str) -> list[os.DirEntry[str]]:
-    """What a folder holds, less hidden files. Empty if there is no such folder."""
+    """What a folder holds, without hidden files. Empty if there is no such folder."""
     try:
         with os.scandir(folder) as found:
             return [entry for entry in found if not entry.name.startswith(".")]
@@ -143,6 +143,12 @@ def read(path: str) -> bytes | None:
         return None
 
 
+def read_utf8(path: str) -> str:
+    """The text of a file that a program wrote. Empty if there is no such file."""
+    data = read(path) or b""
+    return data.decode("utf-8", "replace")
+
+
 def _decode_any(data: bytes) -> str:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16", "replace")
@@ -168,6 +174,7 @@ def decode(data: bytes, name: str) -> str:
 
 
 def read_text(path: str) -> str:
+    """The text of a file that a person may have saved, in any encoding that `decode` knows."""
     with _when_free(lambda: open(path, "rb")) as file:
         data = file.read(MAX_TEXT_BYTES + 1)
     if len(data) > MAX_TEXT_BYTES:

@@ -32,7 +32,7 @@ class Guard(NamedTuple):
 
     @property
     def only_excepts(self) -> bool:
-        """Whether it is no guard by itself, but exceptions to add to one."""
+        """Whether it watches for nothing by itself, and only holds exceptions to add to another guard."""
         return not (self.command or self.path or self.content or self.requires)
 
     def with_mode(self, mode: GuardMode) -> "Guard":
@@ -63,7 +63,7 @@ class Guard(NamedTuple):
 
 
 def guard_from_json(keys: JsonObject) -> Guard:
-    """From keys that have been checked."""
+    """The keys must have been checked already."""
     lists = {key: value for key, value in keys.items() if isinstance(value, list)}
     singles = {key: [value] for key, value in keys.items() if key in PATTERN_KEYS and key not in lists}
     return Guard(

@@ -24,6 +24,11 @@ class _Setting(NamedTuple):
     value: str
 
 
+def _main_remote(urls: dict[str, str]) -> str:
+    """The URL of `origin`, or else of the first remote. Empty if there is none."""
+    return urls.get("origin") or next(iter(urls.values()), "")
+
+
 def _first_release_remote(git_config: str) -> str:
     """The remote as the first release read it, without git. Notes may be stored under the id that it gave."""
     urls: dict[str, str] = {}
@@ -36,10 +41,10 @@ def _first_release_remote(git_config: str) -> str:
             remote = ""
         elif remote and key.strip().lower() == "url":
             urls.setdefault(remote, value)
-    return urls.get("origin") or next(iter(urls.values()), "")
+    return _main_remote(urls)
 
 
-def _from_main(checkout: Checkout, id: str) -> str:
+def _id_or_path(checkout: Checkout, id: str) -> str:
     """A repository without a remote is known by its path, and so is one whose remote is a relative path."""
     if id.startswith("."):
         id = os.path.normpath(os.path.join(checkout.main, id))
@@ -87,9 +92,30 @@ def _without_ssh_alias(url: str) -> str:
     return url[:start] + _real_host(url[start:end]) + url[end:]
 
 
+def _remote_urls(settings: list[_Setting]) -> dict[str, str]:
+    """The first URL of each remote, by the remote's name."""
+    urls: dict[str, str] = {}
+    for setting in settings:
+        if setting.key.startswith("remote.") and setting.key.endswith(".url"):
+            name = setting.key.removeprefix("remote.").removesuffix(".url")
+            urls.setdefault(name, setting.value)
+    return urls
+
+
+def _real_url(checkout: Checkout, written: str) -> str:
+    """A remote's URL after git's `insteadOf` rules and ssh's aliases."""
+    if not written:
+        return ""
+    rewritten = _git(checkout, "ls-remote", "--get-url", "--", written) or written
+    if remotes.is_local(rewritten):  # a mirror on this machine is only a way to reach the repository
+        return _without_ssh_alias(written)
+    return _without_ssh_alias(rewritten)
+
+
 def ask(checkout: Checkout) -> Identity:
     config = os.path.join(checkout.common_dir, "config")
-    first_release_id = _from_main(checkout, remotes.plain_id(_first_release_remote(projects.read_line(config))))
+    first_release_url = _first_release_remote(projects.read_line(config))
+    first_release_id = _id_or_path(checkout, remotes.plain_id(first_release_url))
     home_config = os.environ.get("XDG_CONFIG_HOME") or os.path.join(files.home(), ".config")
     sources = [config, os.path.join(files.home(), ".gitconfig"), os.path.join(home_config, "git", "config")]
     listing = _git(checkout, "config", "--list", "--show-origin", "-z")
@@ -97,17 +123,10 @@ def ask(checkout: Checkout) -> Identity:
         return Identity(first_release_id, [], [])
     settings = _settings(listing)
     sources += [_ssh_config(), *(os.path.join(checkout.top, setting.file) for setting in settings)]
-    urls: dict[str, str] = {}
-    for setting in settings:
-        if setting.key.startswith("remote.") and setting.key.endswith(".url"):
-            urls.setdefault(setting.key.removeprefix("remote.").removesuffix(".url"), setting.value)
-    written = url = urls.get("origin") or next(iter(urls.values()), "")
-    if written:
-        rewritten = _git(checkout, "ls-remote", "--get-url", "--", written) or written
-        # A mirror on this machine is only a way to reach the repository.
-        url = _without_ssh_alias(written if remotes.is_local(rewritten) else rewritten)
-    id = _from_main(checkout, remotes.project_id(url))
-    former_ids = {first_release_id, _from_main(checkout, remotes.plain_id(written))}
+    written = _main_remote(_remote_urls(settings))
+    url = _real_url(checkout, written)
+    id = _id_or_path(checkout, remotes.project_id(url))
+    former_ids = {first_release_id, _id_or_path(checkout, remotes.plain_id(written))}
     if os.path.basename(checkout.git_dir) == ".jj":
         former_ids.add(checkout.top)
     return Identity(id, sorted(former_ids - {id}), list(dict.fromkeys(sources)))

@@ -16,9 +16,9 @@ PRIVATE_CLASSES: tuple[NoteClass, ...] = ("user", "feedback")
 RULE_TYPES = ("correction", "preference")
 
 GLOBAL = "global"
-PROJECT = "project:"  # and the project's id
-CLIENT = "client:"  # and the client's name
-TEAM = "team:"  # and a checkout's path: the scope under which its `.memkit/` notes are indexed
+PROJECT = "project:"  # followed by the project's id
+CLIENT = "client:"  # followed by the client's name
+TEAM = "team:"  # followed by a checkout's path. Its `.memkit/` notes are indexed under this scope.
 
 ALWAYS = "always"  # the topic of the rules that bear on every task or reply
 TEAM_TOPIC = "team-notes"  # a repository's shared notes cannot be filed, so the map has them here
@@ -39,4 +39,6 @@ def scope_width(scope: str) -> int:
     """Global is wider than a client, and a client wider than a project."""
     if scope == GLOBAL:
         return 2
-    return 1 if scope.startswith(CLIENT) else 0
+    if scope.startswith(CLIENT):
+        return 1
+    return 0

@@ -6,7 +6,7 @@ import re
 from memkit.folder import files
 from memkit.text import jsontext
 
-SHARED_RECORD = "memkit"  # in place of a host's name, in the record of the memory folder's own files
+SHARED_RECORD = "memkit"  # the `host` of the install record that lists the memory folder's own files
 _FIXED_ROOT = r'MEMKIT_HOME:-"(.*)"\}"'  # how the first release's launcher names the memory folder
 
 
@@ -57,7 +57,7 @@ def _launcher_names(root: str, named: str) -> bool:
 
 
 def memory_folder(named: str) -> str:
-    """The folder that MEMKIT_HOME stands for. The first release's launchers name it in the home that it left."""
+    """The folder that MEMKIT_HOME stands for. After a move, the first release's launchers still name the old one."""
     home = files.home()
     if files.inside(named, home):
         return named

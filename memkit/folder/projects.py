@@ -52,19 +52,23 @@ def project_label(project: str) -> str:
 
 
 def scope_label(scope: str) -> str:
-    return f"project {project_label(scope)}" if scope.startswith(PROJECT) else scope
+    if scope.startswith(PROJECT):
+        return f"project {project_label(scope)}"
+    return scope
 
 
 def read_line(path: str) -> str:
+    """The text of one of git's small files. Empty if it cannot be read."""
     try:
-        return (files.read(path) or b"").decode("utf-8", "replace").strip()
+        return files.read_utf8(path).strip()
     except OSError:
         return ""
 
 
 def _pointed_to(path: str, prefix: str = "") -> str:
     """The folder that a file names, relative to where the file is."""
-    return os.path.normpath(os.path.join(os.path.dirname(path), read_line(path).removeprefix(prefix).strip()))
+    named = read_line(path).removeprefix(prefix).strip()
+    return os.path.normpath(os.path.join(os.path.dirname(path), named))
 
 
 def _git_checkout(top: str) -> Checkout | None:
@@ -103,8 +107,10 @@ def folder_and_parents(folder: str) -> list[str]:
 
 
 def real_folder(folder: str) -> str:
-    """Without links. A path from another system is left as it is."""
-    return os.path.realpath(folder) if os.path.isabs(folder) else folder
+    """The folder with its symlinks resolved. A path from another system is left as it is."""
+    if os.path.isabs(folder):
+        return os.path.realpath(folder)
+    return folder
 
 
 def find_checkout(folder: str) -> Checkout | None:
@@ -126,7 +132,7 @@ def outside_git(folder: str) -> Project:
     for worktrees in _WORKTREE_FOLDERS:
         main = main.partition(worktrees)[0]
     home = os.path.realpath(files.home())
-    # An empty `.git` was once taken for a repository.
+    # The first release took an empty `.git` for a repository, so notes may be stored under that folder.
     above = [top for top in folder_and_parents(folder)[1:] if top != home and os.path.isdir(os.path.join(top, ".git"))]
     return Project(main, folder, main, former_ids=above[:1])
 

@@ -25,12 +25,15 @@ def plain_id(url: str) -> str:
     if is_local(url):
         return url.rstrip("/")
     has_scheme = "://" in url
-    address = url.split("://", 1)[-1].rpartition("@")[2].partition("?")[0]
+    address = url.split("://", 1)[-1]
+    address = address.rpartition("@")[2]  # without the user and password
+    address = address.partition("?")[0]
     if not has_scheme:
         address = address.replace(":", "/", 1)
     host_and_port, _, path = address.partition("/")
     host = host_and_port.partition(":")[0]
-    return f"{host}/{path.strip('/').removesuffix('.git')}".rstrip("/").lower()
+    path = path.strip("/").removesuffix(".git")
+    return f"{host}/{path}".rstrip("/").lower()
 
 
 def _azure_id(host: str, parts: list[str]) -> str:

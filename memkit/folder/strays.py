@@ -28,7 +28,7 @@ _SIGNS_OF_A_MARK = frozenset(" .([_")
 
 
 def is_plain(path: str) -> bool:
-    """Whether this is a name such as memkit gives, which is never a copy's. It is quick, for long lists."""
+    """Whether this looks like a name that memkit gives, which no copy has. It is a quick check for long lists."""
     stem = path.rpartition(os.sep)[2].rpartition(".")[0]
     return stem in (stem.lower(), "INDEX", "README") and _SIGNS_OF_A_MARK.isdisjoint(stem)
 
@@ -59,12 +59,12 @@ def _without_mark(path: str, pattern: str) -> list[str]:
 
 
 def possible_originals(path: str) -> list[str]:
-    """The paths beside any of which this one is a copy, such as `x.md` for `x 2.md`."""
+    """The paths that this one may be a copy of, such as `x.md` for `x 2.md`."""
     return _without_mark(path, "|".join(_AMBIGUOUS_MARKS))
 
 
 def without_computer_name(path: str) -> list[str]:
-    """OneDrive adds the computer's name, which can be anything. So only their contents show these to be originals."""
+    """The paths that this may be OneDrive's copy of. A computer can have any name, so compare their contents too."""
     return _without_mark(path, r"-[A-Z].*")
 
 
@@ -88,5 +88,5 @@ def copies_among(paths: Collection[str]) -> dict[str, str]:
 
 
 def without_copies(signatures: dict[str, str]) -> dict[str, str]:
-    """A result of `files.signatures`, less the copies."""
+    """A result of `files.signatures`, without the copies."""
     return {path: signature for path, signature in signatures.items() if not original_among(path, signatures)}

@@ -7,7 +7,7 @@ from memkit import hosts
 
 # Other agents can run memkit too, and some give their commands a terminal.
 _AGENT_VARIABLES = ("AI_AGENT", "AGENT", "CURSOR_AGENT", "GEMINI_CLI", "COPILOT_CLI", "OPENCODE", "CLINE_ACTIVE")
-_AGENT_VARIABLE_PREFIXES = "COPILOT_AGENT"
+_AGENT_VARIABLE_PREFIX = "COPILOT_AGENT"
 _OTHER_AGENTS = ("copilot", "cursor", "windsurf", "gemini", "opencode", "aider", "node")
 _GO_BETWEENS = frozenset("sh bash zsh fish dash ksh nu pwsh powershell cmd env sudo script timeout uv uvx pipx".split())
 
@@ -15,7 +15,7 @@ _GO_BETWEENS = frozenset("sh bash zsh fish dash ksh nu pwsh powershell cmd env s
 def _has_agents_variables() -> bool:
     if hosts.in_agent() or any(os.environ.get(name) for name in _AGENT_VARIABLES):
         return True
-    return any(name.startswith(_AGENT_VARIABLE_PREFIXES) for name in os.environ)
+    return any(name.startswith(_AGENT_VARIABLE_PREFIX) for name in os.environ)
 
 
 def _is_agents_terminal() -> bool:

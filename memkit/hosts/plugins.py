@@ -20,7 +20,7 @@ class Plugin(NamedTuple):
     data: str = ""  # the folder that the host keeps for it through updates
     in_every_project: bool = False
     is_on: bool = False  # memkit has been installed for it, so its hooks lead somewhere
-    failure: str = ""  # that it has gone, or could not set the program up, and what to do
+    failure: str = ""  # a message, if it has gone or could not set the program up
     advice: str = ""  # how to add the permission rules, if they are missing
 
 

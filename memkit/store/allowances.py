@@ -24,7 +24,7 @@ def grant(memory: Memory, note: str, scope: str) -> str:
 
 
 def is_open(memory: Memory, note: str, scope: str) -> bool:
-    until = (files.read(_path(memory, note, scope)) or b"").decode("utf-8", "replace")
+    until = files.read_utf8(_path(memory, note, scope))
     return clock.stamp() <= until <= clock.ahead(MINUTES * clock.MINUTE)
 
 

@@ -47,7 +47,7 @@ def capture_failed(memory: Memory, reason: str) -> None:
 
 
 def capture_failure(memory: Memory) -> str:
-    return (files.read(memory.path("cache", "failing")) or b"").decode("utf-8", "replace")
+    return files.read_utf8(memory.path("cache", "failing"))
 
 
 def capture_worked(memory: Memory) -> None:

@@ -77,7 +77,7 @@ class SessionLog:
         self._values = {key: value for line in self._lines() for key, value in line.items()}
 
     def _lines(self, containing: str = "") -> list[JsonObject]:
-        text = (files.read(self._path) or b"").decode("utf-8", "replace")
+        text = files.read_utf8(self._path)
         *complete_lines, _ = text.split("\n")
         found = []
         for line in complete_lines:

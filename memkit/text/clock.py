@@ -11,7 +11,6 @@ _DATE_CHARS = len("2000-01-01")
 _DATE_AND_TIME_CHARS = len("2000-01-01T00:00:00")
 _WITHOUT_SEPARATORS = str.maketrans("", "", "-T:")
 _SEPARATOR_PLACES = slice(4, 17, 3)
-_NOON = (12, 0, 0, 0, 0, 0)  # what follows the date in a time tuple
 
 
 def stamp(seconds: float | None = None) -> str:
@@ -60,18 +59,13 @@ def today() -> str:
     return date_of(stamp())
 
 
-def _noon_on(date: str) -> float:
-    year, month, day = date[:4], date[5:7], date[8:10]
-    return time.mktime((int(year), int(month), int(day), *_NOON))
-
-
 def days_since(date: str) -> int:
     """Whole days from a YYYY-MM-DD date to today; 0 for a date that cannot be read."""
     try:
-        seconds = _noon_on(today()) - _noon_on(date)
-    except (ValueError, OverflowError):
+        then = datetime.fromisoformat(date_of(date))
+    except ValueError:
         return 0
-    return round(seconds / DAY)
+    return (datetime.fromisoformat(today()) - then).days
 
 
 class Deadline:

@@ -18,7 +18,7 @@ def _reading(text: str, spelling: str) -> str:
 
 
 def _is_in_usual_form(text: str) -> bool:
-    """Nearly every date is, and this check is far quicker than `strptime`."""
+    """Whether it is YYYY-MM-DD already, as nearly every date is. This check is far quicker than `strptime`."""
     try:
         return datetime.date.fromisoformat(text).isoformat() == text
     except ValueError:

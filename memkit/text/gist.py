@@ -4,19 +4,21 @@ import re
 
 from memkit.text import markdown
 
-POINT_CHARS = 400
+_POINT_CHARS = 400
 _SECTIONS_WITH_THE_POINT = ("decision", "decision outcome", "instead", "conclusion", "summary")
 _END_OF_SENTENCE = r"[.!?](?= )|[。！？]"
+_LINE_THAT_IS_NOT_PROSE = r"(?im)^(?:#|\||[-* ]*\**(?:status|date|deciders)\**:).*$"
 
 
 def _first_paragraph(text: str) -> str:
-    """The first that is prose, and no heading, table, code or `Status:` line. One that ends in a colon runs on."""
-    without_code = re.sub(r"(?ms)^```.*?(?:^```|\Z)", "", text)
-    prose = re.sub(r"(?im)^(?:#|\||[-* ]*\**(?:status|date|deciders)\**:).*$", "", without_code)
+    """Headings, tables, code and `Status:` lines are skipped. A paragraph that ends in a colon takes the next too."""
+    prose = re.sub(_LINE_THAT_IS_NOT_PROSE, "", markdown.without_code(text))
     paragraphs = [" ".join(paragraph.split()) for paragraph in prose.split("\n\n") if paragraph.strip()]
-    if paragraphs and paragraphs[0].endswith(":"):
+    if not paragraphs:
+        return ""
+    if paragraphs[0].endswith(":"):
         return " ".join(paragraphs[:2])
-    return paragraphs[0] if paragraphs else ""
+    return paragraphs[0]
 
 
 def point(body: str) -> str:
@@ -24,7 +26,9 @@ def point(body: str) -> str:
     sections = markdown.sections(body)
     named = next((sections[name] for name in _SECTIONS_WITH_THE_POINT if sections.get(name)), body)
     text = _first_paragraph(named)
-    if len(text) <= POINT_CHARS:
+    if len(text) <= _POINT_CHARS:
         return text
-    ends = [match.end() for match in re.finditer(_END_OF_SENTENCE, text[: POINT_CHARS + 1])]
-    return text[: ends[-1]] if ends else text[:POINT_CHARS] + "…"
+    ends = [match.end() for match in re.finditer(_END_OF_SENTENCE, text[: _POINT_CHARS + 1])]
+    if ends:
+        return text[: ends[-1]]
+    return text[:_POINT_CHARS] + "…"

@@ -95,7 +95,7 @@ def plain_name_matches(pattern: str, name: str) -> bool:
 
 
 def name_matches(pattern: str, name: str) -> bool:
-    """The same, with classes of characters in brackets."""
+    """Like `plain_name_matches`, and brackets may hold a class of characters."""
     if "[" not in pattern:
         return plain_name_matches(pattern, name)
     readings = (reading for choice in _alternatives(pattern) for reading in _readings(choice))
@@ -103,7 +103,7 @@ def name_matches(pattern: str, name: str) -> bool:
 
 
 def _as_pattern(written: str) -> str:
-    """A backslash parts folders, unless it escapes a pair of brackets."""
+    """A backslash separates folders, unless it escapes a pair of brackets."""
     if "\\]" in written:
         written = written.replace("\\[", "[[]").replace("\\]", "]")
     return _with_slashes(written)

@@ -5,10 +5,16 @@ import re
 HEADING = re.compile(r"^#{1,6}[ \t]+(.+)$|^(\S.*)\n=+[ \t]*$", re.MULTILINE)
 
 
+def without_code(text: str) -> str:
+    """The text without its fenced blocks. A fence that is never closed runs to the end."""
+    return re.sub(r"(?ms)^```.*?(?:^```|\Z)", "", text)
+
+
 def first_heading(body: str) -> str:
-    outside_code = re.sub(r"(?ms)^```.*?(?:^```|\Z)", "", body)
-    match = HEADING.search(outside_code)
-    return (match[1] or match[2]).strip() if match else ""
+    match = HEADING.search(without_code(body))
+    if not match:
+        return ""
+    return (match[1] or match[2]).strip()
 
 
 def sections(body: str) -> dict[str, str]:

@@ -39,8 +39,8 @@ class _Stance(NamedTuple):
 
 
 def _terms(spoken: list[str]) -> set[str]:
-    empty = (words.STOP_WORDS, _DENYING, _DENYING_ALL, _VERDICTS, _PLACES)
-    return {words.stem(word) for word in spoken if not any(word in group for group in empty)}
+    ignored = (words.STOP_WORDS, _DENYING, _DENYING_ALL, _VERDICTS, _PLACES)
+    return {words.stem(word) for word in spoken if not any(word in group for group in ignored)}
 
 
 def _is_unclear(spoken: list[str], denials: list[int]) -> bool:
@@ -69,8 +69,11 @@ def _stance(text: str) -> _Stance:
             stance.denied.append(_terms(spoken))
         else:
             is_contrast = spoken[denials[0]] in ("instead", "rather") or spoken[0] in ("use", "prefer")
-            before = stance.affirmed if is_contrast else stance.unclear
-            before.update(_terms(spoken[: denials[0]]))
+            before_denial = _terms(spoken[: denials[0]])
+            if is_contrast:
+                stance.affirmed.update(before_denial)
+            else:
+                stance.unclear.update(before_denial)
             stance.denied.append(_terms(spoken[denials[0] :]))
         after_denial = continues_denial or bool(denials)
     return stance

@@ -7,7 +7,7 @@ from memkit.text.scanner import MAX_DEPTH, UNKNOWN_VALUE, Found
 
 _SEPARATORS = "\n;|&"
 _CLOSERS = {"(": ")", "{": "}"}
-_BLANKS = re.compile(r"(?:[ \t,]|`\n|#[^\n]*|<#.*?(?:#>|\Z))+", re.DOTALL)  # a comma parts a list's items
+_BLANKS = re.compile(r"(?:[ \t,]|`\n|#[^\n]*|<#.*?(?:#>|\Z))+", re.DOTALL)  # a comma separates a list's items
 _REDIRECTION = re.compile(r"[\d*]?>>?(?:&\d|[ \t]*(?:'[^']*'|\"[^\"]*\"|[^\s;|&(){}]*))")
 _ORDINARY = re.compile(r"(?:\$\{[^{}\s]*\}|[^ \t\r\n,;|&(){}>'\"`$@])+")
 _SINGLE_QUOTED = re.compile(r"((?:[^']|'')*+)'?")
@@ -39,24 +39,12 @@ _START_OPTIONS_WITH_VALUE = frozenset(
 )
 
 
-class _Scanner:
-    def __init__(self, text: str, depth: int, found: Found) -> None:
-        self.text = text
-        self.depth = depth
-        self.found = found
-        self.at = 0
-
+class _Scanner(scanner.Cursor):
     def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         match = pattern.match(self.text, self.at)
         if match:
             self.at = match.end()
         return match
-
-    def _skip(self, mark: str) -> bool:
-        if not self.text.startswith(mark, self.at):
-            return False
-        self.at += len(mark)
-        return True
 
     def read_commands(self, closer: str = "") -> list[str]:
         """Read up to `closer`, or to the end. Returns the values that stood alone, as in `@('a', 'b')`."""
@@ -108,7 +96,7 @@ class _Scanner:
         return words
 
     def _read_brackets(self) -> list[str]:
-        """They make no new shell: a change of folder inside them lasts."""
+        """Brackets start no subshell, so a change of folder inside them lasts."""
         closer = _CLOSERS[self.text[self.at]]
         self.at += 1
         if self.depth >= MAX_DEPTH:
@@ -185,6 +173,11 @@ def _as_rm(arguments: list[str]) -> list[str]:
     return words
 
 
+def _is_parameter(word: str) -> bool:
+    """Whether this is a cmdlet's own option, such as `-Wait`."""
+    return word.startswith("-") and word[1:2].isupper() and word[2:3].islower()
+
+
 def _started(arguments: list[str]) -> list[str]:
     """What `Start-Process` runs. Its argument list is one text or several."""
     values = []
@@ -192,7 +185,7 @@ def _started(arguments: list[str]) -> list[str]:
     for word in remaining:
         if word.lower() in _START_OPTIONS_WITH_VALUE:
             next(remaining, None)
-        elif not (word.startswith("-") and word[1:2].isupper() and word[2:3].islower()):
+        elif not _is_parameter(word):
             values.append(word)
     return [*values[:1], *" ".join(values[1:]).split()]
 
@@ -231,6 +224,8 @@ def inline_script(arguments: list[str]) -> str:
 
 
 def add_script(text: str, depth: int, found: Found) -> None:
-    if depth <= MAX_DEPTH:
-        as_read = scanner.within_limit(text, depth).replace("\r\n", "\n").translate(_AS_READ)
-        _Scanner(as_read, depth, found).read_commands()
+    if depth > MAX_DEPTH:
+        return
+    text = scanner.within_limit(text, depth)
+    as_read = text.replace("\r\n", "\n").translate(_AS_READ)
+    _Scanner(as_read, depth, found).read_commands()

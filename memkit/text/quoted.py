@@ -10,7 +10,7 @@ _QUOTED = r'["“”„]([^"“”„]*)["“”]|「([^「」]*)」|«([^«»]*
 
 
 class Phrases(NamedTuple):
-    """Each is in normal form."""
+    """Each phrase is in the form that `words.normal` gives."""
 
     required: Sequence[str] = ()  # between quotation marks that reached memkit
     preferred: Sequence[str] = ()  # arguments of several words, whose quotation marks the shell took
@@ -24,7 +24,7 @@ NO_PHRASES = Phrases()
 
 
 def phrases(arguments: Sequence[str]) -> Phrases:
-    """People also quote loose words, out of habit. So what the shell has unquoted only ranks."""
+    """People also quote loose words out of habit, so a phrase whose quotes the shell took only affects ranking."""
     quoted = [words.normal("".join(groups)) for groups in re.findall(_QUOTED, " ".join(arguments))]
     required = list(dict.fromkeys(filter(None, quoted)))
     if required:

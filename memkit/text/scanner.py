@@ -62,14 +62,28 @@ class _HereDocument(NamedTuple):
     reader: list[str]  # the words of its command, including those that follow the `<<`
 
 
-class _Scanner:
-    """Moves through a text once, and adds each command that it meets to `found`."""
+class Cursor:
+    """A position in a text whose commands are being added to `found`. The scanner of each syntax extends it."""
 
     def __init__(self, text: str, depth: int, found: Found) -> None:
         self.text = text
         self.depth = depth
         self.found = found
         self.at = 0
+
+    def _skip(self, mark: str) -> bool:
+        """Move past `mark` if it comes next, and say whether it did."""
+        if not self.text.startswith(mark, self.at):
+            return False
+        self.at += len(mark)
+        return True
+
+
+class _Scanner(Cursor):
+    """Moves through a text once, and adds each command that it meets to `found`."""
+
+    def __init__(self, text: str, depth: int, found: Found) -> None:
+        super().__init__(text, depth, found)
         self.here_documents: list[_HereDocument] = []
 
     def read_commands(self, closer: str = "") -> None:
@@ -112,13 +126,6 @@ class _Scanner:
         if position < 0:
             return len(self.text)
         return position
-
-    def _skip(self, mark: str) -> bool:
-        """Move past `mark` if it comes next, and say whether it did."""
-        if not self.text.startswith(mark, self.at):
-            return False
-        self.at += len(mark)
-        return True
 
     def _read_through(self, mark: str) -> str:
         """Move past the next `mark`, and return what came before it."""
@@ -287,7 +294,8 @@ def add_command(words: list[str], depth: int, found: Found) -> None:
     if not words or depth > MAX_DEPTH:
         return
     from_program = programs.without_prefix(words)
-    assignments = [word for word in words[: len(words) - len(from_program)] if programs.is_assignment(word)]
+    prefix = words[: len(words) - len(from_program)]
+    assignments = [word for word in prefix if programs.is_assignment(word)]
     if not from_program:
         found.add([], assignments)
         return
@@ -309,7 +317,9 @@ def add_command(words: list[str], depth: int, found: Found) -> None:
 
 
 def within_limit(text: str, depth: int) -> str:
-    return text[: MAX_CHARS >> min(depth, _MAX_HALVINGS)]
+    """As much of a text as is read at this depth."""
+    halvings = min(depth, _MAX_HALVINGS)
+    return text[: MAX_CHARS >> halvings]
 
 
 def add_script(text: str, depth: int, found: Found) -> None:

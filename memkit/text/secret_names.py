@@ -61,7 +61,8 @@ def kind_of(name: str, word_before: str) -> Kind | None:
     words = [word.lower() for word in re.findall(_WORD, name)]
     if word_before == "is":
         word_before = ""
-    for word, previous in reversed(list(zip(words, [word_before, *words], strict=False))):
+    with_previous = list(zip(words, [word_before, *words], strict=False))
+    for word, previous in reversed(with_previous):
         if word in _DESCRIBING_WORDS:
             return None
         kind = _kind_of_word(word, previous)

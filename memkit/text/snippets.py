@@ -9,8 +9,10 @@ from memkit.text import words
 SNIPPET_CHARS = 220
 _WINDOW_CHARS = 160  # in which the different words of the query are counted
 _MOST_HITS = 200
-# The snippet starts at a space that lies this far before its first hit, or failing that, without one.
-_LONGEST_LEAD, _SHORTEST_LEAD, _LEAD_WITHOUT_SPACE = 70, 40, 50
+# The snippet starts at a space that lies between these two distances before its first hit.
+_LONGEST_LEAD = 70
+_SHORTEST_LEAD = 40
+_LEAD_WITHOUT_SPACE = 50  # where there is no such space
 
 
 class _Hit(NamedTuple):
@@ -41,7 +43,9 @@ def _start(text: str, hits: list[_Hit]) -> int:
         return 0
     best = max(hits, key=terms_from).start
     space = text.rfind(" ", max(best - _LONGEST_LEAD, 0), max(best - _SHORTEST_LEAD, 0))
-    return space + 1 if space >= 0 else max(best - _LEAD_WITHOUT_SPACE, 0)
+    if space >= 0:
+        return space + 1
+    return max(best - _LEAD_WITHOUT_SPACE, 0)
 
 
 def _phrase_hits(text: str, phrases: Sequence[str]) -> list[_Hit]:
@@ -56,10 +60,11 @@ def _phrase_hits(text: str, phrases: Sequence[str]) -> list[_Hit]:
 def snippet(text: str, query: str, phrases: Sequence[str] = ()) -> str:
     """The stretch with one of these phrases, or else with the most words of the query, each between `**`."""
     text = " ".join(text.split())
-    hits = _hits(text, set(words.terms(query)) or set(words.words(query)))
-    whole = _phrase_hits(text, phrases)
-    position = _start(text, whole or hits)
-    hits = sorted([*whole, *hits], key=lambda hit: (hit.start, -hit.end))
+    wanted = words.terms(query) or words.words(query)
+    hits = _hits(text, set(wanted))
+    phrase_hits = _phrase_hits(text, phrases)
+    position = _start(text, phrase_hits or hits)
+    hits = sorted([*phrase_hits, *hits], key=lambda hit: (hit.start, -hit.end))
     end = position + SNIPPET_CHARS
     pieces = ["…"] if position else []
     for hit in hits:

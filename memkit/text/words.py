@@ -24,8 +24,7 @@ no nor not now of off ok okay on once one only onto or other our ours out over o
 shall she should shouldnt since so some something still such sure than thanks that thats the their them then there
 theres these they thing things this those though through to too under until up upon us use used uses using very via want
 wants was wasnt way we well were weve what whats when whenever where whether which while who why will with within
-without wont
-would yeah yes yet you your youre always already"""
+without wont would yeah yes yet you your youre always already"""
 STOP_WORDS = frozenset(_STOP.split())
 NEGATIONS = frozenset("no not never dont avoid without stop cant cannot shouldnt nor doesnt isnt wont".split())
 

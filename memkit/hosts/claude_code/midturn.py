@@ -23,7 +23,7 @@ class Queue:
         self._recorder = recorder
 
     def enqueue(self, text: str, time: object) -> None:
-        """Between turns a prompt follows, and only that says whether a script sent it."""
+        """A message queued between turns is not recorded yet. Only its prompt tells whether a script sent it."""
         words = _words_of(text)
         message = Waiting(f"queued {time} {words}", words, self._state.busy)
         self._state.waiting.append(message)
@@ -44,7 +44,7 @@ class Queue:
         self._pop("")
 
     def hand_over(self, text: str) -> None:
-        """The agent gets a message in the middle of its turn. So `/tmp is full` was no command."""
+        """The agent gets a message mid-turn. That shows that one like `/tmp is full` was not a slash command."""
         message = self._pop(text)
         if message and (not message.mid_turn or opens_like_command(message.words)):
             self._record(message)

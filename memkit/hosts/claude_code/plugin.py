@@ -21,7 +21,7 @@ _NAME = "memkit"
 
 
 def _text(*path: str) -> str:
-    return (files.read(os.path.join(*path)) or b"").decode("utf-8", "replace").strip()
+    return files.read_utf8(os.path.join(*path)).strip()
 
 
 def _section(text: str, key: str) -> jsontext.JsonObject:
@@ -43,7 +43,7 @@ def _installed_names(folder: str) -> list[str]:
 
 
 def _data_folders(folder: str, enabled: jsontext.JsonObject) -> dict[str, str]:
-    """By the plugin's name."""
+    """The data folder of each installed copy of the plugin that is not disabled, by its name."""
     parent = os.path.join(_plugins_folder(folder), "data")
     names = [name for name in _installed_names(folder) if enabled.get(name) is not False]
     found = {name: os.path.join(parent, re.sub(r"[^\w-]", "-", name)) for name in names}
@@ -55,7 +55,7 @@ def _data_folders(folder: str, enabled: jsontext.JsonObject) -> dict[str, str]:
 
 
 def find(folder: str) -> Plugin | None:
-    """A plugin counts once it has run. The hooks in the settings are known as `plugin/hook.sh` knows them."""
+    """A plugin counts once it has run. Hooks in the settings are detected in the same way as in `plugin/hook.sh`."""
     settings = _text(folder, "settings.json")
     state: State = "delivering"
     if "/bin/memkit-hook" in settings:

@@ -56,7 +56,9 @@ def without_inserts(text: str) -> str:
 
 
 def _opens_with_element(text: str, tag_pattern: str) -> bool:
-    tag = re.match(tag_pattern, text) if text.startswith("<") else None
+    if not text.startswith("<"):
+        return False
+    tag = re.match(tag_pattern, text)
     return tag is not None and f"</{tag[1]}>" in text
 
 
@@ -85,7 +87,7 @@ def _given_to(command: str, words: str) -> Typed:
 
 
 def opens_like_command(text: str) -> bool:
-    """With a slash and one plain name, as `/review` and `/tmp` do."""
+    """Whether the text opens with a slash and one plain name, as `/review` and `/tmp` do."""
     if not text.startswith("/"):
         return False
     name = text.split()[0].removeprefix("/")

@@ -92,12 +92,10 @@ def _objects_in(listed: object) -> list[JsonObject]:
 
 def _with_chosen_options(question: str, answer: str, asked: object) -> str:
     """An answer holds only the labels of the options that were chosen. Their descriptions say what they mean."""
-    options = [
-        option
-        for one in _objects_in(asked)
-        if one.get("question") == question
-        for option in _objects_in(one.get("options"))
-    ]
+    options = []
+    for one in _objects_in(asked):
+        if one.get("question") == question:
+            options += _objects_in(one.get("options"))
     chosen = [option for option in options if f", {option.get('label')}, " in f", {answer}, "]
     described = [
         f"Chosen: {option['label']}: {option['description']}" for option in chosen if option.get("description")

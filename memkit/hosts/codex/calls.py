@@ -21,13 +21,13 @@ _HEAD_CHARS = 300  # of an output, in which the host says how the call ended
 def _command_line(command: object) -> str:
     if not isinstance(command, list):
         return text_of(command)
-    if command[-2:-1] and command[-2] in _SCRIPT_FLAGS:
+    if len(command) > 1 and command[-2] in _SCRIPT_FLAGS:
         return str(command[-1])
     return shlex.join(command)
 
 
 def read_command_item(item: JsonObject, key: str, recorder: Recorder) -> None:
-    """What the person runs with `!` is no act of the agent's."""
+    """A command that the person runs with `!` is left out, because the agent did not run it."""
     if item.get("source") == "user_shell":
         return
     recorder.called(item["id"], Action(command=_command_line(item["command"])), key)
@@ -65,7 +65,8 @@ def action_of_call(call: JsonObject, cwd: str) -> Action:
     if call["type"] == "local_shell_call":
         given = call["action"]
     elif call["name"] == PATCH_TOOL:
-        return _patch_action(call.get("input") or jsontext.loads(call["arguments"])["input"], cwd)
+        patch = call.get("input") or jsontext.loads(call["arguments"])["input"]
+        return _patch_action(patch, cwd)
     elif call["name"] in _SHELL_TOOLS:
         given = jsontext.loads(call["arguments"])
     else:

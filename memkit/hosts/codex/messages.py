@@ -52,9 +52,10 @@ class Messages:
         """`form` names the kind of record that holds it."""
         state = self._state
         self._recorder.heard()
-        earlier_form, _, earlier_text = state.last_message.partition(" ")
-        state.last_message = f"{form} {digest(text)}"
-        if earlier_text == digest(text) and earlier_form != form:
+        text_digest = digest(text)
+        earlier_form, _, earlier_digest = state.last_message.partition(" ")
+        state.last_message = f"{form} {text_digest}"
+        if earlier_digest == text_digest and earlier_form != form:  # the same message, recorded in a second way
             state.last_message = ""
             return
         if state.in_review:  # the reviewer's prompt

@@ -82,7 +82,7 @@ class Records:
         self._recorder.place(self._session, cwd, branch)
 
     def _read_meta(self, meta: JsonObject) -> None:
-        """In an older fork the parent's follows, and then a copy of the parent's records."""
+        """In an older fork, the parent's `session_meta` comes next, and then a copy of the parent's records."""
         state = self._state
         state.origin = text_in(meta, "id") or state.origin
         if isinstance(meta.get("source"), dict) and "subagent" in meta["source"]:

@@ -10,7 +10,7 @@ class State:
         self.origin = session  # the session that these records were first written in
         self.sender: Sender = "person"  # of a turn that does not say what started it
         self.branch = ""
-        self.has_items = False  # so the model's own calls repeat what the items say
+        self.has_items = False  # if so, the model's own calls only repeat the items and are skipped
         self.rewound_to = ""  # the position of the turn that this file's first one replaces
 
         # The turn under way

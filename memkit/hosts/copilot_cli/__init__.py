@@ -55,7 +55,7 @@ def _read_action(tool: str, given: object) -> Action:
 
 
 def _headless_arguments(safe_commands: list[str]) -> list[str]:
-    """An allow rule cannot name a subcommand, but a deny rule can. It may write only in its working folder."""
+    """An allow rule cannot name a subcommand, but a deny rule can. The run may write only in its working folder."""
     from memkit.commands import COMMANDS
 
     arguments = ["--silent", "--no-ask-user", "--disable-builtin-mcps", "--disallow-temp-dir"]

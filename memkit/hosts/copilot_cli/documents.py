@@ -50,7 +50,7 @@ class Document(Source):
             self.warn(f"skipped a session of over {MAX_RECORD_BYTES:,} bytes")
             return Batch(0, finished=True)
         try:
-            document = jsontext.loads((files.read(self.path) or b"").decode("utf-8", "replace"))
+            document = jsontext.loads(files.read_utf8(self.path))
             messages = list(document["chatMessages"])
         except ODD_RECORD:
             self.warn("skipped a file that is not a session in valid JSON")

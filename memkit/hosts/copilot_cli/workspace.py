@@ -15,7 +15,7 @@ def is_in_app(session_folder: str) -> bool:
 
     Hooks ask this, so the one key is read without a YAML parser.
     """
-    text = (files.read(os.path.join(session_folder, "workspace.yaml")) or b"").decode("utf-8", "replace")
+    text = files.read_utf8(os.path.join(session_folder, "workspace.yaml"))
     clients = [line.removeprefix(_CLIENT_KEY) for line in text.split("\n") if line.startswith(_CLIENT_KEY)]
     return any(client.strip(" \r'\"") != _TERMINAL for client in clients)
 

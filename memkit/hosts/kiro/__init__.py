@@ -13,7 +13,7 @@ SHELL_TOOLS = ("execute_bash", "execute_pwsh", "execute_cmd", "shell")
 PROCESS_TOOLS = ("control_bash_process", "control_pwsh_process")  # these start a command in the background
 EDITING_TOOLS = ("fs_write", "fs_append", "str_replace", "write", "delete_file")
 OUTPUT_BYTES = 10_240  # of one hook
-NOTICE_BYTES = 330  # of those, for a problem, as Kiro has no other channel for one
+NOTICE_BYTES = 330  # of those are kept for reporting a problem, as Kiro has no other channel for that
 ASKS = "asks"  # a hook's argument, by which its installed command says that it passes on a question
 _WINDOWS_TOOLS = ("execute_pwsh", "execute_cmd", "control_pwsh_process")
 _PATH_KEYS = ("file_path", "path", "targetFile", "filePath")
@@ -46,7 +46,7 @@ def _read_action(tool: str, given: object) -> Action:
 
 
 def _engine() -> str:
-    """V2 takes its hooks and approvals from the agent's file, in any folder. V3 may have rewritten that for itself."""
+    """V2 if the agent's file still has V2's hooks and approvals, which work in any folder. V3 may rewrite the file."""
     try:
         agent = jsontext.loads(files.read_text(os.path.join(_folders()[0], "agents", "memkit.json")))
     except (OSError, ValueError) as error:

@@ -78,7 +78,7 @@ def discover(path: str, cache: Cache, session: str = "") -> list[Source]:
         rows = cache.compiled("kiro classic", signature, lambda: _list_conversations(path))
         listing = [Listed(*row) for row in rows]  # the cache gives back plain lists
     except OSError:
-        # Reading this one reports the trouble.
+        # List a stand-in, so that reading it reports the error.
         listing = [Listed("conversations_v2", row=0, session=session or "unreadable", size=0, updated_ms=0)]
     return [Conversation(path, status, listed) for listed in listing if session in ("", listed.session)]
 

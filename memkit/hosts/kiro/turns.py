@@ -20,9 +20,8 @@ _MAX_STARTED_CALLS = 50
 
 def read_metadata(path: str) -> jsontext.JsonObject:
     """What is kept beside a log. It is empty if the file is missing or damaged."""
-    data = files.read(path) or b"{}"
     try:
-        return dict(jsontext.loads(data.decode("utf-8", "replace")))
+        return dict(jsontext.loads(files.read_utf8(path)))
     except (ValueError, TypeError):
         return {}
 
