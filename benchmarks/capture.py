@@ -5,8 +5,6 @@
 DATA holds `transcripts/`, laid out like ~/.claude/projects, and the labelled `utterances.jsonl`.
 """
 
-from __future__ import annotations
-
 import re
 import sys
 from pathlib import Path
@@ -15,6 +13,7 @@ from typing import Any
 import scratch
 
 MATCHED_CHARS = 1000  # of a long paste, which capture may clip
+DURABLE = 2  # the label of an utterance that both labelling passes call lasting
 
 
 def squeezed(text: str) -> str:
@@ -24,15 +23,29 @@ def squeezed(text: str) -> str:
 def pieces(utterance: dict[str, Any]) -> list[str]:
     """What must be found for an utterance to count as kept: its text, or each answer without the host's wording."""
     answers = re.findall(r'"="(.*?)"(?=, "|\. You can| selected| user notes|\.?$)', utterance["text"], re.DOTALL)
-    texts = answers if utterance["channel"] == "question_answer" and answers else [utterance["text"]]
+    texts = [utterance["text"]]
+    if answers and utterance["channel"] == "question_answer":
+        texts = answers
     return [squeezed(text)[:MATCHED_CHARS] for text in texts]
 
 
 def place(piece: str, session: str, items: list[dict[str, Any]]) -> int | None:
     """The position of the item that holds this text: the same text, else one of its session that contains it."""
-    same = (n for n, item in enumerate(items) if any(text[:MATCHED_CHARS] == piece for text in item["texts"]))
-    within = (n for n, item in enumerate(items) if item["session"] == session and piece in item["texts"][0])
-    return next(same, next(within, None))
+    for position, item in enumerate(items):
+        if any(text[:MATCHED_CHARS] == piece for text in item["texts"]):
+            return position
+    for position, item in enumerate(items):
+        if item["session"] == session and piece in item["texts"][0]:
+            return position
+    return None
+
+
+def print_misses(utterances: list[dict[str, Any]], top: list[dict[str, Any]]) -> None:
+    for utterance in utterances:
+        if not utterance["kept"]:
+            print("lost", utterance["place"], repr(utterance["text"][:400]))
+        elif utterance["durable"] == DURABLE and utterance not in top:
+            print("low ", utterance["place"], repr(utterance["text"][:400]))
 
 
 def report(data: Path, misses: bool = False) -> None:
@@ -51,22 +64,25 @@ def report(data: Path, misses: bool = False) -> None:
         utterance["kept"] = None not in places
         utterance["place"] = min((n for n in places if n is not None), default=len(said))
     ranked = sorted(utterances, key=lambda utterance: (utterance["place"], utterance["durable"]))
-    durable = [u for u in ranked if u["durable"] == 2]
-    top = [u for u in ranked[: len(ranked) // 3] if u["durable"] == 2]
+    kept = sum(one["kept"] for one in utterances)
+    durable = [one for one in ranked if one["durable"] == DURABLE]
+    top = [one for one in ranked[: len(ranked) // 3] if one["durable"] == DURABLE]
     first_third = {item["ref"] for item in items[: len(items) // 3]}
-    in_queue = sum(u["place"] < len(said) and said[u["place"]]["ref"] in first_third for u in durable)
+    durable_refs = [said[one["place"]]["ref"] for one in durable if one["place"] < len(said)]
+    in_queue = sum(ref in first_third for ref in durable_refs)
     lines = [
-        ["Utterances kept", scratch.share(sum(u["kept"] for u in utterances), len(utterances)), "at least 99%"],
+        ["Utterances kept", scratch.share(kept, len(utterances)), "at least 99%"],
         ["Summaries' size, of the transcripts'", f"{ratio:.2%}", "at most 2.5%"],
         ["Bytes read by a second capture", str(again["bytes"]), "0"],
         ["Durable utterances in the top third of utterances", scratch.share(len(top), len(durable)), "at least 85%"],
         ["The same, in the top third of the whole queue", scratch.share(in_queue, len(durable)), ""],
     ]
     scratch.table("Capture", ["", "Measured", "Target"], lines)
-    for utterance in utterances if misses else []:
-        if not utterance["kept"] or (utterance["durable"] == 2 and utterance not in top):
-            print("low " if utterance["kept"] else "lost", utterance["place"], repr(utterance["text"][:400]))
+    if misses:
+        print_misses(utterances, top)
 
 
 if __name__ == "__main__":
-    report(Path(sys.argv[1]), "--misses" in sys.argv) if len(sys.argv) > 1 else sys.exit(__doc__)
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    report(Path(sys.argv[1]), "--misses" in sys.argv)

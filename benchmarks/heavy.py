@@ -122,11 +122,6 @@ class Cases:
         excluded = {session.id for session in self.history if session.owners[0] in heavy_user.EXCLUDED}
         require(stored.isdisjoint(excluded) == self.walls, "only walls keep the excluded sessions out")
 
-    def check_log(self) -> None:
-        log = self.home.memory / "cache/memkit.log"
-        if log.exists():
-            sys.exit(f"A hook failed, so its time means nothing:\n{log.read_text()}")
-
 
 class Row(NamedTuple):
     label: str
@@ -168,8 +163,8 @@ def size_table(python: str, size: int) -> None:
         for row in ROWS:
             pairs = [Pair(row.case(walled, n), row.case(plain, n)) for n in range(row.rounds)]
             lines.append([row.label, *_cells(pairs), row.target])
-        walled.check_log()
-        plain.check_log()
+        first.exit_if_a_hook_failed()
+        second.exit_if_a_hook_failed()
     heads = ["", "Without walls", "With walls", "Ratio", "Ratio of CPU time", "Target"]
     scratch.table(f"A heavy user with {size:,} sessions, {len(walled.hidden):,} of them behind walls", heads, lines)
 

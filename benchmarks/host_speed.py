@@ -64,25 +64,19 @@ class Hooks:
         ratios = []
         for number in range(rounds):
             taken = sum(self.seconds(event, number) for event in events)
-            ratios.append(taken / scratch.seconds(self.home, [self.home.python, "-c", "pass"]))
+            ratios.append(taken / scratch.python_seconds(self.home))
         return statistics.median(ratios)
 
 
 def column(python: str, data: Path, name: str, rounds: int) -> list[str]:
-    notes = scratch.rows(data / "recall/notes.jsonl")
-    for note in notes:
-        if "requires" in note.get("guard", {}):
-            del note["guard"]
     with scratch.home(python) as home:
-        corpus.write_with_topics(home, notes + corpus.filler(notes, NOTES - len(notes)))
+        corpus.write_for_timing(home, data, NOTES)
         home.add_transcripts(data / "transcripts")
         hooks = Hooks(home, name, data)
         home.memkit("brief")
         hooks.seconds("session-start", 0)
         ratios = [f"{hooks.ratio(events, rounds):.2f}" for events, _ in ROWS.values()]
-        log = home.memory / "cache/memkit.log"
-        if log.exists():
-            sys.exit(f"A hook failed, so its time means nothing:\n{log.read_text()}")
+        home.exit_if_a_hook_failed()
     return ratios
 
 

@@ -28,7 +28,7 @@ def report(data: Path) -> None:
         home.memkit("capture")
         batches = _every_batch(home)
     shown = normal("\n".join(batches))
-    lasting = [one for one in scratch.rows(data / "utterances.jsonl") if one["durable"] == 2]
+    lasting = [one for one in scratch.rows(data / "utterances.jsonl") if one["durable"] == capture.DURABLE]
     cut = [one for one in lasting if not all(normal(piece) in shown for piece in capture.pieces(one))]
     lines = [
         ["Characters printed", f"{sum(map(len, batches)):,}", "under 140,000"],

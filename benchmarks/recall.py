@@ -5,8 +5,6 @@
 FOLDER holds `notes.jsonl` (key, type, title, body, cues) and `prompts.jsonl` (text, gold, ok, style, actions).
 """
 
-from __future__ import annotations
-
 import random
 import sys
 from pathlib import Path
@@ -16,13 +14,18 @@ import corpus
 import scratch
 
 HEADS = ["Notes", "Prompt: found", "Prompt: silent", "Prompt: gold or ok", "Action: found", "Action: silent"]
+FEW_NOTES = 10
+LARGE_SIZES = (1000, 10_000)
 
 
 def tool_call(home: scratch.Home, action: dict[str, str]) -> dict[str, Any]:
     if action["tool"] == "Bash":
         return {"tool_name": "Bash", "tool_input": {"command": action["command"]}}
-    text = {"new_string" if action["tool"] == "Edit" else "content": action["text"]}
-    return {"tool_name": action["tool"], "tool_input": {"file_path": str(home.project / action["path"]), **text}}
+    text_key = "content"
+    if action["tool"] == "Edit":
+        text_key = "new_string"
+    given = {"file_path": str(home.project / action["path"]), text_key: action["text"]}
+    return {"tool_name": action["tool"], "tool_input": given}
 
 
 def trial(notes: list[dict[str, Any]], prompts: list[dict[str, Any]]) -> dict[str, list[bool]]:
@@ -47,7 +50,8 @@ def trial(notes: list[dict[str, Any]], prompts: list[dict[str, Any]]) -> dict[st
             results["Prompt: gold or ok"] += [key in gold or key in prompt["ok"] for key in brought(context)]
             if style == "none":
                 results["Prompt: silent"].append(not context)
-                results["Action: silent"] += [not acted] if calls else []
+                if calls:
+                    results["Action: silent"].append(not acted)
             elif style == "indirect":
                 results["Action: found"].append(bool(brought(acted) & gold))
             else:
@@ -55,29 +59,40 @@ def trial(notes: list[dict[str, Any]], prompts: list[dict[str, Any]]) -> dict[st
     return results
 
 
+def shares(memories: list[list[dict[str, Any]]], prompts: list[dict[str, Any]]) -> list[str]:
+    """A cell for each measure, with the trials of these memories pooled."""
+    trials = [trial(notes, prompts) for notes in memories]
+    cells = []
+    for head in HEADS[1:]:
+        cases = [passed for results in trials for passed in results[head]]
+        cells.append(scratch.share(sum(cases), len(cases)))
+    return cells
+
+
+def brief_sizes(notes: list[dict[str, Any]]) -> list[str]:
+    with scratch.home() as home:
+        corpus.write(home, notes)
+        brief = home.memkit("brief")
+    return [str(len(brief["shown"])), f"{len(brief['text']):,}"]
+
+
 def report(folder: Path) -> None:
-    notes, prompts = scratch.rows(folder / "notes.jsonl"), scratch.rows(folder / "prompts.jsonl")
+    notes = scratch.rows(folder / "notes.jsonl")
+    prompts = scratch.rows(folder / "prompts.jsonl")
     shuffled = random.Random(1).sample(notes, len(notes))
-    sizes = {
-        "10 at a time": [shuffled[start : start + 10] for start in range(0, len(notes), 10)],
-        str(len(notes)): [notes],
-        "1,000": [notes + corpus.filler(notes, 1000 - len(notes))],
-        "10,000": [notes + corpus.filler(notes, 10_000 - len(notes))],
-    }
+    small_memories = [shuffled[start : start + FEW_NOTES] for start in range(0, len(notes), FEW_NOTES)]
+    memories = {f"{size:,}": corpus.filled_to(size, notes) for size in (len(notes), *LARGE_SIZES)}
+
     lines = [["Target", "90%", "95%", "70%", "60%", "75%"]]
-    for label, folders in sizes.items():
-        trials = [trial(one, prompts) for one in folders]
-        pooled = [[passed for results in trials for passed in results[head]] for head in HEADS[1:]]
-        lines.append([label, *(scratch.share(sum(cases), len(cases)) for cases in pooled)])
+    lines.append([f"{FEW_NOTES} at a time", *shares(small_memories, prompts)])
+    lines += [[label, *shares([memory], prompts)] for label, memory in memories.items()]
     scratch.table("Recall", HEADS, lines)
-    lines = []
-    for label, (many, *_) in list(sizes.items())[1:]:
-        with scratch.home() as home:
-            corpus.write(home, many)
-            brief = home.memkit("brief")
-            lines.append([label, str(len(brief["shown"])), f"{len(brief['text']):,}"])
+
+    lines = [[label, *brief_sizes(memory)] for label, memory in memories.items()]
     scratch.table("Brief", ["Notes", "Titles shown", "Characters (budget 18,000)"], lines)
 
 
 if __name__ == "__main__":
-    report(Path(sys.argv[1])) if len(sys.argv) == 2 else sys.exit(__doc__)
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    report(Path(sys.argv[1]))

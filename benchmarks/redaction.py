@@ -6,9 +6,10 @@ FILE is JSON Lines: {"text": ..., "secret": the substring that must go, or null 
 """
 
 import argparse
-import json
 from pathlib import Path
 from typing import NamedTuple
+
+import scratch
 
 from memkit.text.redact import redact
 
@@ -20,8 +21,7 @@ class Sample(NamedTuple):
 
 
 def read(path: Path) -> list[Sample]:
-    rows = [json.loads(line) for line in path.read_bytes().splitlines() if line.strip()]
-    return [Sample(row["text"], row["secret"], row["kind"]) for row in rows]
+    return [Sample(row["text"], row["secret"], row["kind"]) for row in scratch.rows(path)]
 
 
 def is_wrong(sample: Sample) -> bool:

@@ -1,7 +1,5 @@
 """A throwaway home in which the benchmarks run memkit as a user would."""
 
-from __future__ import annotations
-
 import json
 import os
 import shutil
@@ -17,7 +15,8 @@ from typing import Any
 
 class Home:
     def __init__(self, path: Path, python: str = sys.executable) -> None:
-        self.path, self.python = path, python
+        self.path = path
+        self.python = python
         self.project = path / "project"
         self.project.mkdir(parents=True, exist_ok=True)
         self.memory = path / ".memkit"
@@ -36,20 +35,24 @@ class Home:
         self.hooks = {event: ["/bin/sh", "-c", groups[0]["hooks"][0]["command"]] for event, groups in hooks.items()}
 
     def payload(self, event: str, session: str, **fields: object) -> bytes:
-        return json.dumps(
-            {"hook_event_name": event, "session_id": session, "cwd": str(self.project), **fields}
-        ).encode()
+        payload = {"hook_event_name": event, "session_id": session, "cwd": str(self.project), **fields}
+        return json.dumps(payload).encode()
 
     def hook(self, event: str, session: str, **fields: object) -> str:
         """What the installed hook command adds to the model's context."""
         payload = self.payload(event, session, **fields)
         done = subprocess.run(self.hooks[event], input=payload, env=self.env, check=True, stdout=subprocess.PIPE)
-        return str(json.loads(done.stdout or "{}").get("hookSpecificOutput", {}).get("additionalContext", ""))
+        output = json.loads(done.stdout or "{}").get("hookSpecificOutput", {})
+        return str(output.get("additionalContext", ""))
 
-    def add_transcripts(self, folder: Path, name: str = "") -> None:
-        target = self.path / ".claude/projects"
+    def exit_if_a_hook_failed(self) -> None:
+        log = self.memory / "cache/memkit.log"
+        if log.exists():
+            sys.exit(f"A hook failed, so its time means nothing:\n{log.read_text()}")
+
+    def add_transcripts(self, folder: Path) -> None:
         for source in folder.rglob("*.jsonl"):
-            copy = target / (name + str(source.relative_to(folder)))
+            copy = self.path / ".claude/projects" / source.relative_to(folder)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source, copy)
 
@@ -66,6 +69,11 @@ def seconds(home: Home, command: list[str], given: bytes = b"") -> float:
     return time.perf_counter() - start
 
 
+def python_seconds(home: Home) -> float:
+    """The time of `python -c pass`, which is the baseline of the hooks and commands."""
+    return seconds(home, [home.python, "-c", "pass"])
+
+
 def rows(path: Path) -> list[Any]:
     return [json.loads(line) for line in path.read_text("utf-8").split("\n") if line.strip()]
 
@@ -75,7 +83,9 @@ def size(folder: Path) -> int:
 
 
 def share(part: int, whole: int) -> str:
-    return f"{part / whole:.1%} ({part}/{whole})" if whole else "no cases"
+    if not whole:
+        return "no cases"
+    return f"{part / whole:.1%} ({part}/{whole})"
 
 
 def table(title: str, heads: list[str], lines: list[list[str]]) -> None:

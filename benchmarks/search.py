@@ -5,8 +5,6 @@
 FOLDER holds DevMemBench's `sessions.json` and `questions.json`. Questions that no session answers are left out.
 """
 
-from __future__ import annotations
-
 import json
 import re
 import sqlite3
@@ -29,7 +27,7 @@ def write_transcript(home: scratch.Home, session: dict[str, Any]) -> None:
     path.write_text("".join(json.dumps(record) + "\n" for record in records), "utf-8")
 
 
-def plain(sessions: list[dict[str, Any]], questions: list[dict[str, Any]]) -> list[list[str]]:
+def plain_fts5(sessions: list[dict[str, Any]], questions: list[dict[str, Any]]) -> list[list[str]]:
     db = sqlite3.connect(":memory:")
     db.execute("CREATE VIRTUAL TABLE sessions USING fts5 (id UNINDEXED, text, tokenize='porter')")
     rows = [(one["sessionId"], "\n".join(message["content"] for message in one["messages"])) for one in sessions]
@@ -40,9 +38,8 @@ def plain(sessions: list[dict[str, Any]], questions: list[dict[str, Any]]) -> li
 
 
 def report(folder: Path) -> None:
-    sessions, questions = (
-        json.loads((folder / f"{name}.json").read_text("utf-8")) for name in ("sessions", "questions")
-    )
+    sessions = json.loads((folder / "sessions.json").read_text("utf-8"))
+    questions = json.loads((folder / "questions.json").read_text("utf-8"))
     questions = [question for question in questions if question["haystackSessionIds"]]
     with scratch.home() as home:
         for session in sessions:
@@ -50,21 +47,18 @@ def report(folder: Path) -> None:
         found = [home.memkit("search", one["question"], "--sessions", "--limit", "5")["results"] for one in questions]
     rankings = {
         "memkit": [[hit["session"] for hit in hits] for hits in found],
-        "Plain FTS5": plain(sessions, questions),
+        "Plain FTS5": plain_fts5(sessions, questions),
     }
     lines = []
     for name, ranking in rankings.items():
         pairs = [(ids, set(one["haystackSessionIds"])) for ids, one in zip(ranking, questions, strict=True)]
         recall = sum(len(gold.intersection(ids)) / len(gold) for ids, gold in pairs) / len(pairs)
-        lines.append(
-            [
-                name,
-                scratch.share(sum(bool(gold.intersection(ids[:1])) for ids, gold in pairs), len(pairs)),
-                f"{recall:.1%}",
-            ]
-        )
+        first_hits = sum(bool(gold.intersection(ids[:1])) for ids, gold in pairs)
+        lines.append([name, scratch.share(first_hits, len(pairs)), f"{recall:.1%}"])
     scratch.table("Search", ["", "hit@1", "recall@5"], lines)
 
 
 if __name__ == "__main__":
-    report(Path(sys.argv[1])) if len(sys.argv) == 2 else sys.exit(__doc__)
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    report(Path(sys.argv[1]))

@@ -18,15 +18,17 @@ import corpus
 import host_speed
 import recall
 import scratch
+from host_speed import STRIDE
 from scratch import seconds
 
 from memkit.hosts import NAMES
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 ROUNDS = 40
-STRIDE = 7  # so that the rounds sample the whole list of prompts or actions
 USUAL_NOTES = 1000
 MANY_NOTES = 10_000
+MEGABYTE = 1_000_000
+LARGE_FILE_MEGABYTES = (50, 500)
 REQUIRES_NOTE = "---\nguard: {path: 'src/**', requires: make test, mode: block}\n---\n# Test what you change\n"
 BARE_LOOP = """
 import glob, json, sys
@@ -127,46 +129,53 @@ def timed(cases: Cases, row: Row) -> Timing:
     else:
         guard.unlink(missing_ok=True)
     cases.session_start(0)  # which is when an edit of the notes takes effect
-    pairs = [(row.case(cases, n), seconds(home, [home.python, "-c", "pass"])) for n in range(ROUNDS)]
-    return Timing(statistics.median(ours / base for ours, base in pairs), statistics.median(base for _, base in pairs))
+    ratios = []
+    baselines = []
+    for n in range(ROUNDS):
+        taken = row.case(cases, n)
+        baseline = scratch.python_seconds(home)
+        ratios.append(taken / baseline)
+        baselines.append(baseline)
+    return Timing(statistics.median(ratios), statistics.median(baselines))
 
 
 def processes(python: str, data: Path, size: int) -> list[Timing]:
     """A timing for each of the rows, in a memory of this many notes."""
-    notes = scratch.rows(data / "recall/notes.jsonl")
-    for note in notes:
-        if "requires" in note.get("guard", {}):
-            del note["guard"]  # only the row that says so has such a guard
     with scratch.home(python) as home:
-        corpus.write_with_topics(home, notes + corpus.filler(notes, size - len(notes)))
+        corpus.write_for_timing(home, data, size)
         home.add_transcripts(data / "transcripts")
         home.install()
         home.memkit("brief")
         cases = Cases(home, data)
         timings = [timed(cases, row) for row in ROWS]
-        log = home.memory / "cache/memkit.log"
-        if log.exists():
-            sys.exit(f"A hook failed, so its time means nothing:\n{log.read_text()}")
+        home.exit_if_a_hook_failed()
     return timings
 
 
+def megabytes(folder: Path) -> str:
+    return f"{scratch.size(folder) / MEGABYTE:.0f} MB"
+
+
+def peak_of_capture(home: scratch.Home) -> str:
+    command = [home.python, "-c", PEAK, *memkit(home, "capture")]
+    printed = subprocess.check_output(command, env=home.env, cwd=home.project)
+    kilobytes = int(printed.split()[-1])
+    return f"{kilobytes / 1000:.0f} MB"
+
+
 def first_capture(home: scratch.Home, label: str, rounds: int) -> list[str]:
-    folder, pairs = home.path / ".claude/projects", []
+    folder = home.path / ".claude/projects"
+    times = []
+    ratios = []
     for _ in range(rounds):
         shutil.rmtree(home.memory, ignore_errors=True)
-        pairs.append(
-            (seconds(home, memkit(home, "capture")), seconds(home, [home.python, "-c", BARE_LOOP, str(folder)]))
-        )
+        taken = seconds(home, memkit(home, "capture"))
+        baseline = seconds(home, [home.python, "-c", BARE_LOOP, str(folder)])
+        times.append(taken)
+        ratios.append(taken / baseline)
     shutil.rmtree(home.memory)
-    peak = subprocess.check_output([home.python, "-c", PEAK, *memkit(home, "capture")], env=home.env, cwd=home.project)
-    ratio, taken = statistics.median(ours / base for ours, base in pairs), statistics.median(ours for ours, _ in pairs)
-    return [
-        label,
-        f"{scratch.size(folder) / 1e6:.0f} MB",
-        f"{ratio:.2f}",
-        f"{taken:.2f} s",
-        f"{int(peak.split()[-1]) / 1000:.0f} MB",
-    ]
+    peak = peak_of_capture(home)
+    return [label, megabytes(folder), f"{statistics.median(ratios):.2f}", f"{statistics.median(times):.2f} s", peak]
 
 
 def renamed(path: Path, copy: int) -> bytes:
@@ -174,20 +183,40 @@ def renamed(path: Path, copy: int) -> bytes:
     return re.sub(rb'("uuid": ?")', rb"\g<1>%d-" % copy, path.read_bytes().rstrip(b"\n") + b"\n")
 
 
+def make_copies_folder(home: scratch.Home) -> Path:
+    folder = home.path / ".claude/projects/copies"
+    folder.mkdir(parents=True)
+    return folder
+
+
+def write_copies(folder: Path, paths: list[Path], count: int) -> None:
+    for copy, path in itertools.product(range(count), paths):
+        (folder / f"{copy}-{path.name}").write_bytes(renamed(path, copy))
+
+
+def write_one_file(folder: Path, paths: list[Path], size: int) -> None:
+    """Join copies of the transcripts until the file has this many bytes."""
+    with (folder / "one.jsonl").open("wb") as file:
+        for copy, path in itertools.product(range(1000), paths):
+            file.write(renamed(path, copy))
+            if file.tell() >= size:
+                return
+
+
 def captures(python: str, data: Path, quick: bool) -> list[list[str]]:
     paths = sorted(data.glob("transcripts/*/*.jsonl"))
     with scratch.home(python) as home:
         home.add_transcripts(data / "transcripts")
-        lines = [first_capture(home, "The transcripts", 7)]
-    for label, limit in () if quick else (("Ten copies", 0), ("One file", 50e6), ("One file", 500e6)):
+        lines = [first_capture(home, "The transcripts", rounds=7)]
+    if quick:
+        return lines
+    with scratch.home(python) as home:
+        write_copies(make_copies_folder(home), paths, count=10)
+        lines.append(first_capture(home, "Ten copies", rounds=3))
+    for size in LARGE_FILE_MEGABYTES:
         with scratch.home(python) as home:
-            (folder := home.path / ".claude/projects/copies").mkdir(parents=True)
-            for copy, path in itertools.product(range(1000 if limit else 10), paths):
-                with (folder / ("one.jsonl" if limit else f"{copy}-{path.name}")).open("ab") as file:
-                    file.write(renamed(path, copy))
-                    if limit and file.tell() >= limit:
-                        break
-            lines.append(first_capture(home, label, 3))
+            write_one_file(make_copies_folder(home), paths, size * MEGABYTE)
+            lines.append(first_capture(home, "One file", rounds=3))
     return lines
 
 
@@ -195,24 +224,15 @@ def large_memory(python: str, data: Path) -> list[list[str]]:
     notes = scratch.rows(data / "recall/notes.jsonl")
     with scratch.home(python) as home:
         home.install()
-        (folder := home.path / ".claude/projects/copies").mkdir(parents=True)
-        for copy, path in itertools.product(range(5), data.glob("transcripts/*/*.jsonl")):
-            (folder / f"{copy}-{path.name}").write_bytes(renamed(path, copy))
+        folder = make_copies_folder(home)
+        write_copies(folder, list(data.glob("transcripts/*/*.jsonl")), count=5)
         starts = [seconds(home, home.hooks["SessionStart"], home.payload("SessionStart", f"s{n}")) for n in range(4)]
-        lines = [
-            [
-                f"The slowest session start on a backlog of {scratch.size(folder) / 1e6:.0f} MB (target 1.5 s)",
-                max(starts),
-            ]
-        ]
-        corpus.write(home, notes + corpus.filler(notes, MANY_NOTES - len(notes)))
-        cases = {
-            "Indexing 10,000 notes from nothing": "brief",
-            "`memkit dream` on them": "dream",
-            "`memkit report` on them": "report",
-        }
-        lines += [[name, seconds(home, memkit(home, command))] for name, command in cases.items()]
-    return [[str(name), f"{taken:.2f} s"] for name, taken in lines]
+        times = {f"The slowest session start on a backlog of {megabytes(folder)} (target 1.5 s)": max(starts)}
+        corpus.write(home, corpus.filled_to(MANY_NOTES, notes))
+        times["Indexing 10,000 notes from nothing"] = seconds(home, memkit(home, "brief"))
+        times["`memkit dream` on them"] = seconds(home, memkit(home, "dream"))
+        times["`memkit report` on them"] = seconds(home, memkit(home, "report"))
+    return [[label, f"{taken:.2f} s"] for label, taken in times.items()]
 
 
 def speed_table(python: str, data: Path, sizes: list[int]) -> None:
