@@ -114,7 +114,7 @@ class CopilotCli:
         event = _event(call)
         if event.subagent and call.name not in _EVENTS_OF_SUBAGENTS:
             return None
-        if prompts.is_machines(event.prompt):
+        if prompts.is_machine_written(event.prompt):
             return None
         if call.name in ("session-start", "prompt", "stop"):
             event = _with_session_folders_facts(event, call.memory)

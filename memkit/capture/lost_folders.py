@@ -81,7 +81,7 @@ class ProjectFinder:
         listed: dict[str, Project] = {}
         for project in self._checkouts:
             for entry in files.entries(os.path.join(project.main, ".git", "worktrees")):
-                top = os.path.dirname(projects.read_line(os.path.join(entry.path, "gitdir")))
+                top = os.path.dirname(projects.read_git_file(os.path.join(entry.path, "gitdir")))
                 if top:
                     listed.setdefault(top, Project(project.id, top, project.main))
         return listed

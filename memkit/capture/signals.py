@@ -212,7 +212,7 @@ def score(text: str, via: str, after: str, signals: Signals) -> float:
     total += situation
     if own_sentences and all(map(_is_question, own_sentences)):
         total += weights["question"]
-    message, _ = parts.apart(text)
+    message, _ = parts.seen_and_attached(text)
     is_mostly_pasted = len(own_text) < len(message) / 2
     if is_mostly_pasted and not is_answer:
         total += weights["pasted"]

@@ -31,7 +31,7 @@ class Guard(NamedTuple):
         return self.mode != "remind"
 
     @property
-    def only_excepts(self) -> bool:
+    def has_only_exceptions(self) -> bool:
         """Whether it watches for nothing by itself, and only holds exceptions to add to another guard."""
         return not (self.command or self.path or self.content or self.requires)
 

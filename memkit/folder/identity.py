@@ -114,7 +114,7 @@ def _real_url(checkout: Checkout, written: str) -> str:
 
 def ask(checkout: Checkout) -> Identity:
     config = os.path.join(checkout.common_dir, "config")
-    first_release_url = _first_release_remote(projects.read_line(config))
+    first_release_url = _first_release_remote(projects.read_git_file(config))
     first_release_id = _id_or_path(checkout, remotes.plain_id(first_release_url))
     home_config = os.environ.get("XDG_CONFIG_HOME") or os.path.join(files.home(), ".config")
     sources = [config, os.path.join(files.home(), ".gitconfig"), os.path.join(home_config, "git", "config")]

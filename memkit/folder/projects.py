@@ -31,7 +31,7 @@ class Project(NamedTuple):
     def branch(self) -> str:
         if not self.git_dir:
             return ""
-        name = read_line(os.path.join(self.git_dir, "HEAD")).partition("ref: refs/heads/")[2]
+        name = read_git_file(os.path.join(self.git_dir, "HEAD")).partition("ref: refs/heads/")[2]
         if name != _REFTABLE_HEAD:
             return name
         from memkit.folder import git
@@ -57,7 +57,7 @@ def scope_label(scope: str) -> str:
     return scope
 
 
-def read_line(path: str) -> str:
+def read_git_file(path: str) -> str:
     """The text of one of git's small files. Empty if it cannot be read."""
     try:
         return files.read_utf8(path).strip()
@@ -67,7 +67,7 @@ def read_line(path: str) -> str:
 
 def _pointed_to(path: str, prefix: str = "") -> str:
     """The folder that a file names, relative to where the file is."""
-    named = read_line(path).removeprefix(prefix).strip()
+    named = read_git_file(path).removeprefix(prefix).strip()
     return os.path.normpath(os.path.join(os.path.dirname(path), named))
 
 

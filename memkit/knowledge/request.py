@@ -103,7 +103,7 @@ def _review_date(written: str | None) -> str | None:
 
 def guard_after(current: Guard | None, requested: Guard) -> Guard:
     """A requested guard takes the place of the note's, but `unless` alone is added to it."""
-    if not requested.only_excepts:
+    if not requested.has_only_exceptions:
         return requested.downgrade_to_remind()
     if not current:
         raise MemkitError("`unless` needs a guard with a command, path, content or requires. Nothing was saved.")

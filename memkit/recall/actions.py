@@ -23,7 +23,7 @@ def _words_of_command(command_line: str, commands: list[list[str]]) -> str:
     writes_a_here_document = "<<" in command_line and ">" in command_line.replace("2>", "")
     if writes_a_here_document:
         return command_line
-    doing = [command for command in commands if not shell.only_looks(command)]
+    doing = [command for command in commands if not shell.only_reads(command)]
     return " ".join(_tail(word) for command in doing for word in command)
 
 

@@ -95,7 +95,7 @@ def whole(view: View, entry: Entry) -> Described:
     details = _details(view, entry)
     if entry.kind != "said":
         return Described(entry, context=line(details.context))
-    text, attached = parts.apart(entry.text)
+    text, attached = parts.seen_and_attached(entry.text)
     context = line(lead_in.whole(view, entry, details))
     repeated = repeat_hint.likely_repeat(view, entry)
     return Described(entry._replace(text=text), details.via, details.after, context, attached, repeated)
@@ -114,7 +114,7 @@ def shortened(view: View, entry: Entry) -> Described:
         return Described(entry._replace(text=_plan_choices(entry.text, details)))
     if entry.kind != "said":
         return Described(entry._replace(text=clip(entry.text, ITEM_CHARS)), context=line(details.context))
-    text, attached = parts.apart(entry.text)
+    text, attached = parts.seen_and_attached(entry.text)
     return Described(
         entry._replace(text=_excerpt(text, signals.load(view.memory))),
         details.via,

@@ -74,7 +74,7 @@ def _with_phrases(view: View, query: str, required: Sequence[str], *, every_stat
     return [
         (note, 1 + relevance.get(note.path, 0))
         for note in view.notes.find(EVERY if every_status else ACTIVE)
-        if quoted.held(required, _texts(note)) == len(required)
+        if quoted.count_found(required, _texts(note)) == len(required)
     ]
 
 
@@ -89,7 +89,7 @@ def _lifted(found: list[FoundNote], preferred: Sequence[str]) -> list[FoundNote]
     top = max((result.score for result in found), default=0)
     lifted = []
     for shown, score in found:
-        lift = top * quoted.held(preferred, _texts(shown.note))
+        lift = top * quoted.count_found(preferred, _texts(shown.note))
         lifted.append(FoundNote(shown, round(score + lift, SCORE_DIGITS)))
     return lifted
 

@@ -58,7 +58,7 @@ class _Splitter:
         return re.compile(pattern).search(self._text, opening.end())
 
     def _element(self, opening: re.Match[str]) -> Part | None:
-        """A tag that is never closed is a word like any other."""
+        """The text between a tag and its closing tag. A tag that is never closed counts as typed text."""
         name = opening["tag"]
         if name in self._never_closed:
             return None
@@ -69,7 +69,9 @@ class _Splitter:
         part = Part("wrapped", self._text[opening.end() : start], opening[0], f"</{name}>")
         end = start + len(part.closing)
         opens_a_sentence = "\n" not in part.inner and "_" not in name and self._text[end : end + 1] == " "
-        return None if opens_a_sentence else part
+        if opens_a_sentence:
+            return None
+        return part
 
     def _part_at(self, opening: re.Match[str]) -> Part | None:
         if opening["quoted"]:
@@ -125,8 +127,8 @@ def all_typed(text: str) -> str:
     return " ".join(typed(text))
 
 
-def apart(text: str) -> tuple[str, str]:
-    """The message as its sender saw it, and what was wrapped or put before it. Fences and > mark themselves."""
+def seen_and_attached(text: str) -> tuple[str, str]:
+    """The message as its sender saw it, and the wrapped text and notices. Code and quoted lines stay in the first."""
     parts = split(text)
     seen = "".join(part.text for part in parts if part.kind not in ("wrapped", "notice"))
     attached = "\n".join(part.inner.strip() for part in parts if part.kind in ("wrapped", "notice"))

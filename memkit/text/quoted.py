@@ -37,7 +37,7 @@ def _stems(text: str) -> str:
     return f" {' '.join(map(words.stem, words.words(text)))} "
 
 
-def held(wanted: Sequence[str], texts: Sequence[str]) -> int:
+def count_found(wanted: Sequence[str], texts: Sequence[str]) -> int:
     """How many of these phrases stand in one of the texts, word endings aside."""
     stemmed = "|".join(map(_stems, texts))
     return sum(_stems(phrase) in stemmed for phrase in wanted)

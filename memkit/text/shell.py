@@ -88,7 +88,7 @@ def through_runners(found: list[list[str]]) -> list[list[str]]:
     return [*found, *(step.words for step in started.steps if step.words)]
 
 
-def only_looks(command: list[str]) -> bool:
+def only_reads(command: list[str]) -> bool:
     """Whether a command reads and changes nothing, so that no rule is likely to be about it."""
     program, *arguments = command
     if program not in ("git", "gh"):
@@ -124,8 +124,8 @@ def steps(line: str) -> list[str]:
         if program in _NOT_STEPS or not program[:1].isalpha():
             continue
         verbs = _verbs(program, arguments)
-        only_reads = any(verb in _READING_VERBS for verb in verbs)
+        has_reading_verb = any(verb in _READING_VERBS for verb in verbs)
         runs_some_script = program.startswith(("python", "node")) and not verbs
-        if not only_reads and not runs_some_script:
+        if not has_reading_verb and not runs_some_script:
             found.append(" ".join([program, *verbs]))
     return found

@@ -93,7 +93,7 @@ class Messages:
         if data.get("source") not in (None, "", "user") or data.get("isAutopilotContinuation"):
             return
         words = self._without_stop_reason(text_of(data["content"])).strip()
-        if prompts.is_machines(words):
+        if prompts.is_machine_written(words):
             return
         via: Via = ""
         if data.get("delivery") == "steering":

@@ -34,7 +34,7 @@ _DEFAULT_SUBJECTS = ("my code changes", "analyzing for vulnerabilities")
 _RESEARCH_AFTER_NOTICE = "\n\nResearching: "
 
 
-def is_machines(text: str) -> bool:
+def is_machine_written(text: str) -> bool:
     """Known by its wording: a hook's payload, and an older version's record, do not say who wrote it."""
     return text.lstrip().startswith(_MACHINE_OPENINGS)
 
