@@ -127,7 +127,7 @@ def without_links(memory: Memory, local: Files, merged: Files) -> Files:
         if content == local.get(path):
             continue
         if note := merging.parsed(path, content):
-            absent = {*note.supersedes, *note.compatible, note.superseded_by} - present
+            absent = set(note.links) - present
             unwanted = {id for id in absent if note_tombstone(id) in tombstones}
-            cleaned[path] = merging.edited(content, note, forgetting.without_links(note, unwanted))
+            cleaned[path] = merging.edited(content, note, note.without_links(unwanted))
     return cleaned

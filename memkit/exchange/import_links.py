@@ -50,7 +50,3 @@ def renamed(note: Note, ids_here: Mapping[str, str]) -> Note:
         superseded_by=ids_here.get(note.superseded_by, ""),
         revises=ids_here.get(note.revises, ""),
     )
-
-
-def targets(note: Note) -> list[str]:
-    return [id for id in (*note.supersedes, *note.compatible, note.superseded_by, note.revises) if id]

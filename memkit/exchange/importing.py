@@ -238,7 +238,7 @@ class _Import:
         # Without --confirm a link may not leave the file: a note that supersedes one of the person's could hide it.
         ids_here = {note.id: id for note, id in new if note.id}
         if self._confirm:
-            unchanged = {id: id for note, _ in new for id in import_links.targets(note)}
+            unchanged = {id: id for note, _ in new for id in note.links}
             ids_here = unchanged | {note.id: id for note, id in taken if note.id and id}
         for _, id in new:
             self.batch.new[id] = import_links.renamed(self.batch.new[id], ids_here)

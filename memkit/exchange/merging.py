@@ -15,7 +15,7 @@ from memkit.text.jsontext import JsonObject
 
 _NAME = "a note"
 _CONFLICT_DIGITS = 6
-_CLEANED_KEYS = {"evidence", "maturity", "supersedes", "superseded_by", "compatible"}
+_CLEANED_KEYS = {"evidence", "maturity", "supersedes", "superseded_by", "compatible", "revises"}
 
 
 class Merged(NamedTuple):
@@ -26,9 +26,9 @@ class Merged(NamedTuple):
 def _merged_evidence(base: list[JsonObject], ours: list[JsonObject], theirs: list[JsonObject]) -> list[JsonObject]:
     """What either side removed stays removed: it may have been forgotten."""
     removed = [evidence_from_json(entry) for entry in base if entry not in ours or entry not in theirs]
-    our_entries = [evidence_from_json(entry) for entry in ours]
-    their_entries = [evidence_from_json(entry) for entry in theirs]
-    return [entry.to_json() for entry in evidence.joined(their_entries, our_entries) if entry not in removed]
+    our_entries = [entry for entry in map(evidence_from_json, ours) if entry not in removed]
+    their_entries = [entry for entry in map(evidence_from_json, theirs) if entry not in removed]
+    return [entry.to_json() for entry in evidence.joined(their_entries, our_entries)]
 
 
 def parsed(path: str, content: bytes) -> Note | None:
@@ -120,9 +120,12 @@ def _was_only_cleaned(before: bytes, after: bytes) -> bool:
     new = parsed("", after)
     if not old or not new or old.body != new.body:
         return False
-    if new.superseded_by not in ("", old.superseded_by) or new.maturity not in ("tentative", old.maturity):
+    if new.superseded_by not in ("", old.superseded_by) or new.revises not in ("", old.revises):
         return False
-    lists = [(old.evidence, new.evidence), (old.supersedes, new.supersedes), (old.compatible, new.compatible)]
+    if new.maturity not in ("tentative", old.maturity):
+        return False
+    old_evidence = [*old.evidence, *(entry._replace(sentence="") for entry in old.evidence)]
+    lists = [(old_evidence, new.evidence), (old.supersedes, new.supersedes), (old.compatible, new.compatible)]
     has_gained = any(item not in earlier for earlier, later in lists for item in later)
     changed = set(notefile.changed_keys(old, new))
     return bool(changed) and changed <= _CLEANED_KEYS and not has_gained

@@ -1,6 +1,6 @@
 """A note and its evidence, as the rest of memkit sees them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -99,6 +99,19 @@ class Note(NamedTuple):
     @property
     def last_supported(self) -> str:
         return max(self.created, self.confirmed, self.imported, *(entry.date for entry in self.evidence))
+
+    @property
+    def links(self) -> list[str]:
+        """The ids of the other notes that it names."""
+        return [id for id in (*self.supersedes, *self.compatible, self.superseded_by, self.revises) if id]
+
+    def without_links(self, ids: Collection[str]) -> "Note":
+        return self._replace(
+            supersedes=[id for id in self.supersedes if id not in ids],
+            compatible=[id for id in self.compatible if id not in ids],
+            superseded_by="" if self.superseded_by in ids else self.superseded_by,
+            revises="" if self.revises in ids else self.revises,
+        )
 
     def frontmatter(self) -> dict[str, object]:
         keys = dict(self.other_keys)

@@ -57,7 +57,7 @@ def _holds(path: str, phrases: Phrases, refs: Collection[str]) -> bool:
     return any(item.ref in refs for item in summary.parse(data).items)
 
 
-def holding(memory: Memory, phrases: Phrases, stems: Collection[str], refs: Collection[str] = ()) -> list[str]:
-    """The paths of those that hold these words or these items, or are named after these notes or summaries."""
+def find(memory: Memory, phrases: Phrases, stems: Collection[str], refs: Collection[str] = ()) -> list[str]:
+    """The paths of the files that hold these words or these items, or are named after these notes or summaries."""
     found = [path for path in _other_files(memory) if _is_named_after(path, stems) or _holds(path, phrases, refs)]
     return sorted(map(files.display_path, found))

@@ -50,27 +50,28 @@ def without_evidence(note: Note, unwanted: Callable[[Evidence], bool]) -> Note:
     return note._replace(evidence=kept)
 
 
-def without_links(note: Note, ids: Collection[str]) -> Note:
-    return note._replace(
-        supersedes=[other for other in note.supersedes if other not in ids],
-        compatible=[other for other in note.compatible if other not in ids],
-        superseded_by="" if note.superseded_by in ids else note.superseded_by,
-    )
+def _without_traces(note: Note, phrases: Phrases, ids: Collection[str]) -> Note:
+    """Another note, without the forgotten words in its evidence and without links to these ids.
+
+    Its quote may be another part of the forgotten sentence. Then the quote stays, and the sentence goes.
+    """
+    note = without_evidence(note, lambda entry: phrases.are_in(entry.quote))
+    evidence = [entry._replace(sentence="") if phrases.are_in(entry.sentence) else entry for entry in note.evidence]
+    return note._replace(evidence=evidence).without_links(ids)
 
 
-def _without(text: str, unwanted: Callable[[Evidence], bool], ids: Collection[str] = ()) -> str:
-    """A note's text without some evidence, and without links to the note that has had these ids."""
+def _edited(text: str, edit: Callable[[Note], Note]) -> str:
+    """A note's text after an edit to its keys. A text that is no note is left as it is."""
     note = _parsed(text)
     if not note:
         return text
-    cleaned = without_links(without_evidence(note, unwanted), ids)
-    keys = notefile.changed_keys(note, cleaned)
+    keys = notefile.changed_keys(note, edit(note))
     return notefile.rewrite(text, "a note", keys) if keys else text
 
 
 def _clean_note(note: Note, clean: Callable[[str], str]) -> int:
     """Returns how many quotes went."""
-    if not (note.evidence or note.supersedes or note.superseded_by or note.compatible):
+    if not (note.evidence or note.links):
         return 0
     text = files.read_text(note.path)
     cleaned = clean(text)
@@ -81,7 +82,7 @@ def _clean_note(note: Note, clean: Callable[[str], str]) -> int:
 
 
 def _clean_notes(memory: Memory, purge: Purge, gone: str = "") -> tuple[int, list[str]]:
-    """Clean the drafts, and the notes but for the one that is to go. Returns `quotes` and `still_in`."""
+    """Clean the drafts, and every note but the one at `gone`. Returns `quotes` and `still_in` of `Forgotten`."""
     remaining = [note for note in notes.find(memory, notes.OWN) if note.path != gone and os.path.exists(note.path)]
     quotes = sum(_clean_note(note, purge.clean_note) for note in remaining)
     for draft in files.entries(memory.path("drafts")):
@@ -138,7 +139,7 @@ def forget_note(memory: Memory, target: Note) -> Forgotten:
         def clean(text: str) -> str:
             data = text.encode()
             if "\\" in text or phrases.may_be_in(data) or links.may_be_in(data, shortest=1):
-                return _without(text, lambda entry: phrases.are_in(entry.quote), ids)
+                return _edited(text, lambda note: _without_traces(note, phrases, ids))
             return text  # parsing every note and version would take seconds
 
         purge = Purge(ids, past.entries, clean, phrases.are_in)
@@ -148,7 +149,7 @@ def forget_note(memory: Memory, target: Note) -> Forgotten:
         purging.rewrite_journal(memory, purge)
         _remove_from_open_sessions(memory, ids, versions)
         files.remove(target.path)
-    left = _clean_cache(memory) + backups.holding(memory, phrases, past.ids)
+    left = _clean_cache(memory) + backups.find(memory, phrases, past.ids)
     return Forgotten(items, quotes, still_in, left)
 
 
@@ -194,7 +195,7 @@ def forget_sessions(memory: Memory, sessions: list[Session]) -> Forgotten:
         def clean(text: str) -> str:
             has_bare_quote = text.count("quote") > text.count("session:")
             if has_bare_quote or any(start in text for start in starts) or phrases.may_be_in(text.encode(), shortest=1):
-                return _without(text, came_from_them)
+                return _edited(text, lambda note: without_evidence(note, came_from_them))
             return text  # parsing every note and version would take seconds
 
         purge = Purge(set(ids), set(), clean, phrases.are_in)
@@ -206,5 +207,5 @@ def forget_sessions(memory: Memory, sessions: list[Session]) -> Forgotten:
         for path in paths:
             files.remove(path)
     names = {files.safe_name(id) for id in ids}
-    left = _clean_cache(memory) + backups.holding(memory, phrases, names, refs)
+    left = _clean_cache(memory) + backups.find(memory, phrases, names, refs)
     return Forgotten(len(items), quotes, still_in, left)

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from memkit.access.notes import NoteFilter
 from memkit.access.view import View
 from memkit.folder.kinds import PROJECT
 from memkit.folder.note import Evidence, Note
-from memkit.knowledge import confidence, lookup
+from memkit.knowledge import confidence
 from memkit.knowledge.confidence import Confidence
 from memkit.store import facts
 
@@ -35,18 +36,17 @@ def _without_hidden_quotes(note: Note, hidden_sessions: set[str]) -> Note:
 
 
 def _without_hidden_links(view: View, note: Note) -> Note:
-    """An id is made of a title, so it gives a hidden note away. The keys stay in the JSON, empty."""
-    if not view.settings.clients or not (note.supersedes or note.superseded_by):
+    """An id is made of a title, so it gives a hidden note away. The supersede keys stay in the JSON, empty."""
+    if not view.settings.clients or not note.links:
         return note
-    visible = {link.id for link in lookup.chain(view, note)}
-    emptied: dict[str, object] = {"supersedes": []}
+    visible = {link.id for link in view.notes.find(NoteFilter(ids=note.links))}
+    emptied: dict[str, object] = {}
+    if note.supersedes or note.superseded_by:
+        emptied["supersedes"] = []
     if note.superseded_by:
         emptied["superseded_by"] = ""
-    return note._replace(
-        supersedes=[id for id in note.supersedes if id in visible],
-        superseded_by=note.superseded_by if note.superseded_by in visible else "",
-        other_keys={**note.other_keys, **emptied},
-    )
+    cleaned = note.without_links(set(note.links) - visible)
+    return cleaned._replace(other_keys={**note.other_keys, **emptied})
 
 
 def show_all(view: View, notes: Sequence[Note]) -> list[Shown]:

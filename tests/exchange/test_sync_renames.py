@@ -118,3 +118,18 @@ def test_undo_refuses_a_sync_whose_note_has_been_renamed_since(machines):
     rename(desk, "short-lines", "narrow")
     assert "narrow" in converged(*order)
     assert "was renamed or removed since" in laptop.run("undo", received, fails=True)
+
+
+def test_a_quote_survives_a_merge_after_it_has_lost_its_sentence_to_forget(machines):
+    (desk, laptop), order = machines
+    secret, quote = "never mention my migraine in commits", "always indent the code with tabs"
+    desk.conversation().says(f"{quote} and {secret}")
+    desk.run("add", "correction", "Keep health out", "--quote", secret)
+    desk.run("update", "tabs", "--quote", quote)
+    converged(desk, laptop)
+    desk.run("forget", "keep-health-out")
+    laptop.conversation("later").says("tabs are what I want here")
+    laptop.run("update", "tabs", "--quote", "tabs are what I want here")
+    evidence = converged(*order)["tabs"]["evidence"]
+    assert {entry["quote"] for entry in evidence} == {quote, "tabs are what I want here"}
+    assert "migraine" not in str(evidence)

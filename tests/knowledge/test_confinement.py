@@ -92,3 +92,17 @@ def test_an_import_stays_with_the_client(home, bank):
     home.run("import", home.path / folder, cwd=bank)
     assert RULE in home.run("brief", cwd=bank)
     assert "merger" not in everything_seen_outside(home)
+
+
+def test_a_revision_that_leaves_the_client_does_not_name_the_clients_version(home, bank):
+    note = home.established("correction", RULE, cwd=bank)
+    proposal = home.json("update", note["id"], "--title", "Keep deals quiet", "--scope", "global", cwd=bank)
+    assert home.json("confirm", proposal["id"], cwd=bank)["revises"] == note["id"]
+    assert "merger" not in home.run("show", proposal["id"], "--json")
+
+
+def test_a_general_note_does_not_name_a_clients_note_that_it_is_compatible_with(home, bank):
+    general = home.established("preference", "Announce news early")
+    note = home.established("correction", RULE, cwd=bank)
+    assert home.json("update", general["id"], "--compatible", note["id"], cwd=bank)["compatible"] == [note["id"]]
+    assert "merger" not in home.run("show", general["id"], "--json")

@@ -188,3 +188,25 @@ def test_an_open_session_loses_the_note_and_keeps_its_other_state(installed):
     home.run("forget", id)
     assert title.split()[1].encode() not in home.stored()
     assert kept in home.context("UserPromptSubmit", prompt="hello")
+
+
+def test_a_revision_does_not_keep_the_id_of_a_forgotten_note(home):
+    health_note(home)
+    home.run("confirm", FIRST_ID)
+    revision = home.json("update", FIRST_ID, "--title", "Be discreet")
+    assert home.json("confirm", revision["id"])["revises"] == FIRST_ID
+    home.run("forget", FIRST_ID)
+    assert FIRST_ID.encode() not in home.stored()
+    assert home.titles("list") == ["Be discreet"]
+
+
+def test_another_notes_quote_stays_without_the_sentence_that_held_the_forgotten_words(home):
+    other_quote = "always indent the code with tabs"
+    home.conversation().says(f"{other_quote} and {QUOTE}")
+    home.run("add", "correction", "Keep health out of commits", "--quote", QUOTE)
+    other = home.json("add", "preference", "Indent with tabs", "--quote", other_quote)
+    assert QUOTE in other["evidence"][0]["sentence"]
+    home.run("forget", FIRST_ID)
+    assert b"migraine" not in home.stored()
+    kept = home.json("show", other["id"])
+    assert (kept["maturity"], kept["evidence"][0]["quote"]) == ("established", other_quote)
