@@ -9,7 +9,7 @@ from memkit.access.view import View
 from memkit.capture import mirror, summary
 from memkit.folder import files, strays
 from memkit.folder.files import display_path
-from memkit.knowledge import index, unfit
+from memkit.knowledge import conflict_markers, index
 from memkit.store import journal, note_index, session_index
 from memkit.store.memory import Memory
 from memkit.store.note_index import PassedOver
@@ -75,10 +75,10 @@ def _summary_copies(memory: Memory) -> dict[str, str]:
 def _conflict_markers(view: View) -> Iterator[Check]:
     """In the bodies of notes. Markers further up make a note unreadable, which is reported as such."""
     for note in view.notes.find(OWN):
-        if not unfit.conflict_line(note.body):
+        if not conflict_markers.first_line(note.body):
             continue
-        if line := unfit.conflict_line(files.read_text(note.path)):
-            yield failed("memory", unfit.conflict_problem(display_path(note.path), line))
+        if line := conflict_markers.first_line(files.read_text(note.path)):
+            yield failed("memory", conflict_markers.problem(display_path(note.path), line))
 
 
 def _passed_over(reasons: dict[str, PassedOver]) -> Iterator[Check]:

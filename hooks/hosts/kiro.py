@@ -63,11 +63,11 @@ def _with_skipped_guards(call: Call, reply: Reply) -> Reply:
     It does so before its turn ends, or with the next prompt if that turn was cut short.
     """
     event = _event(call)
-    if not retries.has_untold(call.memory, event.session_key):
+    if not retries.has_unreported(call.memory, event.session_key):
         return reply
     if _is_duplicate(call, SessionState(call.memory, event.context_key)):
         return reply
-    ids = retries.take_untold(call.memory, event.session_key)
+    ids = retries.take_unreported(call.memory, event.session_key)
     if not ids:
         return reply
     from memkit.guards.verdict import unchecked_notice

@@ -120,11 +120,11 @@ class VisibleSessions:
     def ranked_items(self) -> list[RankedItem]:
         return self._visible(ranks.newest_first(self._memory))
 
-    def saying(self, normal: str) -> list[RankedItem]:
-        return self._visible(ranks.saying(self._memory, normal))
+    def messages_with(self, normal: str) -> list[RankedItem]:
+        return self._visible(ranks.messages_with(self._memory, normal))
 
-    def untold_in_apps(self, latest: int) -> list[Sighting]:
-        return self._visible(ranks.untold_in_apps(self._memory, latest))
+    def in_apps_without_person(self, latest: int) -> list[Sighting]:
+        return self._visible(ranks.in_apps_without_person(self._memory, latest))
 
     def shows_person(self, session: str) -> bool:
         return ranks.shows_person(self._memory, session)

@@ -44,7 +44,7 @@ def _messages_with(view: View, quote: str) -> list[RankedItem]:
     if not _has_substance(spoken):
         return []
     ranking.refresh(view.memory)
-    found = view.sessions.saying(" ".join(spoken))
+    found = view.sessions.messages_with(" ".join(spoken))
     if _long_enough(spoken):
         return found
     return [item for item in found if _is_whole_statement(quote, item.text)]

@@ -49,8 +49,8 @@ def _was_excluded(memory: Memory, visit: Visit, project: Project) -> bool:
     """Whether the folder belonged to an excluded project that the disk no longer shows. In doubt, it did."""
     folder = projects.real_folder(visit.folder)
     if not os.path.isdir(folder) or (visit.branch and not project.git_dir):
-        return exclusions.held_folder(memory, folder)
-    return exclusions.was_another_projects(memory, visit.session, visit.folder, project.id)
+        return exclusions.was_excluded(memory, folder)
+    return exclusions.was_excluded_with_another_project(memory, visit.session, visit.folder, project.id)
 
 
 def settle(view: View, visit: Visit) -> Project | None:

@@ -19,7 +19,7 @@ from memkit.cli.invocation import open_notes
 from memkit.cli.verdicts import in_editor
 from memkit.errors import MemkitError
 from memkit.folder.kinds import GLOBAL, PROJECT
-from memkit.folder.note import Note
+from memkit.folder.note import IN_USE, Note
 from memkit.knowledge import effects, index, showing, team_copies, verdicts
 from memkit.knowledge.effects import Effect
 from memkit.knowledge.verdicts import Waiting
@@ -78,7 +78,7 @@ class _Review:
     def _current(self, position: int) -> Note | None:
         """An earlier verdict, or an agent at work meanwhile, may have changed the note or superseded it."""
         index.refresh(self._view.memory)
-        wanted = NoteFilter(paths=[self._waiting[position].note.path], statuses=["active", "proposed"])
+        wanted = NoteFilter(paths=[self._waiting[position].note.path], statuses=IN_USE)
         return next(iter(self._view.notes.find(wanted)), None)
 
     def _ask(self, position: int, note: Note, effect: Effect) -> Choice:

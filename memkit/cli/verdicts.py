@@ -77,7 +77,7 @@ def confirm_command(
     results, lines = [], []
     try:
         for note in notes:
-            data, told = _confirm(view, verdicts.as_it_stands(view, note), mode)
+            data, told = _confirm(view, verdicts.reloaded(view, note), mode)
             results.append(data)
             lines += told + team_copies.warnings_for(view, [note])
     finally:  # if one is refused, those before it are still confirmed

@@ -8,7 +8,7 @@ from memkit.exchange import adr_fields, adr_status, adr_words, foreign, outline,
 from memkit.exchange.adr_fields import Fields
 from memkit.exchange.foreign import Document, Found
 from memkit.folder.kinds import Status
-from memkit.knowledge import notefile
+from memkit.folder.note import id_of
 from memkit.text.clip import line
 
 _FOLDER = re.compile(r"(?:^|[-_. ])(?:adrs?|decisions|decision[-_ ]?(?:records?|log))$")
@@ -75,7 +75,7 @@ def _outcome(fields: Fields) -> str:
 
 def _title(document: Document, fields: Fields, status: Status) -> str:
     outcome = _outcome(fields)
-    file_name = notefile.id_of(document.path)
+    file_name = id_of(document.path)
     labelled_title, _, _ = fields.get("title", "").partition("\n")
     written = [str(document.keys.get("title") or ""), _heading(document), labelled_title]
     from_name = re.sub(r"[-_]+", " ", _NUMBERED_NAME.sub("", file_name, count=1))
@@ -139,7 +139,7 @@ def read(document: Document) -> Found:
     fields = adr_fields.of(document)
     status = _stated_status(document, fields)
     numbered = _NUMBERED_NAME.match(os.path.basename(document.path))
-    names = [notefile.id_of(document.path)]
+    names = [id_of(document.path)]
     if numbered:
         names.append(numbered[1])
     successors = []

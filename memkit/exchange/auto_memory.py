@@ -7,7 +7,7 @@ from memkit.access.view import View
 from memkit.exchange import foreign, outline, titles
 from memkit.exchange.foreign import Document, Found
 from memkit.folder import files
-from memkit.knowledge import notefile
+from memkit.folder.note import id_of
 from memkit.store import checkouts
 
 _INDEX = "MEMORY"
@@ -33,7 +33,7 @@ def _is_in_index(path: str) -> bool:
 
 
 def recognises(document: Document) -> bool:
-    name = notefile.id_of(document.path)
+    name = id_of(document.path)
     if name == _INDEX or ("description" in document.keys and str(document.keys.get("type")) in _TYPES):
         return True
     if name.lower() in _REPOSITORY_FILES:
@@ -61,7 +61,7 @@ def _read_topic(document: Document) -> Found:
     if not title:
         sections = outline.sections(document.body)
         headings = [str(keys.get("name") or ""), *(section.heading for section in sections)]
-        subject = next(filter(None, headings), notefile.id_of(document.path)).replace("_", " ")
+        subject = next(filter(None, headings), id_of(document.path)).replace("_", " ")
         title = titles.of_section(subject, [block for section in sections for block in section.blocks]) or subject
     cues = []
     if keys.get("name"):
@@ -103,6 +103,6 @@ def _read_index(body: str) -> list[Found]:
 
 def read(document: Document) -> list[Found]:
     """A topic file is a note, as is each section of text in the index."""
-    if notefile.id_of(document.path) == _INDEX:
+    if id_of(document.path) == _INDEX:
         return _read_index(document.body)
     return [_read_topic(document)]

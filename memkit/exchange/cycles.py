@@ -4,7 +4,7 @@ from memkit.exchange import merging
 from memkit.exchange.remote import Files
 from memkit.folder.kinds import Maturity
 from memkit.folder.note import Note
-from memkit.knowledge import evidence, filing
+from memkit.knowledge import evidence, filing, topics
 
 _MOST_TRUSTED_FIRST: tuple[Maturity, ...] = ("confirmed", "established", "tentative")
 
@@ -63,7 +63,7 @@ def _precedence(note: Note) -> tuple[int, bool, str]:
 def _settled(group: list[Note]) -> list[Note]:
     winner, *others = sorted(group, key=_precedence)
     for other in others:
-        winner = filing.with_topics(winner, [*filing.names_in(winner), *filing.names_in(other)])
+        winner = filing.with_topics(winner, [*topics.names_in(winner), *topics.names_in(other)])
         winner = winner._replace(
             evidence=evidence.joined(winner.evidence, other.evidence),
             cues=list(dict.fromkeys([*winner.cues, *other.cues])),

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from memkit.exchange import merging, moves
 from memkit.exchange.marks import ForgottenMark
 from memkit.exchange.remote import Files
-from memkit.folder.note import Evidence
-from memkit.knowledge import forgetting, notefile
+from memkit.folder.note import Evidence, id_of
+from memkit.knowledge import forgetting
 from memkit.knowledge.change import slug
 from memkit.store import journal
 from memkit.store.memory import Memory
@@ -44,7 +44,7 @@ def since_last_sync(memory: Memory, last_synced: Files, local: Files) -> frozens
         return frozenset()
     found: set[ForgottenMark] = set()
     for path in last_synced.keys() - local.keys() - moves.between(last_synced, local).keys():
-        id = notefile.id_of(path)
+        id = id_of(path)
         content = last_synced[path]
         is_forgotten = note_tombstone(id) in tombstones or _has_tombstones(content, tombstones)
         if is_forgotten and not journal.has(memory, "change", id):
@@ -121,7 +121,7 @@ def without_links(memory: Memory, local: Files, merged: Files) -> Files:
     tombstones = journal.keys(memory, "forgotten")
     if not tombstones:
         return merged
-    present = {notefile.id_of(path) for path in (*local, *merged)}
+    present = {id_of(path) for path in (*local, *merged)}
     cleaned = dict(merged)
     for path, content in merged.items():
         if content == local.get(path):

@@ -33,7 +33,7 @@ class Batch:
         self._memory = view.memory
         self._change = Change(view.memory)
         self._by_substance = {_substance(note): note for note in view.notes.find()}
-        self._still_imported = imports.standing_by_key(view.memory)
+        self._still_imported = imports.in_force_by_key(view.memory)
         self._keys: list[str] = []
         self._passages: dict[Header, list[Item]] = {}
         self._topic_lines: dict[str, str] = {}

@@ -14,9 +14,9 @@ from memkit.folder.files import display_path
 from memkit.folder.kinds import GLOBAL, PROJECT, Maturity, Status
 from memkit.folder.note import Note
 from memkit.knowledge import confinement, principles, rules
-from memkit.knowledge.evidence import Place
 from memkit.knowledge.request import MAX_CUE_CHARS, MAX_PATH_CHARS, MAX_TITLE_CHARS
 from memkit.store import imports
+from memkit.store.places import Place
 from memkit.store.session_index import Header
 from memkit.text import clock
 from memkit.text.clip import count, line
@@ -98,7 +98,7 @@ class _Import:
             self.outcome.skipped.append(source)
         elif isinstance(source, own_export.Contents):
             self._take_export(path, source)
-        elif self._view.walls.excludes(source.place.project, source.place.cwd):
+        elif self._view.walls.excludes(source.place.project, source.place.folder):
             self._skip(path, "its project is excluded")
         elif isinstance(source, Notes):
             self._take_notes(path, source)

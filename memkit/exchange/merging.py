@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from memkit.errors import MemkitError
 from memkit.exchange.remote import Edits, Files
 from memkit.folder import files
-from memkit.folder.note import Note, evidence_from_json
-from memkit.knowledge import evidence, filing, notefile, topics
+from memkit.folder.note import Note, evidence_from_json, id_of
+from memkit.knowledge import evidence, notefile, topics
 from memkit.text import merging, yamltext
 from memkit.text.digests import digest_bytes
 from memkit.text.jsontext import JsonObject
@@ -48,7 +48,7 @@ def edited(content: bytes, old: Note, new: Note) -> bytes:
 
 def topics_of(contents: Iterable[bytes]) -> set[str]:
     notes = [parsed("", content) for content in contents]
-    return {name for note in notes if note for name in filing.names_in(note)}
+    return {name for note in notes if note for name in topics.names_in(note)}
 
 
 def _merged_set(base: object, ours: object, theirs: object, usual_form: Callable[[str], str]) -> list[str]:
@@ -154,6 +154,6 @@ def merge(base: Files, ours: Files, theirs: Files) -> Merged:
             stem, _ = os.path.splitext(path)
             beside = f"{stem}-conflict-{digest_bytes(mine)[:_CONFLICT_DIGITS]}.md"
             merged[path] = other
-            merged[beside] = _for_review(mine, [notefile.id_of(path)])
+            merged[beside] = _for_review(mine, [id_of(path)])
             conflicts.append(path)
     return Merged({path: content for path, content in merged.items() if content is not None}, conflicts)

@@ -40,7 +40,7 @@ def text(view: View) -> str:
     for shown in showing.show_all(view, view.notes.find(OWN)):
         keys = shown.to_json()
         owners = ["", *view.walls.owners(shown.note.scope)]
-        wanted = [topics.key_of(owner, name) for owner in owners for name in filing.names_in(shown.note)]
+        wanted = [topics.key_of(owner, name) for owner in owners for name in topics.names_in(shown.note)]
         if lines := {key: all_lines[key].when for key in wanted if key in all_lines}:
             keys[_TOPIC_LINES] = lines
         exported.append(json.dumps(keys, ensure_ascii=False) + "\n")

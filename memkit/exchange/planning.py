@@ -11,7 +11,8 @@ from memkit.exchange.marks import ClientMark, Marks, Remembered
 from memkit.exchange.remote import Edits, Files
 from memkit.exchange.withholding import Withholding
 from memkit.folder import files
-from memkit.knowledge import copies, index, notefile, topics
+from memkit.folder.note import id_of
+from memkit.knowledge import copies, index, topics
 from memkit.store.memory import KEEP_FILE
 from memkit.text.redact import holds_secret
 
@@ -165,7 +166,7 @@ def _to_take_off_remote(view: View, marks: frozenset[ClientMark], notes: Sides, 
 def _aligned(sides: Sides) -> tuple[Sides, dict[str, str]]:
     """Returns the sides with each renamed note under one path, and a map from its former ids to its new one."""
     agreed = moves.agreed(*sides)
-    new_ids = {notefile.id_of(old): notefile.id_of(new) for moved in agreed for old, new in moved.items()}
+    new_ids = {id_of(old): id_of(new) for moved in agreed for old, new in moved.items()}
     return Sides(*map(moves.applied, sides, agreed)), new_ids
 
 

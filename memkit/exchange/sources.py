@@ -12,8 +12,8 @@ from memkit.exchange.foreign import Found
 from memkit.exchange.instructions import Instructions
 from memkit.folder import files
 from memkit.folder.files import display_path
-from memkit.knowledge.evidence import Place
 from memkit.store import identities
+from memkit.store.places import Place
 from memkit.text.redact import printable
 
 MAX_FOLDERS = 20_000

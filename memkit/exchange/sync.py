@@ -12,7 +12,7 @@ from memkit.exchange.planning import Plan, Sides, Situation
 from memkit.exchange.remote import Edits, Files, Head, Remote, is_note
 from memkit.folder import files
 from memkit.knowledge import index, topics
-from memkit.knowledge.change import Change, journal_path
+from memkit.knowledge.change import Change
 from memkit.store import journal
 from memkit.store.memory import KEEP_FILE, Memory
 from memkit.upkeep.undo_choice import SYNC_ACTION
@@ -40,7 +40,7 @@ class Outcome(NamedTuple):
 def _local_files(memory: Memory) -> Files:
     found = {}
     for path in index.on_disk(memory):
-        name = journal_path(memory, path)
+        name = memory.name_in_knowledge(path)
         content = files.read(path)
         if content and index.is_listing(content):  # it names every client's notes
             continue

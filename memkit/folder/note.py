@@ -1,5 +1,6 @@
 """A note and its evidence, as the rest of memkit sees them."""
 
+import os
 from collections.abc import Collection, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
@@ -7,6 +8,8 @@ from typing import NamedTuple
 from memkit.folder.guard import Guard, guard_from_json
 from memkit.folder.kinds import GLOBAL, TEAM, Maturity, Status
 from memkit.text.jsontext import JsonObject
+
+IN_USE: tuple[Status, ...] = ("active", "proposed")
 
 _NO_KEYS: Mapping[str, object] = MappingProxyType({})
 _EVIDENCE_KEYS = {"quote": str, "sentence": str, "session": str, "date": str, "ref": str, "repeat": bool}
@@ -83,6 +86,11 @@ class Note(NamedTuple):
         return self.scope.startswith(TEAM)
 
     @property
+    def is_in_use(self) -> bool:
+        """Whether it is active or proposed, and so not retired."""
+        return self.status in IN_USE
+
+    @property
     def repeats(self) -> int:
         """How often the person has said it again. What one conversation held before it was saved is one saying."""
         said = [entry for entry in self.evidence if entry.verified]
@@ -123,6 +131,11 @@ class Note(NamedTuple):
         if self.guard:
             keys["guard"] = self.guard.to_json()
         return keys
+
+
+def id_of(path: str) -> str:
+    """A note's id is the name of its file, without the ending."""
+    return os.path.splitext(os.path.basename(path))[0]
 
 
 def _is_of_kind(value: object, kind: type) -> bool:

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from memkit.access.view import View
 from memkit.errors import MemkitError
 from memkit.folder import files
-from memkit.knowledge import index, indexing, notefile, team
+from memkit.folder.note import id_of
+from memkit.knowledge import index, indexing, team
 from memkit.store import config, journal
 from memkit.store.memory import Memory
 
@@ -32,7 +33,7 @@ def _relevant_notes(memory: Memory, words: Sequence[str], team_ids: set[str]) ->
     for path in index.on_disk(memory):
         text = _lower_text(path)
         may_guard = "guard" in text and _mentions(text, words)
-        if may_guard or _mentions(text, _KEYS_OF_EXCEPTIONS) or notefile.id_of(path).lower() in team_ids:
+        if may_guard or _mentions(text, _KEYS_OF_EXCEPTIONS) or id_of(path).lower() in team_ids:
             found.append(path)
     return found
 
@@ -40,7 +41,7 @@ def _relevant_notes(memory: Memory, words: Sequence[str], team_ids: set[str]) ->
 def _team_ids(view: View) -> set[str]:
     if not view.walls.trusted or not team.folder(view):
         return set()
-    return {notefile.id_of(path).lower() for path in files.signatures(team.folder(view), index.ENDINGS)}
+    return {id_of(path).lower() for path in files.signatures(team.folder(view), index.ENDINGS)}
 
 
 def view_of_guards(view: View, words: Sequence[str]) -> View:

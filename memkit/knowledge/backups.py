@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator
 from memkit.capture import summary
 from memkit.folder import files, strays
 from memkit.knowledge import index
-from memkit.knowledge.phrases import Phrases
+from memkit.knowledge.phrases import ForgottenPhrases
 from memkit.store import journal, notes
 from memkit.store.memory import Memory
 
@@ -46,7 +46,7 @@ def _is_named_after(path: str, stems: Collection[str]) -> bool:
     return name.lstrip(".#").partition(".md")[0] in stems
 
 
-def _holds(path: str, phrases: Phrases, refs: Collection[str]) -> bool:
+def _holds(path: str, phrases: ForgottenPhrases, refs: Collection[str]) -> bool:
     try:
         with open(path, "rb") as file:
             data = file.read(_MOST_BYTES)
@@ -57,7 +57,7 @@ def _holds(path: str, phrases: Phrases, refs: Collection[str]) -> bool:
     return any(item.ref in refs for item in summary.parse(data).items)
 
 
-def find(memory: Memory, phrases: Phrases, stems: Collection[str], refs: Collection[str] = ()) -> list[str]:
+def find(memory: Memory, phrases: ForgottenPhrases, stems: Collection[str], refs: Collection[str] = ()) -> list[str]:
     """The paths of the files that hold these words or these items, or are named after these notes or summaries."""
     found = [path for path in _other_files(memory) if _is_named_after(path, stems) or _holds(path, phrases, refs)]
     return sorted(map(files.display_path, found))

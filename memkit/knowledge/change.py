@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.folder.files import display_path
-from memkit.folder.note import Note
+from memkit.folder.note import Note, id_of
 from memkit.knowledge import exceptions, index, indexing, notefile, schemas
 from memkit.store import changes, notes
 from memkit.store.changes import Author, ChangeRecord, FileChange, Version
@@ -38,11 +38,6 @@ def require_own(note: Note) -> None:
         raise MemkitError(
             f"`{note.id}` is the team's, which memkit does not change. Edit {display_path(note.path)} itself."
         )
-
-
-def journal_path(memory: Memory, path: str) -> str:
-    """A note's path as the journal has it."""
-    return path.removeprefix(memory.path("knowledge") + os.sep).replace(os.sep, "/")
 
 
 def new_change_id() -> str:
@@ -107,7 +102,7 @@ class Change:
         """Returns the note with the id and the path that it has been given."""
         path = self._free_path(note, wanted_id or slug(note.title))
         self.put(path, notefile.render(note.frontmatter(), note.body).encode())
-        return note._replace(id=notefile.id_of(path), path=path)
+        return note._replace(id=id_of(path), path=path)
 
     def edit(self, old: Note, new: Note) -> None:
         """Change what differs between the two, and leave the rest of the file as it is."""
@@ -139,13 +134,13 @@ class Change:
         for path, content in self._contents.items():
             before = files.read(path)
             if content != before:
-                changed[path] = FileChange(journal_path(memory, path), Version(before), Version(content))
+                changed[path] = FileChange(memory.name_in_knowledge(path), Version(before), Version(content))
         if not changed:
             return ""
         versions = [version for file in changed.values() for version in (file.before, file.after) if version.content]
         scopes = sorted({*self._scopes, *(notefile.scope_in(version.text) for version in versions)})
         note_paths = [path for path in changed if path.lower().endswith(index.ENDINGS)]
-        ids = [notefile.id_of(path) if path in note_paths else file.path for path, file in changed.items()]
+        ids = [id_of(path) if path in note_paths else file.path for path, file in changed.items()]
         record = ChangeRecord(new_change_id(), author, action, reason, ids, batch, scopes, undoes)
         with memory.folder_lock():
             changes.record(memory, record, list(changed.values()))

@@ -6,14 +6,14 @@ from memkit.access.view import View
 from memkit.errors import MemkitError
 from memkit.folder.kinds import CLIENT, PROJECT
 from memkit.folder.note import Note
-from memkit.knowledge.evidence import Place
+from memkit.store.places import Place
 
 
 def clients_at(view: View, place: Place | None) -> list[str]:
     """The clients of the place where the evidence was found, else of the current one."""
     if not place or not place.project or place.project == view.project.id:
         return view.walls.clients
-    return view.walls.clients_of(place.project, place.cwd)
+    return view.walls.clients_of(place.project, place.folder)
 
 
 def leaves(view: View, scope: str, clients: Sequence[str]) -> bool:

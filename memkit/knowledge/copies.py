@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Collection
 
 from memkit.folder import strays
+from memkit.folder.note import id_of
 from memkit.store import journal
 from memkit.store.memory import Memory
 from memkit.text.digests import note_tombstone
@@ -12,10 +13,6 @@ from memkit.text.digests import note_tombstone
 Reader = Callable[[str], bytes | None]
 
 _TITLE_LINE = r"(?im)^(?:title *:|#+ )(.+)"
-
-
-def _stem(path: str) -> str:
-    return os.path.splitext(os.path.basename(path))[0]
 
 
 def _title_in(content: bytes | None) -> str:
@@ -30,7 +27,7 @@ def _was_taken_back(memory: Memory, path: str) -> bool:
     """A copy must not take the place of a note that `forget` or `undo` removed."""
     from memkit.store import changes  # every session start looks for copies, and few find one
 
-    id = _stem(path)
+    id = id_of(path)
     if journal.has(memory, "forgotten", note_tombstone(id)):
         return True
     history = changes.of_note(memory, id)
@@ -42,7 +39,7 @@ def _original_of(memory: Memory, path: str, paths: Collection[str], read: Reader
         return strays.original_among(path, paths)
     for original in strays.possible_originals(path):
         if original in paths or _was_taken_back(memory, original):
-            is_named_for_its_title = _title_in(read(path)).casefold() == _stem(path).casefold()
+            is_named_for_its_title = _title_in(read(path)).casefold() == id_of(path).casefold()
             return None if is_named_for_its_title else original
     for original in strays.without_computer_name(path):
         if original in paths:

@@ -8,7 +8,7 @@ from memkit.folder.guard import PATTERN_KEYS, Guard
 from memkit.folder.kinds import ALWAYS, CLIENT, GLOBAL, RULE_TYPES, GuardMode
 from memkit.folder.note import Note
 from memkit.folder.projects import scope_label
-from memkit.knowledge import confinement, exceptions, filing, principles, verdicts
+from memkit.knowledge import confinement, exceptions, principles, topics, verdicts
 from memkit.knowledge.verdicts import Confirmation
 from memkit.text.clip import line
 
@@ -90,7 +90,7 @@ def _aspects(note: Note) -> dict[str, str]:
         "guard": guard_text(note.guard),
         "paths": ", ".join(note.paths),
         "cues": ", ".join(note.cues),
-        "topics": ", ".join(filing.names_in(note)),
+        "topics": ", ".join(topics.names_in(note)),
         "review after": note.review_after,
         "body": note.body.strip(),
     }
@@ -129,7 +129,7 @@ def _plan_differences(note: Note, plan: Confirmation) -> list[Difference]:
 def _revision_summary(old: Note, new: Note) -> str:
     changed = [difference.what for difference in differences(old, new)]
     requests = []
-    if ALWAYS in filing.names_in(old) and ALWAYS not in filing.names_in(new):
+    if ALWAYS in topics.names_in(old) and ALWAYS not in topics.names_in(new):
         requests.append(f"take it out of `{ALWAYS}`")
         changed.remove("topics")
     if "scope" in changed:
@@ -234,8 +234,8 @@ def _if_confirmed(view: View, note: Note, plan: Confirmation) -> list[str]:
         sentences.append("It leaves the client's projects, so it shows in other work too.")
     sentences += [f'It takes the place of "{old.title}".' for old in superseded if old.title != after.title]
     sentences += [_exception_sentence(plan, old) for old in _excepted(plan)]
-    was_pinned = any(ALWAYS in filing.names_in(old) for old in superseded)
-    if was_pinned and ALWAYS not in filing.names_in(after):
+    was_pinned = any(ALWAYS in topics.names_in(old) for old in superseded)
+    if was_pinned and ALWAYS not in topics.names_in(after):
         sentences.append(f"It leaves `{ALWAYS}`, so a session may start without it.")
     if after.type == "principle":
         sentences.append("As a principle, it comes first at the start of a session.")

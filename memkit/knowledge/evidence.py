@@ -12,6 +12,7 @@ from memkit.folder import projects
 from memkit.folder.note import Evidence
 from memkit.knowledge import backing
 from memkit.store import identities, imports
+from memkit.store.places import Place
 from memkit.text import clock, sentences, words
 from memkit.text.clip import line
 
@@ -22,11 +23,6 @@ _SETTLING_SHARE = 0.7  # of a message that a quote must cover for nothing more t
 _ROUTINE_SESSIONS = 2
 _NAMED_CHARS = 60
 _SENTENCE_CHARS = 600
-
-
-class Place(NamedTuple):
-    project: str
-    cwd: str
 
 
 class Claim(NamedTuple):

@@ -57,16 +57,11 @@ def _checked_when(written: str) -> str:
     return when
 
 
-def names_in(note: Note) -> list[str]:
-    """The note's topics in their usual form, however its file spells them."""
-    return [name for name in dict.fromkeys(map(topics.name_of, note.topics)) if name]
-
-
 def with_topics(note: Note, names: Sequence[str]) -> Note:
     """The note under these topics alone, and still in `always` if it was."""
-    pinned = [ALWAYS] if ALWAYS in names_in(note) else []
+    pinned = [ALWAYS] if ALWAYS in topics.names_in(note) else []
     wanted = list(dict.fromkeys([*pinned, *names]))
-    if set(wanted) == set(names_in(note)):
+    if set(wanted) == set(topics.names_in(note)):
         return note
     if note.other_keys.get("topics"):
         raise MemkitError(
@@ -125,7 +120,7 @@ def _refuse_unpinning(notes: list[Note]) -> None:
 
 
 def _require_topics(view: View, names: list[str], notes: list[Note]) -> None:
-    known = {*topics.lines_here(view), *(name for note in notes for name in names_in(note))}
+    known = {*topics.lines_here(view), *(name for note in notes for name in topics.names_in(note))}
     for name in names:
         if name not in known:
             raise MemkitError(f"No topic here is named `{name}`. See `memkit topics`. Nothing was changed.")
@@ -154,7 +149,7 @@ def _lines_left_unused(view: View, merged: list[str], moved: list[Note]) -> list
     keys = []
     for name in merged:
         keys += [topics.key_of(client, name) for client in view.walls.clients]
-        if view.notes.total_in_topic(name) == sum(name in names_in(note) for note in moved):
+        if view.notes.total_in_topic(name) == sum(name in topics.names_in(note) for note in moved):
             keys.append(name)
     return keys
 
@@ -165,21 +160,21 @@ def file(view: View, filing: Filing) -> Filed:
     with view.memory.folder_lock():
         index.refresh(view.memory)
         own = view.notes.find(OWN)
-        moved = [note for note in own if not set(merged).isdisjoint(names_in(note))]
+        moved = [note for note in own if not set(merged).isdisjoint(topics.names_in(note))]
         _require_topics(view, merged, moved)
         if ALWAYS in merged:
-            _refuse_unpinning([note for note in moved if ALWAYS in names_in(note)])
+            _refuse_unpinning([note for note in moved if ALWAYS in topics.names_in(note)])
         added = {note.path: note for note in [*_named_notes(view, own, filing.add), *moved]}
-        removed = [note for note in _named_notes(view, own, filing.remove) if name in names_in(note)]
+        removed = [note for note in _named_notes(view, own, filing.remove) if name in topics.names_in(note)]
         if name == ALWAYS:
             _refuse_unpinning(removed)
 
         change = Change(view.memory)
         for note in added.values():
-            kept = [other for other in names_in(note) if other not in merged]
+            kept = [other for other in topics.names_in(note) if other not in merged]
             change.edit(note, with_topics(note, [*kept, name]))
         for note in removed:
-            change.edit(note, with_topics(note, [other for other in names_in(note) if other != name]))
+            change.edit(note, with_topics(note, [other for other in topics.names_in(note) if other != name]))
         lines: dict[str, str | None] = dict.fromkeys(_lines_left_unused(view, merged, moved))
         when = ""
         if filing.when is not None:

@@ -12,8 +12,8 @@ from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.folder.note import Evidence, Note
 from memkit.knowledge import backups, confidence, forgotten_items, index, notefile
-from memkit.knowledge.change import journal_path, require_own
-from memkit.knowledge.phrases import Phrases
+from memkit.knowledge.change import require_own
+from memkit.knowledge.phrases import ForgottenPhrases
 from memkit.store import journal, lineage, notes, problems, purging, session_log
 from memkit.store.memory import Memory
 from memkit.store.purging import Purge
@@ -50,7 +50,7 @@ def without_evidence(note: Note, unwanted: Callable[[Evidence], bool]) -> Note:
     return note._replace(evidence=kept)
 
 
-def _without_traces(note: Note, phrases: Phrases, ids: Collection[str]) -> Note:
+def _without_traces(note: Note, phrases: ForgottenPhrases, ids: Collection[str]) -> Note:
     """Another note, without the forgotten words in its evidence and without links to these ids.
 
     Its quote may be another part of the forgotten sentence. Then the quote stays, and the sentence goes.
@@ -101,16 +101,16 @@ def _clean_cache(memory: Memory) -> list[str]:
     return [files.display_path(path) for path in purging.erase_traces(memory)]
 
 
-def _phrases_of(versions: list[Note], ids: set[str]) -> Phrases:
+def _phrases_of(versions: list[Note], ids: set[str]) -> ForgottenPhrases:
     texts = [*ids, *(version.title for version in versions)]
     texts += [entry.quote for version in versions for entry in version.evidence]
     texts += [text for version in versions for text in version.body.split("\n") if len(text.split()) >= MIN_BODY_WORDS]
-    return Phrases(texts)
+    return ForgottenPhrases(texts)
 
 
 def _remove_from_open_sessions(memory: Memory, ids: set[str], versions: list[Note]) -> None:
-    names = Phrases([*ids, *(version.title for version in versions)])
-    titles = Phrases(version.title for version in versions)
+    names = ForgottenPhrases([*ids, *(version.title for version in versions)])
+    titles = ForgottenPhrases(version.title for version in versions)
 
     def names_it(text: str) -> bool:
         return not ids.isdisjoint(text.split()) or titles.are_in(text, shortest=2) or names.are_in(text)
@@ -124,7 +124,7 @@ def forget_note(memory: Memory, target: Note) -> Forgotten:
     with memory.folder_lock():
         journal.refresh(memory)
         lineage.unload(memory)
-        past = lineage.load(memory).past_of(journal_path(memory, target.path), files.read_text(target.path))
+        past = lineage.load(memory).past_of(memory.name_in_knowledge(target.path), files.read_text(target.path))
         versions = [target, *filter(None, map(_parsed, past.texts))]
         phrases = _phrases_of(versions, past.ids)
         found = forgotten_items.of_note(memory, versions, phrases)
@@ -134,7 +134,7 @@ def forget_note(memory: Memory, target: Note) -> Forgotten:
     with memory.folder_lock():
         namesakes = notes.find(memory, notes.NoteFilter(ids=sorted(past.ids), own=True))
         ids = past.ids - {note.id for note in namesakes if note.path != target.path}
-        links = Phrases(ids)
+        links = ForgottenPhrases(ids)
 
         def clean(text: str) -> str:
             data = text.encode()
@@ -188,7 +188,7 @@ def forget_sessions(memory: Memory, sessions: list[Session]) -> Forgotten:
         return bool(quote) and any(f" {quote} " in text for text in said)
 
     with memory.folder_lock():
-        phrases = Phrases(
+        phrases = ForgottenPhrases(
             entry.quote for note in notes.find(memory) for entry in note.evidence if came_from_them(entry)
         )
 

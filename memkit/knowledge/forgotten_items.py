@@ -9,7 +9,7 @@ from memkit.access.sessions import Session
 from memkit.capture import summary
 from memkit.folder import files, strays
 from memkit.folder.note import Note
-from memkit.knowledge.phrases import MIN_WORDS, Phrases
+from memkit.knowledge.phrases import MIN_WORDS, ForgottenPhrases
 from memkit.store import session_index
 from memkit.store.memory import Memory
 from memkit.text import jsontext, words
@@ -75,7 +75,7 @@ def _held_replies(memory: Memory) -> dict[str, Item]:
     }
 
 
-def of_note(memory: Memory, versions: list[Note], phrases: Phrases) -> Found:
+def of_note(memory: Memory, versions: list[Note], phrases: ForgottenPhrases) -> Found:
     """The items that the note quotes, that repeat it, or that tell of saving it."""
     evidence = [entry for version in versions for entry in version.evidence]
     own_sessions = {entry.session for entry in evidence if entry.session}
@@ -136,7 +136,7 @@ def held_refs(memory: Memory, sessions: Collection[str]) -> set[str]:
     return {item.ref for session, item in _held_replies(memory).items() if session in sessions}
 
 
-def drop_held_words(memory: Memory, refs: Collection[str], phrases: Phrases) -> None:
+def drop_held_words(memory: Memory, refs: Collection[str], phrases: ForgottenPhrases) -> None:
     """A cursor holds the unfinished turn of its transcript. Drop the parts of it that hold something forgotten."""
     with_reply = set(session_index.progress_with_reply(memory))
     for source, text in session_index.progress_by_source(memory).items():

@@ -132,17 +132,16 @@ def _link_text(title: str) -> str:
 
 def write_listing(memory: Memory) -> None:
     """INDEX.md, for people who browse the folder."""
-    folder = memory.path("knowledge")
     lines = list(_LISTING_HEAD)
     section = ""
     for note in notes.listing(memory):
         if note.type != section:
             section = note.type
             lines += ["", f"## {section}", ""]
-        link = note.path.removeprefix(folder + os.sep).replace(os.sep, "/")
+        link = memory.name_in_knowledge(note.path)
         scope = "" if note.scope == GLOBAL else f" ({note.scope})"
         lines.append(f"- [{_link_text(note.title)}](<{link}>){scope}")
     try:
-        files.write(os.path.join(folder, INDEX_FILE), "\n".join([*lines, ""]).encode(), durable=False)
+        files.write(memory.path("knowledge", INDEX_FILE), "\n".join([*lines, ""]).encode(), durable=False)
     except OSError:
         return  # nothing depends on the listing, and the next change writes it again

@@ -8,8 +8,8 @@ from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.folder.kinds import GLOBAL
-from memkit.folder.note import Note, note_from_json
-from memkit.knowledge import notefile, obsidian, priority, schemas, triggers, unfit
+from memkit.folder.note import Note, id_of, note_from_json
+from memkit.knowledge import conflict_markers, non_notes, notefile, obsidian, priority, schemas, triggers
 from memkit.store import facts, note_index, usage
 from memkit.store.headings import Phrases
 from memkit.store.memory import Memory
@@ -43,7 +43,7 @@ def read_note(memory: Memory, path: str, root: str) -> Note:
     type_by_folder = {declared.folder: name for name, declared in types.items()}
     folder = _top_folder(path, root) or "preference"
     text = files.read_text(path)
-    unfit.require_settled_head(text, display_path(path))
+    conflict_markers.require_settled_head(text, display_path(path))
     written = notefile.parse(text, path, type_by_folder.get(folder, folder))
     note = note_from_json(written.id, path, _without_secrets(written.body), _without_secrets(written.frontmatter()))
     type_name = written.type
@@ -85,14 +85,14 @@ def insert_unreadable(memory: Memory, path: str, signature: str, error: Exceptio
     if isinstance(error, OSError):
         problem = f"{display_path(path)}: {error.strerror}."
     scope = origin or _scope_of_unreadable(path)
-    unreadable = Unreadable(notefile.id_of(path), scope, clean(problem, _PROBLEM_CHARS))
+    unreadable = Unreadable(id_of(path), scope, clean(problem, _PROBLEM_CHARS))
     note_index.insert_unreadable(memory, path, signature, origin, unreadable)
 
 
 def _why_no_note(memory: Memory, path: str) -> PassedOver | None:
     of_types = {declared.folder for declared in schemas.load(memory).types.values()}
     in_types_folder = _top_folder(path, memory.path("knowledge")) in of_types
-    return unfit.reason(files.read_text(path), notefile.id_of(path), in_types_folder=in_types_folder)
+    return non_notes.reason(files.read_text(path), id_of(path), in_types_folder=in_types_folder)
 
 
 def update(memory: Memory, paths: Sequence[str]) -> None:

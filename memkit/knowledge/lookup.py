@@ -78,7 +78,7 @@ def similar(view: View, note: Note) -> list[Note]:
     scored = []
     for other in view.notes.with_terms(list(terms), _SIMILAR_CANDIDATES):
         score = likeness(terms, set(words.terms(other.title)))
-        if score >= SIMILAR_AT and other.path != note.path and other.status in ("active", "proposed"):
+        if score >= SIMILAR_AT and other.path != note.path and other.is_in_use:
             scored.append((score, other))
     scored.sort(key=lambda pair: pair[0], reverse=True)
     return [other for _, other in scored[:_MOST_SIMILAR]]

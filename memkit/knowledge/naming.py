@@ -28,10 +28,6 @@ def _narrowed(notes: list[Note], preferred: Callable[[Note], bool]) -> list[Note
     return [note for note in notes if preferred(note)] or notes
 
 
-def _is_live(note: Note) -> bool:
-    return note.status in ("active", "proposed")
-
-
 def _choices(notes: list[Note]) -> str:
     lines = [f"  {note.id}: {note.title} [{scope_label(note.scope)}, {note.status}]" for note in notes[:_MOST_CHOICES]]
     if len(notes) > _MOST_CHOICES:
@@ -115,7 +111,7 @@ def to_change(view: View, written: str) -> Note:
     """A retired note is taken only where no other fits."""
     if named := lookup.with_id(view, written):
         return named
-    return _only(_narrowed(_matches_to_change(view, written), _is_live), written)
+    return _only(_narrowed(_matches_to_change(view, written), lambda note: note.is_in_use), written)
 
 
 def to_destroy(view: View, written: str) -> Note:

@@ -1,6 +1,5 @@
 """The note format: reading it as people write it, and rewriting it without disturbing what they wrote."""
 
-import os
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -11,7 +10,7 @@ from frontmatter.default_handlers import YAMLHandler
 from memkit.errors import MemkitError
 from memkit.folder.files import display_path
 from memkit.folder.kinds import GLOBAL
-from memkit.folder.note import Note, note_from_json
+from memkit.folder.note import Note, id_of, note_from_json
 from memkit.knowledge import notekeys
 from memkit.text import markdown, yamltext
 from memkit.text.jsontext import JsonObject
@@ -101,10 +100,6 @@ def scope_in(text: str) -> str:
     if text.startswith("<<<<<<< "):  # git's conflict marker, above the frontmatter
         return _scope_by_line(text)
     return str(keys.get("scope", GLOBAL))
-
-
-def id_of(path: str) -> str:
-    return os.path.splitext(os.path.basename(path))[0]
 
 
 def parse(text: str, path: str, folder_type: str) -> Note:

@@ -27,7 +27,7 @@ def _outline(data: bytes) -> bytes:
     return data.lower().translate(None, _NOT_OUTLINED)
 
 
-class Phrases:
+class ForgottenPhrases:
     def __init__(self, texts: Iterable[str]) -> None:
         phrases = {words.normal(text) for text in texts} - {""}
         self._lengths = {phrase: len(phrase.split()) for phrase in phrases}

@@ -32,7 +32,7 @@ def _tier(note: Note) -> Tier:
         return Tier.UNVOUCHED
     if note.type == "principle":
         return Tier.PRINCIPLE
-    if ALWAYS in map(topics.name_of, note.topics):
+    if ALWAYS in topics.names_in(note):
         return Tier.ALWAYS
     if said and clock.days_since(said) <= RECENT_DAYS:
         return Tier.RECENT

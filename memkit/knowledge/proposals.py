@@ -8,7 +8,7 @@ from memkit.access.view import View
 from memkit.errors import MemkitError
 from memkit.folder.kinds import ALWAYS
 from memkit.folder.note import Note
-from memkit.knowledge import backing, confidence, exceptions, filing, notefile, principles, rules
+from memkit.knowledge import backing, confidence, exceptions, notefile, principles, rules, topics
 from memkit.knowledge.change import Change
 from memkit.text import clock
 
@@ -50,8 +50,8 @@ def create(change: Change, note: Note, replaced: Sequence[Note]) -> Saved:
         supersedes=_links(change, note, replaced),
     )
     if not note.topics:
-        note = note._replace(topics=list(dict.fromkeys(name for old in replaced for name in filing.names_in(old))))
-    elif any(ALWAYS in filing.names_in(old) for old in replaced):
+        note = note._replace(topics=list(dict.fromkeys(name for old in replaced for name in topics.names_in(old))))
+    elif any(ALWAYS in topics.names_in(old) for old in replaced):
         note = note._replace(topics=list(dict.fromkeys([ALWAYS, *note.topics])))
     obstacle = rules.why_it_waits(note, replaced)
     if obstacle:

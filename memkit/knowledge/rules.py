@@ -8,9 +8,9 @@ from memkit.folder.kinds import CLIENT, PROJECT, scope_width
 from memkit.folder.note import Evidence, Note
 from memkit.knowledge import backing, notekeys, schemas
 from memkit.knowledge.confidence import is_quoted
-from memkit.knowledge.evidence import Place
 from memkit.store import changes, checkouts, journal
 from memkit.store.memory import Memory
+from memkit.store.places import Place
 from memkit.text import words
 from memkit.text.digests import digest
 
@@ -29,7 +29,7 @@ def resolve_scope(view: View, written: str, place: Place | None = None) -> str:
     if written.strip().lower() == "project":
         return PROJECT + place.project
     if written.strip().lower() == "client":
-        clients = view.walls.clients_of(place.project, place.cwd)
+        clients = view.walls.clients_of(place.project, place.folder)
         if not clients:
             raise MemkitError(
                 "This project belongs to no client. The user can assign it: `memkit client NAME`. Nothing was saved."

@@ -24,6 +24,7 @@ from memkit.knowledge import (
     proposals,
     rules,
     schemas,
+    topics,
 )
 from memkit.knowledge.change import Change, require_own
 from memkit.knowledge.evidence import Claim, Gathered
@@ -118,8 +119,8 @@ def _add_to_twin(view: View, twin: Note, request: Request, body: str) -> Saved:
         new_body = None
     elif request.skill or _update_policy(view, twin.type) == "append":
         new_body = body
-    topics = [*filing.names_in(twin), *request.topics]
-    saved = _update(view, twin, request._replace(title=None, scope=None, topics=topics), new_body)
+    names = [*topics.names_in(twin), *request.topics]
+    saved = _update(view, twin, request._replace(title=None, scope=None, topics=names), new_body)
     return saved._replace(messages=["A note with this title already existed.", *saved.messages])
 
 
@@ -224,8 +225,8 @@ def _as_requested(view: View, note: Note, request: Request, found: Gathered, mer
 
 def _as_filed(view: View, note: Note, request: Request, merged: list[Note]) -> Note:
     """The note with the topics and links that the request gives it. They change nothing that it says."""
-    own_topics = request.topics or filing.names_in(note)
-    note = filing.with_topics(note, [*own_topics, *(name for old in merged for name in filing.names_in(old))])
+    own_topics = request.topics or topics.names_in(note)
+    note = filing.with_topics(note, [*own_topics, *(name for old in merged for name in topics.names_in(old))])
     compatible = [naming.to_change(view, id).id for id in request.compatible]
     return note._replace(compatible=list(dict.fromkeys([*note.compatible, *compatible])))
 

@@ -1,6 +1,6 @@
 """Topics: the situations that notes are filed under, each with a line that says when it applies."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memkit.access.view import View
 from memkit.errors import MemkitError
@@ -8,6 +8,9 @@ from memkit.folder import files
 from memkit.folder.kinds import ALWAYS, TEAM_TOPIC
 from memkit.store.memory import Memory
 from memkit.text import words
+
+if TYPE_CHECKING:
+    from memkit.folder.note import Note
 
 FILE = "topics.yaml"
 USUAL_MOST_NOTES = 20  # in one topic
@@ -32,6 +35,11 @@ def name_of(written: str) -> str:
     """A topic's name in its usual form: "Git branches" becomes `git-branches`."""
     parts = ["".join(words.words(part)) for part in written.replace("_", " ").replace("-", " ").split()]
     return "-".join(filter(None, parts))
+
+
+def names_in(note: "Note") -> list[str]:
+    """The note's topics in their usual form, however its file spells them."""
+    return [name for name in dict.fromkeys(map(name_of, note.topics)) if name]
 
 
 def key_of(client: str, name: str) -> str:

@@ -78,8 +78,8 @@ def _of_verdict(note: Note) -> list[Trigger]:
 
 def of(note: Note) -> list[Trigger]:
     found = [Trigger("path", globs.key_of_pattern(pattern), pattern) for pattern in note.paths]
-    names = [TEAM_TOPIC] if note.is_teams else map(topics.name_of, note.topics)
-    found += [Trigger("topic", name, "") for name in dict.fromkeys(names) if name]
+    names = [TEAM_TOPIC] if note.is_teams else topics.names_in(note)
+    found += [Trigger("topic", name, "") for name in names]
     found += _of_verdict(note)
     if note.scope != GLOBAL:
         found += [Trigger("exception", id, "") for id in note.supersedes]

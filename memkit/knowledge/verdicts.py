@@ -7,7 +7,7 @@ from memkit.access.view import View
 from memkit.errors import MemkitError
 from memkit.folder.guard import Guard
 from memkit.folder.kinds import GUARD_MODES, GuardMode
-from memkit.folder.note import Note
+from memkit.folder.note import IN_USE, Note
 from memkit.knowledge import confidence, confinement, exceptions, filing, lookup, notefile, principles, rules, team
 from memkit.knowledge.change import Change, require_own
 from memkit.knowledge.proposals import Saved
@@ -53,14 +53,13 @@ def reason_to_judge(note: Note) -> Reason | None:
 def waiting(view: View) -> list[Waiting]:
     """What the person has yet to judge, the most pressing reason first."""
     found = []
-    for note in view.notes.find(NoteFilter(statuses=["active", "proposed"], own=True)):
+    for note in view.notes.find(NoteFilter(statuses=IN_USE, own=True)):
         if reason := reason_to_judge(note):
             found.append(Waiting(reason, note))
     return sorted(found, key=lambda one: get_args(Reason).index(one.reason))
 
 
-def superseded_by(view: View, note: Note) -> list[Note]:
-    """The notes that this one names in `supersedes`."""
+def _named_in_supersedes(view: View, note: Note) -> list[Note]:
     return [old for id in note.supersedes for old in view.notes.find(NoteFilter(ids=[id], own=True))]
 
 
@@ -81,7 +80,7 @@ def require_guard(note: Note) -> Guard:
 
 def _to_replace(view: View, note: Note) -> list[Note]:
     """What the note supersedes, and whatever another proposal has put in its place meanwhile."""
-    found = superseded_by(view, note)
+    found = _named_in_supersedes(view, note)
     already_replaced = [old for old in found if old.status == "superseded" and note.status == "proposed"]
     for old in already_replaced:
         found += [rival for rival in lookup.chain(view, old) if rival.status == "active"]
@@ -160,8 +159,8 @@ def confirm_own_save(view: View, saved: Saved) -> Saved:
     return Saved(note, "updated" if note.revises else "added", similar=saved.similar)
 
 
-def as_it_stands(view: View, note: Note) -> Note:
-    """The note once more, as a verdict on another may have changed it."""
+def reloaded(view: View, note: Note) -> Note:
+    """The note as it is now. A verdict on another note may have changed it."""
     (current,) = view.notes.find(NoteFilter(paths=[note.path]))
     return current
 
@@ -189,7 +188,7 @@ def _amend(view: View, old: Note, new: Note, action: str) -> str:
 
 def require_in_use(note: Note) -> None:
     require_own(note)
-    if note.status not in ("active", "proposed"):
+    if not note.is_in_use:
         raise MemkitError(
             f"`{note.id}` is {note.status} already. Nothing was changed. `memkit list` shows what is in use."
         )
@@ -202,13 +201,15 @@ def reject(view: View, note: Note) -> Note:
     """
     if reason_to_judge(note) == "guard":
         _amend(view, note, note._replace(guard=require_guard(note).without_proposed_mode()), "reject")
-        return as_it_stands(view, note)
+        return reloaded(view, note)
     with view.memory.folder_lock():
         change = _amend(view, note, note._replace(status="archived", rejected=clock.today()), "reject")
-        journal.record(view.memory, "rejected", rules.rejection_keys(note, superseded_by(view, note)), change=change)
+        journal.record(
+            view.memory, "rejected", rules.rejection_keys(note, _named_in_supersedes(view, note)), change=change
+        )
         if refs := [entry.ref for entry in note.evidence if entry.ref]:
             journal.record(view.memory, "reviewed", refs)
-    return as_it_stands(view, note)
+    return reloaded(view, note)
 
 
 def edit(view: View, note: Note, wanted: Edit) -> Note:
@@ -223,7 +224,7 @@ def edit(view: View, note: Note, wanted: Edit) -> Note:
     if wanted.topics is not None:
         edited = filing.with_topics(edited._replace(topics=[]), request.topics)
     _amend(view, note, edited, "edit")
-    return as_it_stands(view, note)
+    return reloaded(view, note)
 
 
 def replace_text(view: View, note: Note, text: str) -> Note:

@@ -36,7 +36,7 @@ def _of_words(view: View) -> list[Trouble]:
         for host in session_index.wordless_hosts(view.memory, _WORDLESS_SESSIONS)
     ]
     undecided = view.settings.learn_from_apps is None and not view.settings.learn_from_headless
-    if undecided and (in_apps := len(view.sessions.untold_in_apps(_LATEST_SESSIONS))):
+    if undecided and (in_apps := len(view.sessions.in_apps_without_person(_LATEST_SESSIONS))):
         found.append(
             f"{count(in_apps, 'recent session')} came from an app built on the agent's SDK, which may be you or a "
             "script, so notes from there stay unconfirmed. If that is you, put `learn_from_apps: true` in "

@@ -7,7 +7,7 @@ from memkit.access.view import View
 from memkit.folder.kinds import GLOBAL
 from memkit.folder.note import Note
 from memkit.folder.projects import scope_label
-from memkit.knowledge import filing
+from memkit.knowledge import topics
 from memkit.text.clip import count, first_few, line
 
 _MOST_TITLES = 20  # in each section
@@ -26,7 +26,7 @@ def _with_counts(names: list[str]) -> str:
 
 
 def _entry(note: Note) -> str:
-    marks = list(filing.names_in(note))
+    marks = list(topics.names_in(note))
     if note.is_teams:
         marks.append("the team's")
     if note.guard and note.guard.stops_calls:
@@ -40,7 +40,7 @@ def _entry(note: Note) -> str:
 def _section_lines(section: Section) -> list[str]:
     lines = [f"{section.heading} ({len(section.notes):,}):", *map(_entry, section.notes[:_MOST_TITLES])]
     if rest := section.notes[_MOST_TITLES:]:
-        topics = [name for note in rest for name in filing.names_in(note) or ["no topic"]]
+        topics = [name for note in rest for name in topics.names_in(note) or ["no topic"]]
         lines.append(f"And {len(rest):,} more, under: {_with_counts(topics)}.")
     return lines
 

@@ -8,7 +8,7 @@ from memkit.access.view import View
 from memkit.folder.files import display_path
 from memkit.folder.note import Note
 from memkit.folder.projects import project_label
-from memkit.knowledge import effects, filing, showing, verdicts
+from memkit.knowledge import effects, showing, topics, verdicts
 from memkit.knowledge.effects import Effect
 from memkit.knowledge.showing import Shown
 from memkit.report import page_markdown
@@ -69,7 +69,7 @@ def _note_json(note: Note, shown: Shown, key: str) -> JsonObject:
     keys.update(
         key=key,
         scope=project_label(shown.note.scope),
-        topics=filing.names_in(note),
+        topics=topics.names_in(note),
         html=page_markdown.to_html(note.body),
         guard=effects.guard_text(note.guard),
         why=shown.confidence.steps,

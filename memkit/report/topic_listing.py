@@ -46,7 +46,7 @@ def overview(view: View) -> Overview:
 
 def every_visible(view: View) -> list[Topic]:
     """The topics of all visible notes, including those of other projects, so that their notes can be filed too."""
-    counts = Counter(name for note in view.notes.find(ACTIVE) for name in filing.names_in(note))
+    counts = Counter(name for note in view.notes.find(ACTIVE) for name in topics.names_in(note))
     lines = topics.lines_here(view)
     return [Topic(name, lines[name].when if name in lines else "", counts[name]) for name in sorted(counts)]
 
@@ -72,6 +72,6 @@ def unfiled(view: View) -> list[Unfiled]:
     """Those that apply here first, then other projects' by scope."""
     own = view.notes.find(OWN)
     handles = filing.handles([note.id for note in own])
-    notes = [note for note in own if note.status == "active" and not filing.names_in(note)]
+    notes = [note for note in own if note.status == "active" and not topics.names_in(note)]
     notes.sort(key=lambda note: (note.scope not in view.scopes, note.scope, note.id))
     return [Unfiled(handles[note.id], note) for note in notes]

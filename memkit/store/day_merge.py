@@ -1,10 +1,10 @@
 """Joining a day of the journal with its conflict copies, any of which may be from before a `forget`."""
 
-import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterable
 
+from memkit.folder.note import id_of
 from memkit.store import versions
 from memkit.store.versions import FileChange
 from memkit.text import jsontext
@@ -42,7 +42,7 @@ def _without_forgotten(event: JsonObject, tombstones: Tombstones) -> JsonObject:
     gone = [key for key in map(str, event["keys"]) if was_forgotten_since(note_tombstone(key), digest(key))]
 
     def gives_away(file: FileChange) -> bool:
-        id = posixpath.splitext(posixpath.basename(file.path))[0]
+        id = id_of(file.path)
         text = f"{file.before.text}\n{file.after.text}"
         if was_forgotten_since(note_tombstone(id)) or any(key in text for key in gone):
             return True

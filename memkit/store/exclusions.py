@@ -11,7 +11,7 @@ def record_folder(memory: Memory, top: str) -> None:
         journal.record(memory, "excluded", [digest(top)])
 
 
-def held_folder(memory: Memory, folder: str) -> bool:
+def was_excluded(memory: Memory, folder: str) -> bool:
     """Whether this folder is in one that was excluded while it existed."""
     return any(journal.has(memory, "excluded", digest(top)) for top in projects.folder_and_parents(folder))
 
@@ -21,7 +21,7 @@ def record_visit(memory: Memory, session: str, folder: str, project: str) -> Non
         journal.record(memory, "excluded", [digest(f"{session} {folder}")], project=digest(project))
 
 
-def was_another_projects(memory: Memory, session: str, folder: str, project: str) -> bool:
+def was_excluded_with_another_project(memory: Memory, session: str, folder: str, project: str) -> bool:
     """Whether the session was excluded in this folder when it held some other project than this one."""
     event = journal.last(memory, "excluded", digest(f"{session} {folder}"))
     return event is not None and event.details["project"] != digest(project)

@@ -29,8 +29,8 @@ def settled_by(memory: Memory, change_id: str) -> set[str]:
     return {event.key for event in journal.events(memory, "reviewed") if event.details.get("change") == change_id}
 
 
-def standing_by_key(memory: Memory) -> dict[str, bool]:
-    """For all that was ever imported, whether its last import still stands, or has been undone."""
+def in_force_by_key(memory: Memory) -> dict[str, bool]:
+    """For each key that was ever imported: True unless its last import has been undone."""
     imports = [change for change in changes.newest_first(memory) if change.action == ACTION]
     undone = {change.id for change in imports if change.undone}
     found = {}

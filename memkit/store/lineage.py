@@ -4,8 +4,6 @@ A person renames or moves a note without telling memkit. The journal then has on
 a file or another trail that comes from nowhere. The two are one note if they have the same title, body or quotes.
 """
 
-import os
-import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -13,6 +11,7 @@ from typing import NamedTuple
 
 from memkit.errors import MemkitError
 from memkit.folder import files
+from memkit.folder.note import id_of
 from memkit.store import journal, notes, versions
 from memkit.store.memory import Memory
 from memkit.store.versions import FileChange
@@ -70,10 +69,6 @@ class _Trail:
         return trail
 
 
-def id_of(path: str) -> str:
-    return posixpath.splitext(posixpath.basename(path))[0]
-
-
 def _fingerprints(text: str) -> set[str]:
     """The parts by which a note is recognised under another name.
 
@@ -118,7 +113,7 @@ def _trails(memory: Memory) -> list[_Trail]:
             trails.append(trail)
         trail.steps.append(step)
     for full_path in sorted(notes.signatures(memory)):
-        path = full_path.removeprefix(memory.path("knowledge") + os.sep).replace(os.sep, "/")
+        path = memory.name_in_knowledge(full_path)
         trail = latest.get(path)
         if not trail or trail.was_deleted():
             trail = _Trail(path)

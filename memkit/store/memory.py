@@ -81,6 +81,10 @@ class Memory:
     def path(self, *parts: str) -> str:
         return os.path.join(self.root, *parts)
 
+    def name_in_knowledge(self, path: str) -> str:
+        """A file's path from `knowledge/`, with forward slashes, as the journal and a sync have it."""
+        return path.removeprefix(self.path("knowledge") + os.sep).replace(os.sep, "/")
+
     def keep_file_signature(self) -> str:
         return files.signature(self.path("knowledge", KEEP_FILE))
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from memkit.folder import files
+from memkit.folder.note import id_of
 from memkit.store import cache, journal, lineage, session_index, versions
 from memkit.store.cache import LIST
 from memkit.store.day_merge import FREE_TEXTS
@@ -29,7 +30,7 @@ def _purge_files(event: JsonObject, purge: Purge) -> bool:
     dropped = [file for file in event["files"] if Entry(event["id"], file["path"]) in purge.entries]
     event["files"] = [file for file in event["files"] if file not in dropped]
     # The note's old id may be another note's by now, and then it is not among the purge's keys.
-    dropped_ids = {lineage.id_of(file["path"]) for file in dropped}
+    dropped_ids = {id_of(file["path"]) for file in dropped}
     event["keys"] = [key for key in event["keys"] if key not in dropped_ids]
     touched = bool(dropped)
     for file in event["files"]:

@@ -77,7 +77,7 @@ def newest_first(memory: Memory) -> list[RankedItem]:
     return _ranked(memory, "ORDER BY time DESC, ref")
 
 
-def saying(memory: Memory, normal: str) -> list[RankedItem]:
+def messages_with(memory: Memory, normal: str) -> list[RankedItem]:
     """The messages in which these words were typed, unbroken. Newest first."""
     condition = "instr(' ' || normal || ' ', ' ' || ? || ' ')"
     return _ranked(memory, f"WHERE {condition} ORDER BY time DESC, items.id DESC", normal)
@@ -90,7 +90,7 @@ def shows_person(memory: Memory, session: str) -> bool:
     return memory.db.execute(query, (session,)).fetchone() is not None
 
 
-def untold_in_apps(memory: Memory, latest: int) -> list[Sighting]:
+def in_apps_without_person(memory: Memory, latest: int) -> list[Sighting]:
     """Those of the latest sessions that were held in an app, and show no person."""
     query = f"""SELECT id, ended FROM (SELECT id, ended FROM sessions ORDER BY id DESC LIMIT ?) recent
         WHERE NOT EXISTS (SELECT 1 FROM items WHERE session = recent.id AND kind = 'said')

@@ -1,4 +1,4 @@
-"""On a host that skips its hook for the call after a block: which tools are due such a call, and what got through.
+"""Some hosts skip the hook for the call after a block. This tracks the blocked tools, and the calls that got through.
 
 The launcher runs the hook after a tool call for as long as the folder `cache/blocked` exists.
 """
@@ -48,7 +48,7 @@ def prune(memory: Memory) -> None:
         os.rmdir(_folder(memory))
 
 
-def _untold_path(memory: Memory, session: str) -> str:
+def _unreported_path(memory: Memory, session: str) -> str:
     """It lies beside the session's state, and is pruned and forgotten with that."""
     return memory.path("cache", "live", f"{files.safe_name(session)}.unchecked")
 
@@ -57,16 +57,16 @@ def record_unchecked(memory: Memory, session: str, notes: list[str]) -> None:
     """A call got past the guards of these notes."""
     if notes and not memory.unwritable:
         journal.append_quietly(memory, "guard skipped", notes)
-        files.append_line(_untold_path(memory, session), jsontext.dumps(notes))
+        files.append_line(_unreported_path(memory, session), jsontext.dumps(notes))
 
 
-def has_untold(memory: Memory, session: str) -> bool:
-    return os.path.exists(_untold_path(memory, session))
+def has_unreported(memory: Memory, session: str) -> bool:
+    return os.path.exists(_unreported_path(memory, session))
 
 
-def take_untold(memory: Memory, session: str) -> list[str]:
-    """Those of the notes that the person has yet to hear of. Each is given once."""
-    path = _untold_path(memory, session)
+def take_unreported(memory: Memory, session: str) -> list[str]:
+    """The notes whose guards were skipped, if the person has not yet been told. Each is returned once."""
+    path = _unreported_path(memory, session)
     try:
         lines = (files.read(path) or b"").splitlines()
         os.remove(path)

@@ -1,4 +1,4 @@
-"""Telling from its text that a Markdown file is no note, or is in the middle of a git merge."""
+"""Telling from its text that a Markdown file is no note: a template, a daily note, an empty file or INDEX.md."""
 
 import re
 
@@ -12,9 +12,6 @@ _UNFILLED_TITLE = rf"(?:\w+(?: \w+)? ?[:-] ?)?{_PLACEHOLDER}(?:[ :-]*{_PLACEHOLD
 _UNFILLED_KEY = rf"""(?m)^[\w-]+: *["']?{_PLACEHOLDER}["']? *$"""
 _DAY = r"\d{4}[-_.]\d\d[-_.]\d\d(?:[ ,_-]+(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*)?"
 _AS_MEMKIT_WRITES = re.compile(r"---\ntype: .+\ntitle: (?:.+\n)+?created: '?\d{4}-")
-_FENCE = ("```", "~~~")
-_OPENING_MARKER = "<<<<<<< "
-_CLOSING_MARKER = "\n>>>>>>> "
 
 
 def _is_daily_note(name: str, title: str, *, in_types_folder: bool) -> bool:
@@ -43,34 +40,3 @@ def reason(text: str, name: str, *, in_types_folder: bool) -> PassedOver | None:
     if not states_type and _is_daily_note(name, title, in_types_folder=in_types_folder):
         return "daily note"
     return None
-
-
-def conflict_line(text: str) -> int | None:
-    """The number of the line where git's conflict markers start. Those in a code block are an example."""
-    if _CLOSING_MARKER not in text:
-        return None
-    in_code = False
-    for number, line in enumerate(text.split("\n"), 1):
-        if line.startswith(_FENCE):
-            in_code = not in_code
-        elif line.startswith(_OPENING_MARKER) and not in_code:
-            return number
-    return None
-
-
-def conflict_problem(name: str, line: int) -> str:
-    return f"{name}, line {line}: git conflict markers. Keep one side, and delete the other and the markers."
-
-
-def require_settled_head(text: str, name: str) -> None:
-    """A conflict in the body leaves the rule itself in force. One in the frontmatter or the title does not."""
-    line = conflict_line(text)
-    if line is None:
-        return
-    above = "".join(text.splitlines(keepends=True)[: line - 1])
-    try:
-        keys, body = notefile.read(above, name)
-    except MemkitError as error:
-        raise MemkitError(conflict_problem(name, line)) from error
-    if not keys.get("title") and not markdown.first_heading(body):
-        raise MemkitError(conflict_problem(name, line))
