@@ -30,7 +30,7 @@ class Evidence(NamedTuple):
     verified: bool | None = None  # None where there is no quote to check, or a hand-written entry does not say
     ref: str = ""
     repeat: bool = False  # said after the note was saved
-    sentence: str = ""  # that the quote is taken from, where it is only a part
+    sentence: str = ""  # the whole sentence, if the quote is only a part of it
     other_keys: Mapping[str, object] = _NO_KEYS
 
     def to_json(self) -> dict[str, object]:
@@ -61,12 +61,12 @@ class Note(NamedTuple):
     superseded_by: str = ""
     compatible: Sequence[str] = ()  # ids of the notes that only look as if they contradict it
     source: str = ""  # the file that it was imported from
-    client: str = ""  # whose project it belongs to
+    client: str = ""  # the client that owns its project
 
     # Of a proposal
     revises: str = ""  # the id of the note that it is a new version of
     proposed_status: str = ""  # `archived`, where it proposes to retire what it supersedes
-    proposed_scope: str = ""  # outside the client, whose note it stays until the person agrees
+    proposed_scope: str = ""  # a scope outside the client. The note stays the client's until the person agrees.
     user_backed: bool = False  # the person has said it since they confirmed the old note
     conflict: str = ""
 
@@ -92,11 +92,11 @@ class Note(NamedTuple):
 
     @property
     def repeats(self) -> int:
-        """How often the person has said it again. What one conversation held before it was saved is one saying."""
+        """How often the person has said it again. Before the note was saved, each session counts only once."""
         said = [entry for entry in self.evidence if entry.verified]
         since_saved = sum(entry.repeat for entry in said)
-        earlier_sayings = {entry.session or entry.quote for entry in said if not entry.repeat}
-        return since_saved + max(len(earlier_sayings) - 1, 0)
+        earlier_occasions = {entry.session or entry.quote for entry in said if not entry.repeat}
+        return since_saved + max(len(earlier_occasions) - 1, 0)
 
     @property
     def first_stated(self) -> str:

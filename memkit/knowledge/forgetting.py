@@ -86,7 +86,7 @@ def _clean_notes(memory: Memory, purge: Purge, gone: str = "") -> tuple[int, lis
     remaining = [note for note in notes.find(memory, notes.OWN) if note.path != gone and os.path.exists(note.path)]
     quotes = sum(_clean_note(note, purge.clean_note) for note in remaining)
     for draft in files.entries(memory.path("drafts")):
-        if draft.is_file() and purge.gives_away((files.read(draft.path) or b"").decode("utf-8", "replace")):
+        if draft.is_file() and purge.gives_away(files.read_utf8(draft.path)):
             files.remove(draft.path)
     return quotes, [note.id for note in remaining if purge.gives_away(f"{note.title} {note.body}")]
 
