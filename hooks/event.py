@@ -43,3 +43,12 @@ class Reply(NamedTuple):
     stop: Literal["block", "ask"] | None = None  # how a guard stops the call or the turn's end
     reason: str = ""  # why it is stopped
     start_line: str = ""  # for the person alone: a host that cannot show it drops it
+
+    def for_the_person(self) -> list[str]:
+        """The messages for a host that can show the person some."""
+        messages = []
+        if self.start_line:
+            messages.append(self.start_line)
+        if self.notice:
+            messages.append(f"{self.notice}\nRun `memkit doctor` for the fix.")
+        return messages

@@ -33,7 +33,7 @@ class Script(Protocol):
 
 
 def main(*, block_on_stderr: bool = False) -> None:
-    """Run as `HOST EVENT`. It ends the process at once, since tidying up an interpreter takes a tenth of a hook.
+    """Run as `HOST EVENT`. It ends the process at once, as Python's shutdown would add a tenth to a hook's time.
 
     `block_on_stderr` is for a launcher that cannot move the reason for a block there itself.
     """
@@ -92,7 +92,8 @@ def _reply(event: Event | None, call: Call) -> Reply:
         from . import unattended
 
         return unattended.run(event, call.memory)
-    script = cast(Script, importlib.import_module(f"{__package__}.{event.name.replace('-', '_')}"))
+    module = event.name.replace("-", "_")
+    script = cast(Script, importlib.import_module(f"{__package__}.{module}"))
     return call.memory.retry_on_fresh_cache(lambda: _run_script(script, event, call.memory))
 
 
@@ -103,7 +104,8 @@ def _run_script(script: Script, event: Event, memory: Memory) -> Reply:
         _unless_busy(memory, lambda: journal.refresh(memory))
     view = View(memory, event.cwd, event.session)
     if event.in_app and not event.subagent:
-        event = event._replace(attended=view.settings.learn_from_apps or view.sessions.shows_person(event.session))
+        attended = view.settings.learn_from_apps or view.sessions.shows_person(event.session)
+        event = event._replace(attended=attended)
     if building.is_complete(view):
         return script.run(event, view)
     if event.name == "session-start":

@@ -24,15 +24,6 @@ def _permission_decision(reply: Reply) -> dict[str, str]:
     return {"hookEventName": "PreToolUse", "permissionDecision": decision, "permissionDecisionReason": reply.reason}
 
 
-def _for_the_person(reply: Reply) -> str:
-    lines = []
-    if reply.start_line:
-        lines.append(reply.start_line)
-    if reply.notice:
-        lines += [reply.notice, "Run `memkit doctor` for the fix."]
-    return "\n".join(lines)
-
-
 def as_json(name: EventName, reply: Reply) -> str:
     """Empty if there is nothing to say."""
     output: jsontext.JsonObject = {}
@@ -42,7 +33,7 @@ def as_json(name: EventName, reply: Reply) -> str:
         output["hookSpecificOutput"] = _permission_decision(reply)
     elif reply.context:
         output["hookSpecificOutput"] = {"hookEventName": _TRIGGERS[name], "additionalContext": reply.context}
-    if message := _for_the_person(reply):
+    if message := "\n".join(reply.for_the_person()):
         output["systemMessage"] = f"memkit: {message}"
     if not output:
         return ""

@@ -31,7 +31,7 @@ _POLL_SECONDS = 0.01
 
 
 def _is_headless() -> bool:
-    """The host names the process that can restart it, except with `-p`."""
+    """The host sets `COPILOT_LOADER_PID`, the process that can restart it, unless it runs with `-p`."""
     return "COPILOT_CLI_BINARY_VERSION" in os.environ and "COPILOT_LOADER_PID" not in os.environ
 
 
@@ -53,14 +53,17 @@ def _record_starting(call: Call, until: int) -> None:
 
 
 def _wait_for_session_start(call: Call) -> None:
-    """The first prompt's hook runs beside it, and must know what the brief holds. The host waits for both anyway."""
+    """The first prompt's hook runs at the same time, but must know the brief. The host waits for both anyway."""
     key = _event(call).context_key
     while 0 < SessionState(call.memory, key).host_number(_STARTING) - time.time() <= _START_SECONDS:
         time.sleep(_POLL_SECONDS)
 
 
-def _with_session_folders_facts(event: Event, memory: Memory) -> Event:
-    """`/rewind` can drop the brief, and runs no hook. It shows only in that the session's file is a new one."""
+def _amended_from_session_folder(event: Event, memory: Memory) -> Event:
+    """The session's folder shows whether it runs in an app, and whether it was rewound.
+
+    `/rewind` can drop the brief and runs no hook. Its only sign is that the session has a new events file.
+    """
     folder = os.path.join(HOST.folders()[0], workspace.STORE, files.safe_name(event.session))
     if workspace.is_in_app(folder):
         event = event._replace(attended=False, in_app=True)
@@ -95,15 +98,6 @@ def _permission(call: Call, reply: Reply) -> JsonObject:
     return {}
 
 
-def _for_the_person(reply: Reply) -> list[JsonObject]:
-    lines = []
-    if reply.start_line:
-        lines.append(reply.start_line)
-    if reply.notice:
-        lines.append(f"{reply.notice}\nRun `memkit doctor` for the fix.")
-    return [{"type": "progress", "message": f"memkit: {line}"} for line in lines]
-
-
 class CopilotCli:
     def receive(self, call: Call) -> Event | None:
         """Gives no event for a prompt that no person wrote, or for a subagent's turn."""
@@ -117,7 +111,7 @@ class CopilotCli:
         if prompts.is_machine_written(event.prompt):
             return None
         if call.name in ("session-start", "prompt", "stop"):
-            event = _with_session_folders_facts(event, call.memory)
+            event = _amended_from_session_folder(event, call.memory)
         return event._replace(prompt=prompts.unexpanded(event.prompt))
 
     def respond(self, call: Call, reply: Reply) -> Output:
@@ -131,7 +125,9 @@ class CopilotCli:
             answer = {"decision": "block", "reason": reply.reason}
         if reply.context:
             answer["additionalContext"] = reply.context
-        lines = _for_the_person(reply)
+        lines: list[JsonObject] = [
+            {"type": "progress", "message": f"memkit: {message}"} for message in reply.for_the_person()
+        ]
         if answer:
             lines.append(answer)
         return Output("\n".join(map(json.dumps, lines)))  # in ASCII, which PowerShell passes on unchanged

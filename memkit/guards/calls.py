@@ -18,9 +18,9 @@ class Matched(NamedTuple):
     """The notes whose guard matches, by its mode."""
 
     view: View  # that the headings belong to
-    blocking: list[Heading]
-    asking: list[Heading]
-    reminding: list[Heading]
+    to_block: list[Heading]
+    to_ask: list[Heading]
+    to_remind: list[Heading]
 
 
 def _matches_a_write(view: View, heading: Heading, guard: Guard, action: Action, deadline: Deadline) -> bool:

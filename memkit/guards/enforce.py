@@ -1,4 +1,4 @@
-"""What the guards make of a tool call. Most calls trigger none, so the rest is imported only when one does."""
+"""Checking a tool call against the guards. Most calls trigger none, so the rest is imported only when one does."""
 
 from typing import TYPE_CHECKING
 
@@ -26,12 +26,15 @@ def _log_if_too_long(view: View, action: Action) -> None:
         problems.log(view.memory, "a tool call was too long for guards to check to its end")
 
 
+def _programs(commands: list[list[str]]) -> list[str]:
+    return [name for command in commands for name in program_names(command[0])]
+
+
 def _triggered(view: View, action: Action, commands: list[list[str]]) -> dict[Heading, str]:
     """The notes whose guard names one of the call's programs or may cover one of its files, with the guard as JSON."""
     found: dict[Heading, str] = {}
     if commands:
-        programs = [name for command in commands for name in program_names(command[0])]
-        found.update(view.headings.triggered("command", programs))
+        found.update(view.headings.triggered("command", _programs(commands)))
     if action.writes:
         paths = [view.relative(write.path, action.cwd) for write in action.writes]
         keys = [key for path in paths for key in globs.keys_of_path(path)]
@@ -44,8 +47,8 @@ def _matching(view: View, action: Action, commands: list[list[str]], deadline: D
     if not building.is_complete(view):
         from memkit.guards import from_files
 
-        seconds_left = deadline.left()  # the time that reading the notes takes is not taken from matching
-        words = [name for command in commands for name in program_names(command[0])]
+        seconds_left = deadline.left()  # reading the notes does not count against the deadline
+        words = _programs(commands)
         if action.writes:
             words += ["path", "content"]
         view = from_files.view_of_guards(view, words)
@@ -93,7 +96,8 @@ def before(
 ) -> Verdict:
     """The strictest verdict of the guards that match. None of them ever approves a call.
 
-    `commands` is `shell.commands(action.command, action.syntax)`.
+    `commands` is `shell.commands(action.command, action.syntax)`. `host_asks_if_plain` means that the host's own
+    rules already ask about a plain `memkit confirm` and the like.
     """
     _log_if_too_long(view, action)
     verdict = Verdict()
@@ -135,7 +139,7 @@ def after_unchecked(view: View, state: "SessionState", action: Action, deadline:
         return []
     from memkit.store import allowances
 
-    stopping = matched.blocking
+    stopping = matched.to_block
     if not state.use_answer(_digest(action)):
-        stopping = [*stopping, *matched.asking]
-    return [heading.id for heading in stopping if not allowances.use(view.memory, heading.id, heading.scope)]
+        stopping = [*stopping, *matched.to_ask]
+    return [heading.id for heading in allowances.use_each(view.memory, stopping)]

@@ -33,25 +33,21 @@ def _not_allowed(view: View, headings: list[Heading]) -> list[Heading]:
     return [heading for heading in headings if not allowances.is_open(view.memory, heading.id, heading.scope)]
 
 
-def _use_allowances(view: View, headings: list[Heading]) -> list[Heading]:
-    """Returns those that had none."""
-    return [heading for heading in headings if not allowances.use(view.memory, heading.id, heading.scope)]
-
-
 def fire(view: View, matched: Matched, *, can_ask: bool) -> Verdict:
     """The strictest guards decide. An allowance is not spent on a call that another guard goes on to block."""
-    blocking = matched.blocking
-    if blocking and not can_ask:  # there a question is a block too
-        blocking = [*blocking, *matched.asking]
-    still_blocking = _not_allowed(view, blocking) or _use_allowances(view, blocking)
+    blocking = matched.to_block
+    if blocking and not can_ask:  # on a host that cannot ask, an `ask` guard blocks too
+        blocking = [*blocking, *matched.to_ask]
+    still_blocking = _not_allowed(view, blocking) or allowances.use_each(view.memory, blocking)
     if still_blocking:
         return _block(matched.view, still_blocking)
-    asking = _use_allowances(view, [heading for heading in matched.asking if heading not in blocking])
+    asking = [heading for heading in matched.to_ask if heading not in blocking]
+    asking = allowances.use_each(view.memory, asking)
     if asking:
         usage.record_firing(view.memory, _ids(asking), "ask")
         return Verdict("ask", _reason(matched.view, asking, NEEDS_APPROVAL))
-    usage.record_firing(view.memory, _ids(matched.reminding), "remind")
+    usage.record_firing(view.memory, _ids(matched.to_remind), "remind")
     if matched.view is view:
-        return Verdict(notes=matched.reminding)
-    indexed = view.headings.with_ids(_ids(matched.reminding))  # they were read from their files
+        return Verdict(notes=matched.to_remind)
+    indexed = view.headings.with_ids(_ids(matched.to_remind))  # they were read from their files
     return Verdict(notes=[note for note in indexed if view.headings.applies(note)])

@@ -85,7 +85,7 @@ def turn_ends(view: View, state: SessionState, *, continuing: bool) -> Verdict:
     state.clear_owed(owed)
     unmet = {heading: guard for heading, guard in _guards(view).items() if heading.id in owed}
     stopping = [heading for heading, guard in unmet.items() if guard.stops_calls]
-    stopping = [heading for heading in stopping if not allowances.use(view.memory, heading.id, heading.scope)]
+    stopping = allowances.use_each(view.memory, stopping)
     if not stopping or continuing or state.was_sent_back():
         usage.record_firing(view.memory, [heading.id for heading in unmet], "remind")
         return Verdict(notes=list(unmet))

@@ -4,6 +4,7 @@ import os
 
 from memkit.folder import files
 from memkit.store import journal
+from memkit.store.headings import Heading
 from memkit.store.memory import Memory
 from memkit.text import clock
 from memkit.text.digests import digest
@@ -38,3 +39,8 @@ def use(memory: Memory, note: str, scope: str) -> bool:
         return False
     journal.append_quietly(memory, "allowance used", [note])
     return True
+
+
+def use_each(memory: Memory, notes: list[Heading]) -> list[Heading]:
+    """Use the allowance of each of these notes. Returns the notes that had none."""
+    return [note for note in notes if not use(memory, note.id, note.scope)]
