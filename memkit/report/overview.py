@@ -40,8 +40,8 @@ def _entry(note: Note) -> str:
 def _section_lines(section: Section) -> list[str]:
     lines = [f"{section.heading} ({len(section.notes):,}):", *map(_entry, section.notes[:_MOST_TITLES])]
     if rest := section.notes[_MOST_TITLES:]:
-        topics = [name for note in rest for name in topics.names_in(note) or ["no topic"]]
-        lines.append(f"And {len(rest):,} more, under: {_with_counts(topics)}.")
+        names = [name for note in rest for name in topics.names_in(note) or ["no topic"]]
+        lines.append(f"And {len(rest):,} more, under: {_with_counts(names)}.")
     return lines
 
 
