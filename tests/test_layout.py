@@ -22,7 +22,10 @@ def test_only_the_store_runs_sql_on_the_cache():
     found = files_with(r"\.db\b|\bSELECT\b|import sqlite3")
     assert "memkit/store/notes.py" in found
     # A reader may have to query its host's own database.
-    assert {name for name in found if not re.match(r"memkit/store/|memkit/hosts/\w+/", name)} == set()
+    elsewhere = {name for name in found if not re.match(r"memkit/store/|memkit/hosts/\w+/", name)}
+    # This one tries a Python's SQLite on an empty database, before there is a store to import.
+    assert elsewhere == {"installer/program.py"}
+    assert re.findall(r"sqlite3\.connect\((.*)\)", SOURCE["installer/program.py"]) == ['":memory:"']
 
 
 @pytest.mark.parametrize("host", hosts.NAMES)
