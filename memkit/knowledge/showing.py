@@ -36,7 +36,7 @@ def _without_hidden_quotes(note: Note, hidden_sessions: set[str]) -> Note:
 
 
 def _without_hidden_links(view: View, note: Note) -> Note:
-    """An id is made of a title, so it gives a hidden note away. The supersede keys stay in the JSON, empty."""
+    """An id is made of a title, so it gives a hidden note away. `supersedes` and `superseded_by` stay, empty."""
     if not view.settings.clients or not note.links:
         return note
     visible = {link.id for link in view.notes.find(NoteFilter(ids=note.links))}

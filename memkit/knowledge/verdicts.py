@@ -204,9 +204,8 @@ def reject(view: View, note: Note) -> Note:
         return reloaded(view, note)
     with view.memory.folder_lock():
         change = _amend(view, note, note._replace(status="archived", rejected=clock.today()), "reject")
-        journal.record(
-            view.memory, "rejected", rules.rejection_keys(note, _named_in_supersedes(view, note)), change=change
-        )
+        keys = rules.rejection_keys(note, _named_in_supersedes(view, note))
+        journal.record(view.memory, "rejected", keys, change=change)
         if refs := [entry.ref for entry in note.evidence if entry.ref]:
             journal.record(view.memory, "reviewed", refs)
     return reloaded(view, note)
