@@ -68,10 +68,10 @@ def forget_command(
     else:
         result = forgetting.forget_sessions(view.memory, target)
 
-    passages = count(result.items, "passage")
-    lines = [
-        f"Forgot {what}. Removed {passages} from session summaries and {count(result.quotes, 'quote')} from notes."
-    ]
+    removed = f"{count(result.items, 'passage')} from session summaries"
+    if result.quotes:
+        removed += f" and {count(result.quotes, 'quote')} from the notes that stay"
+    lines = [f"Forgot {what}. Removed {removed}."]
     if result.still_in:
         lines.append(f"These notes say the same in their own text, and were left: {', '.join(result.still_in)}")
     if result.left:
