@@ -9,18 +9,23 @@ from memkit.store.memory import Memory
 from memkit.text.clip import count
 
 
-def describe_postponed(memory: Memory) -> list[str]:
-    later = "Past sessions will be summarized a little at each session start, or at once by `memkit capture`."
-    return [later, _how_to_exclude(memory)]
+def describe_postponed(memory: Memory, *, is_first_install: bool) -> list[str]:
+    lines = ["Past sessions will be summarized a little at each session start, or at once by `memkit capture`."]
+    if is_first_install:
+        lines.append(_how_to_exclude(memory))
+    return lines
 
 
-def describe_captured(view: View, outcome: catch_up.Outcome, host: Host) -> list[str]:
-    lines = [*outcome.errors, f"Summarized {count(len(outcome.changed), 'session')}, with no model."]
+def describe_captured(view: View, outcome: catch_up.Outcome, host: Host, *, is_first_install: bool) -> list[str]:
+    lines = list(outcome.errors)
+    if outcome.changed or is_first_install:
+        lines.append(f"Summarized {count(len(outcome.changed), 'session')}, with no model.")
     progress = learning.measure(view, queue.waiting(view))
     if progress.batches:
         skill = f"{host.skill_prefix}memkit-learn"
         lines.append(f"Your history is learned only when you ask, with {skill}. {learning.cost(progress)}")
-    lines.append(_how_to_exclude(view.memory))
+    if is_first_install:
+        lines.append(_how_to_exclude(view.memory))
     return lines
 
 

@@ -168,10 +168,15 @@ def _found_by_name() -> bool:
     return False
 
 
+def path_line() -> str:
+    """The line for a shell's profile that puts `memkit` on the PATH."""
+    return f'export PATH="{_portable_path(_user_bin())}:$PATH"'
+
+
 def path_advice() -> str:
     if os.name == "nt":
         return f"add {_user_bin()} to your Path in the system's environment variables."
-    return f'add this to your shell\'s profile: export PATH="{_portable_path(_user_bin())}:$PATH"'
+    return f"add this to your shell's profile: {path_line()}"
 
 
 def _install_user_command(plan: Plan, name: str, script: bytes) -> None:

@@ -1,6 +1,7 @@
 """A plan: what would happen to each file. It is worked out whole before anything is written."""
 
 import os
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from memkit.errors import MemkitError
@@ -40,7 +41,10 @@ class Plan:
         self.root = root  # the host's folder
         self.steps: list[Step] = []
         self.advice: list[str] = []
+        self.install_advice: list[str] = []  # `memkit install` prints it, and an upgrade does not repeat it
+        self.final_checks: list[Callable[[], list[str]]] = []  # each returns advice, and needs the files in place
         self.record = record.load(memory, host, root)  # kept as it will be after this plan
+        self.was_installed = bool(self.record.active)
 
     @property
     def changes(self) -> list[Step]:

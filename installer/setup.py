@@ -93,8 +93,11 @@ def plan_reinstall(memory: Memory) -> list[Plan]:
     return plans
 
 
-def _folders_to_leave(memory: Memory, target: str | None) -> list[tuple[str, str]]:
-    """Each host's name and folder: the one in use of the host that is named, or else all."""
+def _folders_to_uninstall(memory: Memory, target: str | None) -> list[tuple[str, str]]:
+    """Pairs of a host's name and its folder. With a target, only the folder that this host now uses.
+
+    Folders with no record are included, since settings that were copied from another machine may hold memkit's hooks.
+    """
     recorded = [(one.host, one.root) for one in installed(memory)]
     if target is None and recorded:
         present = [installer.host for installer in hosts.every() if _is_present(installer.host)]
@@ -104,6 +107,11 @@ def _folders_to_leave(memory: Memory, target: str | None) -> list[tuple[str, str
 
 def describe_folder(host: str, folder: str) -> str:
     return f"{hosts.load(host).host.title} ({display_path(folder)})"
+
+
+def that_found_memkit(plans: list[Plan]) -> list[Plan]:
+    """Of the plans for uninstalling, those whose folder has memkit in it."""
+    return [plan for plan in plans if plan.was_installed or plan.changes]
 
 
 def left_installed(memory: Memory, plans: list[Plan]) -> list[str]:
@@ -120,7 +128,7 @@ def plan_uninstall(memory: Memory, target: str | None) -> list[Plan]:
     if target:
         retry += f" --target {target}"
     plans = []
-    for host, folder in _folders_to_leave(memory, target):
+    for host, folder in _folders_to_uninstall(memory, target):
         installer = hosts.for_folder(host, folder)
         plan = Plan(memory, host, folder)
         with _naming_the_retry(retry):
@@ -139,6 +147,9 @@ def apply(memory: Memory, plans: list[Plan]) -> None:
     for plan in plans:
         plan.apply()
         _record_in_journal(memory, plan)
+    for plan in plans:
+        for check in plan.final_checks:
+            plan.advice += check()
 
 
 def _record_in_journal(memory: Memory, plan: Plan) -> None:

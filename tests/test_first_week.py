@@ -77,6 +77,7 @@ def test_the_first_week_goes_as_the_page_shows(home):
 
     page.replay()  # forget
 
+    home.write(".profile", 'PATH="$HOME/.local/bin:$PATH"\n')
     page.replay()  # install for Codex
     page.shows(codex_sessions.context(home, "SessionStart", session_id="friday", source="startup", cwd=str(blog)))
 

@@ -29,8 +29,13 @@ class HookCommand(NamedTuple):
 class Obstacle(NamedTuple):
     """Something of the user's that keeps memkit from working."""
 
-    problem: str
+    problem: str  # a clause, with no full stop
     fix: str
+
+    @property
+    def warning(self) -> str:
+        """How an install words it."""
+        return f"Warning: {self.problem}. {self.fix}"
 
 
 class Trial(NamedTuple):

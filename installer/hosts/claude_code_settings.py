@@ -193,4 +193,4 @@ def obstacles(folder: str, *, through_plugin: bool = False) -> list[Obstacle]:
 def warnings(folder: str) -> list[str]:
     """For an install, which is for every project, so the settings of the one that it is run in do not count."""
     found = _obstacles(folder, (), through_plugin=False)
-    return [f"Warning: {obstacle.problem}. {obstacle.fix}" for obstacle in found]
+    return [obstacle.warning for obstacle in found]

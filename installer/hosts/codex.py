@@ -41,6 +41,7 @@ _DRAFTS_REMARK = "lets the agent write drafts"
 _TRUST = 'Start `codex` and choose "Trust all and continue" under "Hooks need review", or review them in `/hooks`.'
 _DEFAULT_TIMEOUT_SECONDS = 600
 _LOGIN_SECONDS = 10
+_LOGIN_PROFILES = {"zsh": "~/.zprofile", "fish": "~/.config/fish/config.fish"}
 
 
 def _command(memory: Memory, arguments: str) -> str:
@@ -160,6 +161,16 @@ def _file_obstacles(folder: str, config: JsonObject) -> list[Obstacle]:
     return found
 
 
+def _login_profile(shell: str) -> str:
+    """The file that this shell reads at login."""
+    name = os.path.basename(shell)
+    if name == "bash":
+        for profile in ("~/.bash_profile", "~/.bash_login"):  # either one hides ~/.profile
+            if os.path.exists(files.absolute(profile)):
+                return profile
+    return _LOGIN_PROFILES.get(name, "~/.profile")
+
+
 def _path_obstacles(config: JsonObject) -> list[Obstacle]:
     """Codex runs commands in a login shell, whose profile may drop the PATH that it was given."""
     if os.name == "nt":
@@ -176,8 +187,8 @@ def _path_obstacles(config: JsonObject) -> list[Obstacle]:
         return [Obstacle(f"your login shell, in which Codex runs commands, failed: {error}", "Check its profile.")]
     if not done.returncode:
         return []
-    problem = "your login shell, in which Codex runs commands, cannot find `memkit`"
-    return [Obstacle(problem, f"For login shells too, as with ~/.profile, {launcher.path_advice()}")]
+    problem = "Codex runs commands in your login shell, which cannot find `memkit`"
+    return [Obstacle(problem, f"Add this line to {_login_profile(shell)}: {launcher.path_line()}")]
 
 
 def _has_hooks_after_ours(groups: object) -> bool:
@@ -202,8 +213,9 @@ class Codex:
         with json_settings.editing(plan, plan.path(_HOOKS), "hooks", removing=False) as settings:
             hook_groups.sync_owned_hooks(settings.document, _hooks(plan.memory))
         toml_lists.install(plan, _CONFIG, _drafts_entry(plan.memory), _DRAFTS_REMARK)
-        for obstacle in _file_obstacles(plan.root, toml_lists.read(plan.path(_CONFIG))):
-            plan.advice.append(f"{obstacle.problem}. {obstacle.fix}")
+        config = toml_lists.read(plan.path(_CONFIG))
+        plan.advice += [obstacle.warning for obstacle in _file_obstacles(plan.root, config)]
+        plan.final_checks.append(lambda: [obstacle.warning for obstacle in _path_obstacles(config)])
 
     def uninstall(self, plan: Plan) -> None:
         with json_settings.editing(plan, plan.path(_HOOKS), "hooks", removing=True) as settings:

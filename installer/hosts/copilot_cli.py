@@ -134,15 +134,15 @@ class CopilotCli:
             pre_approve = PRE_APPROVES in plan.record.owned.get(_HOOKS, "")
         owned.install(plan, _HOOKS, _hooks_file(plan.memory, pre_approve=pre_approve), host_reads=_host_reads)
         if pre_approve:
-            plan.advice.append(_PRE_APPROVED)
+            plan.install_advice.append(_PRE_APPROVED)
         else:
-            plan.advice.append(_ANSWER_ONCE)
+            plan.install_advice.append(_ANSWER_ONCE)
         if others := _other_prompt_hooks(plan):
             plan.advice.append(
                 f"You have a `userPromptSubmitted` hook in {', '.join(others)}. If both it and memkit's add context "
                 "to a prompt, Copilot CLI keeps only one of the two."
             )
-        plan.advice += [f"{obstacle.problem}. {obstacle.fix}" for obstacle in self.obstacles(plan.root)]
+        plan.advice += [obstacle.warning for obstacle in self.obstacles(plan.root)]
 
     def uninstall(self, plan: Plan) -> None:
         owned.uninstall(plan, _HOOKS)

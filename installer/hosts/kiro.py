@@ -142,7 +142,7 @@ class Kiro:
         if options.default_agent:
             _set_default_agent(plan)
         if plan.root != usual_folder():
-            plan.advice.append(
+            plan.install_advice.append(
                 "Kiro before CLI 2.31, and perhaps the IDE, ignores KIRO_HOME. For those, also install with it unset."
             )
 

@@ -181,11 +181,11 @@ def install(plan: Plan) -> None:
                 "memkit's rules have moved in beside yours."
             )
         if not yaml.can_go:
-            plan.advice.append(" ".join(_blank_file(yaml)))
+            plan.advice.append(_blank_file(yaml).warning)
         return
     if yaml.hides_json:
         yaml = _with_hidden_rules(plan, yaml)
-        plan.advice += [" ".join(obstacle) for obstacle in _uncopied_keys(plan, yaml)]
+        plan.advice += [obstacle.warning for obstacle in _uncopied_keys(plan, yaml)]
     elif has_json:
         plan.advice.append(f"Kiro does not read your {_JSON}, because {yaml.name} exists too.")
     _add_to_yaml(plan, yaml, wanted)
@@ -202,12 +202,12 @@ def uninstall(plan: Plan) -> None:
 
 
 def _blank_file(yaml: _Yaml) -> Obstacle:
-    return Obstacle(f"{yaml.name} is blank, and may keep Kiro from reading {_JSON}.", "Delete the blank file.")
+    return Obstacle(f"{yaml.name} is blank, and may keep Kiro from reading {_JSON}", "Delete the blank file.")
 
 
 def _uncopied_keys(plan: Plan, yaml: _Yaml) -> list[Obstacle]:
     return [
-        Obstacle(f"`{key}` in {_JSON} is off, because {yaml.name} exists.", f"Move it to {_YAML}.")
+        Obstacle(f"`{key}` in {_JSON} is off, because {yaml.name} exists", f"Move it to {_YAML}.")
         for key in _hidden_keys(plan, yaml)
     ]
 

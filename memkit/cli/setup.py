@@ -85,6 +85,10 @@ def _advice(plans: list[Plan]) -> list[str]:
     return [text for plan in plans for text in plan.advice]
 
 
+def _advice_at_install(plans: list[Plan]) -> list[str]:
+    return [text for plan in plans for text in (*plan.install_advice, *plan.advice)]
+
+
 @_with_example_host
 def install_command(
     ctx: Context,
@@ -108,19 +112,20 @@ def install_command(
     titles = ", ".join(installer.host.title for installer in chosen)
     if dry_run:
         heading = f"Installing for {titles} would do this:"
-        advice = _advice(plans)
+        advice = _advice_at_install(plans)
         lines = [heading, *_steps_as_lines(plans), "", *advice]
     else:
         view = open_view(ctx)
+        is_first_install = not setup.installed(memory)
         setup.apply(memory, plans)
         if no_backfill:
-            about_history = history.describe_postponed(memory)
+            about_history = history.describe_postponed(memory, is_first_install=is_first_install)
         else:
             outcome = capture_with_progress(view)
-            about_history = history.describe_captured(view, outcome, chosen[0].host)
+            about_history = history.describe_captured(view, outcome, chosen[0].host, is_first_install=is_first_install)
         heading = f"Installed for {titles}: {_how_much_changed(plans)}"
         next_steps = [f"Next: {installer.next_step}" for installer in chosen]
-        later = [*_advice(plans), *about_history, *setup.later_steps(memory)]
+        later = [*_advice_at_install(plans), *about_history, *setup.later_steps(memory)]
         advice = [*next_steps, *later]
         lines = [heading, *next_steps, *_files_to_name(plans, every=verbose), "", *later]
     data = {"dry_run": dry_run, "files": _steps_as_json(plans), "advice": advice}
@@ -173,6 +178,12 @@ def upgrade_command(
     print(upgrade.run(found, flags), end="")
 
 
+def _what_was_uninstalled(plans: list[Plan]) -> str:
+    if found := setup.that_found_memkit(plans):
+        return f"Uninstalled from {_folders(found)}: {_how_much_changed(found)}"
+    return f"memkit is not installed in {_folders(plans)}. Nothing to change."
+
+
 @_with_example_host
 def uninstall_command(
     ctx: Context,
@@ -191,7 +202,7 @@ def uninstall_command(
         heading = "Uninstalling would do this:"
     else:
         setup.apply(memory, plans)
-        heading = f"Uninstalled from {_folders(plans)}: {_how_much_changed(plans)}"
+        heading = _what_was_uninstalled(plans)
     advice = [*_advice(plans), *setup.left_installed(memory, plans)]
     lines = [heading, *_files_to_name(plans, every=verbose or dry_run), *advice]
     lines.append(f"Your knowledge stays in {display_path(memory.root)}.")

@@ -245,3 +245,17 @@ def test_codex_home_moves_the_folder(home):
 )
 def test_a_persons_command_is_left_to_the_rules_only_where_they_see_it(line, is_read):
     assert hosts.load("codex").rules_can_read(line) == is_read
+
+
+@pytest.mark.parametrize(("shell", "profile"), [("sh", ".profile"), ("bash", ".profile"), ("bash", ".bash_profile")])
+def test_install_warns_of_a_login_shell_that_lacks_memkit_and_its_fix_works(home, shell, profile):
+    path = home.write(profile, "PATH=/usr/bin:/bin\n")
+    report = home.run("install", "--target", "codex", env={"SHELL": shell})
+    _, line = report.split(f"cannot find `memkit`. Add this line to ~/{profile}: ")
+    home.write(profile, path.read_text() + line.splitlines()[0])
+    assert "login shell" not in home.run("install", "--target", "codex", env={"SHELL": shell})
+
+
+def test_the_login_shell_is_tried_only_once_memkit_is_in_place(home):
+    home.write(".profile", 'PATH=/usr/bin:/bin\n[ ! -d "$HOME/.local/bin" ] || PATH="$HOME/.local/bin:$PATH"\n')
+    assert "login shell" not in install(home)

@@ -31,6 +31,15 @@ def test_pre_approval_is_chosen_said_kept_and_taken_back(home):
     assert home.snapshot(".copilot") == plain
 
 
+@pytest.mark.parametrize("flag", ["--pre-approve", "--no-pre-approve"])
+def test_an_upgrade_repeats_warnings_but_not_the_advice_on_permissions(home, flag):
+    home.write(".copilot/settings.json", '{"disableAllHooks": true}')
+    assert "deny rules" in home.run(*INSTALL, flag)
+    report = home.run("upgrade", "--hosts-only")
+    assert "deny rules" not in report
+    assert "disableAllHooks" in report
+
+
 def test_uninstalling_ends_pre_approval(home):
     home.run(*INSTALL, "--pre-approve")
     home.run("uninstall", "--target", "copilot-cli")

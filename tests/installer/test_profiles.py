@@ -50,6 +50,29 @@ def test_uninstall_from_one_profile_names_the_others(installed, work):
     assert "stays installed" not in installed.run("uninstall")
 
 
+def test_uninstall_names_no_host_that_memkit_was_not_in(kiro):
+    kiro.write(kiro.settings, '{"model": "mine"}')
+    assert kiro.run("uninstall", "--target", "claude-code").startswith("memkit is not installed in Claude Code")
+    report = kiro.run("uninstall")
+    assert report.startswith("Uninstalled from Kiro (~/.kiro): ")
+    assert "Claude Code" not in report
+
+
+def test_uninstall_cleans_and_names_a_host_whose_record_is_lost(installed, kiro):
+    (record,) = installed.memory.glob("installed/claude-code-*")
+    record.unlink()
+    assert "Claude Code (~/.claude)" in installed.run("uninstall")
+    assert "memkit" not in installed.settings.read_text()
+
+
+def test_a_second_install_speaks_of_past_sessions_only_if_it_found_some(installed):
+    report = installed.run("install", "--target", "kiro")
+    assert "Summarized" not in report
+    assert "keep a project out" not in report
+    installed.conversation().says("Add a date picker.")
+    assert "Summarized 1 session" in installed.run("install", "--target", "copilot-cli")
+
+
 @pytest.mark.parametrize(
     ("recorded", "source"),
     [
