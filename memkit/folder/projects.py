@@ -87,6 +87,23 @@ def _git_checkout(top: str) -> Checkout | None:
     return Checkout(top, main, git_dir, common_dir)
 
 
+def has_branch(checkout: Checkout, name: str) -> bool:
+    """Whether there is a local branch of that name. Refs that are kept in a table are not seen."""
+    if os.path.isfile(os.path.join(checkout.common_dir, "refs", "heads", name)):
+        return True
+    return f" refs/heads/{name}\n" in read_git_file(os.path.join(checkout.common_dir, "packed-refs")) + "\n"
+
+
+def tracks_file(checkout: Checkout, path: str) -> bool:
+    """Whether git's index lists a file. Its usual format has each name between its length and a zero byte."""
+    name = path[len(checkout.top) :].replace("\\", "/").lstrip("/").encode("utf-8", "replace")
+    try:
+        index = files.read(os.path.join(checkout.git_dir, "index")) or b""
+    except OSError:
+        return False
+    return len(name).to_bytes(2) + name + b"\0" in index
+
+
 def _jj_workspace(top: str) -> Checkout | None:
     """A Jujutsu workspace without a `.git` of its own. It has no branch."""
     repository = os.path.join(top, ".jj", "repo")

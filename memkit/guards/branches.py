@@ -132,20 +132,33 @@ class _Line:
         self._added.append(worktree)
         self._branches[worktree] = self._expanded(shell, branch)
 
-    def _switch(self, shell: _Shell, folder: str, arguments: list[str]) -> None:
-        """`git checkout` also restores files, which changes no branch."""
+    def _names_a_path(self, shell: _Shell, folder: str, word: str) -> bool:
+        """`git checkout` takes a word for a branch if there is one, and else restores the files of that name."""
+        if not _can_name_a_branch(word):
+            return True
+        path = projects.real_folder(self._path(shell, folder, word))
+        checkout = projects.find_checkout(folder)
+        if not checkout:
+            return os.path.exists(path)
+        if projects.has_branch(checkout, self._expanded(shell, word)):
+            return False
+        return os.path.exists(path) or projects.tracks_file(checkout, path)
+
+    def _switch(self, shell: _Shell, folder: str, subcommand: str, arguments: list[str]) -> None:
         worktree, current = self._branch_in(folder)
         operands = _operands(arguments)
         branch = _value_of(_NEW_BRANCH_OPTIONS, arguments)
         if _detaches(arguments):
             branch = _DETACHED
-        elif operands == ["-"]:
+        elif operands in (["-"], ["@{-1}"]):
             branch = self._earlier_branches.get(worktree, current)
         elif not branch:
             if "--" in arguments or len(operands) != 1:
                 return
             branch = operands[0]
-            if not _can_name_a_branch(branch) or os.path.isfile(self._path(shell, folder, branch)):
+            if branch in ("HEAD", "@"):
+                return
+            if subcommand == "checkout" and self._names_a_path(shell, folder, branch):
                 return
             if "--track" in arguments or "-t" in arguments:
                 branch = branch.partition("/")[2]
@@ -171,7 +184,7 @@ class _Line:
         if arguments[:2] == ["worktree", "add"]:
             self._add_worktree(shell, folder, arguments[2:])
         elif arguments[:1] in (["checkout"], ["switch"]):
-            self._switch(shell, folder, arguments[1:])
+            self._switch(shell, folder, arguments[0], arguments[1:])
         return branch
 
     def run(self, step: Step) -> str:

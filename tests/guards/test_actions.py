@@ -116,6 +116,8 @@ ON_MAIN = [
     "git checkout trees/; git commit",
     "git checkout ./trees; git commit",
     "git checkout '*.py'; git commit",
+    "git checkout HEAD; git checkout @; git commit",
+    "git switch f; git checkout @{-1}; git commit",
     'cd "$(git rev-parse --show-toplevel)" && git commit',
 ]
 ELSEWHERE = [
@@ -153,6 +155,24 @@ def test_a_command_is_followed_to_its_checkout(home, app):
     on_main = [r"Push-Location trees\f; Pop-Location; git commit", r"pwsh -c 'cd trees\f'; git commit"]
     elsewhere = [r"Set-Location -Path .\trees\f; git commit", r"$t = 'trees\f'; if ($t) { cd $t }; git commit"]
     assert [line for line in on_main + elsewhere if stop(view, Action(line, syntax="powershell"))] == on_main
+
+
+@pytest.mark.parametrize("packed", [False, True])
+def test_checkout_takes_a_word_for_a_branch_before_a_path(home, app, packed):
+    for name in ("src/a.py", "src/deleted.py", "docs/a.md", "tool"):
+        home.write(app / name, "x")
+    home.git(app, "add", "src", "docs", "tool")
+    home.git(app, "commit", "-m", "Add files")
+    (app / "src/deleted.py").unlink()
+    home.git(app, "branch", "docs")
+    home.git(app, "branch", "tool")
+    if packed:
+        home.git(app, "pack-refs", "--all")
+    view = guarded_view(home, "{command: git commit, branch: main, mode: block}", app)
+    restores = ["checkout src", "checkout src/deleted.py", "-C src checkout deleted.py"]
+    switches = ["checkout docs", "checkout tool", "switch src", "checkout deleted.py"]
+    stopped = [words for words in restores + switches if stop(view, Action(f"git {words} && git commit"))]
+    assert stopped == restores
 
 
 def test_a_file_has_its_own_checkouts_branch(home, app):
