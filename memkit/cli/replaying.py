@@ -9,7 +9,7 @@ from memkit.cli.invocation import open_notes
 from memkit.folder.note import Note
 from memkit.guards import backtest
 from memkit.guards.backtest import Replay
-from memkit.knowledge import naming
+from memkit.knowledge import lookup, naming
 from memkit.text.clip import count
 
 _CAPTURE_SECONDS = 5
@@ -36,5 +36,6 @@ def backtest_command(ctx: typer.Context, id: options.NoteWords, as_json: options
     Example: memkit backtest never-force-push
     """
     view = open_notes(ctx)
-    replay = catch_up_and_replay(view, naming.to_read(view, " ".join(id)))
-    console.report(as_json, replay.to_json(), replay_lines(replay))
+    note = naming.to_read(view, " ".join(id))
+    replay = catch_up_and_replay(view, note)
+    console.report(as_json, replay.to_json(), lookup.replacement_warnings(view, note) + replay_lines(replay))

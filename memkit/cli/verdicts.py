@@ -14,7 +14,7 @@ from memkit.folder import files
 from memkit.folder.guard import Guard
 from memkit.folder.kinds import GuardMode
 from memkit.folder.note import Note
-from memkit.knowledge import effects, naming, showing, team_copies, verdicts
+from memkit.knowledge import effects, lookup, naming, showing, team_copies, verdicts
 from memkit.knowledge.change import require_own
 from memkit.text.jsontext import JsonObject
 from memkit.upkeep import undo
@@ -79,7 +79,7 @@ def confirm_command(
         for note in notes:
             data, told = _confirm(view, verdicts.reloaded(view, note), mode)
             results.append(data)
-            lines += told + team_copies.warnings_for(view, [note])
+            lines += told + lookup.replacement_warnings(view, note) + team_copies.warnings_for(view, [note])
     finally:  # if one is refused, those before it are still confirmed
         _print_all(as_json, results, lines)
 
@@ -155,6 +155,7 @@ def edit_command(
     lines = [f"Edited {console.headline(shown)}", *cards.before_and_after(effects.differences(note, edited))]
     if edited == note:
         lines = [f"Unchanged {console.headline(shown)}"]
+    lines += lookup.replacement_warnings(view, note)
     if verdicts.reason_to_judge(edited):
         lines.append(f"It still waits for your verdict: {effects.of(view, edited).command}")
     console.report(as_json, shown.to_json(), lines + team_copies.warnings_for(view, [note]))

@@ -96,6 +96,14 @@ def latest_version(view: View, note: Note) -> Note:
     return note
 
 
+def replacement_warnings(view: View, note: Note) -> list[str]:
+    """What to tell someone who has named a superseded note, and may have meant its successor."""
+    latest = latest_version(view, note)
+    if latest.path == note.path:
+        return []
+    return [f'`{note.id}` had been replaced by `{latest.id}` ("{latest.title}"), which is {latest.status}.']
+
+
 def chain(view: View, note: Note) -> list[Note]:
     """The notes that this one replaced, itself, and those that replaced it, oldest first."""
     found: dict[str, Note] = {}

@@ -161,3 +161,14 @@ def test_forgetting_a_note_spares_what_merely_shares_its_words(home):
     home.conversation().says("we use postgres and like it").runs("npm test").replies("Done.")
     note = home.json("add", "domain", "We use postgres", "--body", "npm test\nDone.")
     assert home.json("forget", note["id"])["items"] == 0
+
+
+def test_a_command_on_a_superseded_note_names_what_replaced_it(home):
+    home.note("corrections/drop", "---\nguard: {command: dropdb}\n---\n# Never drop a database")
+    home.run("add", "correction", "Ask before dropping", "--guard", "command=dropdb", "--supersedes", "drop")
+    assert "had been replaced" not in home.run("confirm", "ask-before-dropping")
+    told = '`drop` had been replaced by `ask-before-dropping` ("Ask before dropping"), which is active.'
+    assert told in home.run("backtest", "drop")
+    assert told in home.run("edit", "drop", "--body", "It cannot be undone.")
+    assert told in home.run("confirm", "drop")
+    assert "had been replaced" not in home.run("backtest", "drop")
