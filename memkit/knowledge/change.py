@@ -112,11 +112,14 @@ class Change:
         if new.body != old.body:
             body = new.body
             keys["title"] = new.title  # it may have come from a heading in the old body
-        if keys:
-            name = display_path(old.path)
-            pending = self._contents.get(old.path)
-            text = files.decode(pending, name) if pending else files.read_text(old.path)
-            self.put(old.path, notefile.rewrite(text, name, keys, body).encode())
+        if not keys:
+            return
+        name = display_path(old.path)
+        pending = self._contents.get(old.path)
+        text = files.decode(pending, name) if pending else files.read_text(old.path)
+        if new.title != old.title and not notefile.states_title(text, name):
+            body = new.body  # without the heading that gave the old title
+        self.put(old.path, notefile.rewrite(text, name, keys, body).encode())
 
     def supersede(self, replaced: Sequence[Note], successor: Note) -> None:
         """A note that the successor is only an exception to stays active."""

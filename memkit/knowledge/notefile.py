@@ -112,6 +112,12 @@ def parse(text: str, path: str, folder_type: str) -> Note:
     return note_from_json(id_of(path), path, body.rstrip(), {"type": folder_type, **keys})
 
 
+def states_title(text: str, name: str) -> bool:
+    """Whether the title is a key, and not taken from a heading or the file's name."""
+    keys, _ = read(text, name)
+    return bool(keys.get("title"))
+
+
 def with_frontmatter(keys: Mapping[str, object], body: str) -> str:
     """A Markdown file with these keys in this order. The body follows exactly as given."""
     post = frontmatter.Post("", _Handler())

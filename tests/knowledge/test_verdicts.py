@@ -172,3 +172,10 @@ def test_a_command_on_a_superseded_note_names_what_replaced_it(home):
     assert told in home.run("edit", "drop", "--body", "It cannot be undone.")
     assert told in home.run("confirm", "drop")
     assert "had been replaced" not in home.run("backtest", "drop")
+
+
+def test_a_new_title_replaces_the_heading_that_gave_the_old_one(home):
+    path = home.note("preferences/indent", "# Indent with tabs\n\nThe linter wants it.\n")
+    edited = home.json("edit", "indent", "--title", "Indent with spaces")
+    assert (edited["title"], edited["body"]) == ("Indent with spaces", "The linter wants it.")
+    assert "tabs" not in path.read_text()
