@@ -4,6 +4,7 @@ A reader reports what happened, and the recorder makes items of it. Each report 
 other in every session and is shared by forks. An item's ref is the digest of its key.
 """
 
+import re
 from typing import Literal
 
 from memkit.text import clock, parts
@@ -33,6 +34,11 @@ _TIME_CHARS = 40
 _MAX_OPEN_CALLS = 100
 _NARRATION_CHARS = 200
 _NARRATION = ("Let me", "Let's", "Now ", "I'll ", "I will ", "Next", "First", "Good", "Great", "Perfect")
+# A memkit command up to the next one on its line, with its pipes and redirections. The group is all that is kept.
+_MEMKIT_COMMAND = (
+    r"(?s)((?:^|&&|\|\||[;\n])[ \t]*memkit +[\w-]*)"
+    r"""(?:'[^']*'?|"(?:\\.|[^"\\])*"?|\\.|(?! ?&&| ?\|\|)[^;\n])*"""
+)
 
 Via = Literal["", "answer", "rejection", "mid-turn", "command"]
 Turn = Literal["ends", "goes on", "unknown"]
@@ -183,8 +189,8 @@ class Recorder:
         """The plan may be empty, where only the result will hold it."""
         self._open(call_id, OpenCall("plan", key, clean(plan, PLAN_CHARS), []))
 
-    def question_asked(self, call_id: str, key: str) -> None:
-        self._open(call_id, OpenCall("question", key, "", []))
+    def question_asked(self, call_id: str, key: str, question: str = "") -> None:
+        self._open(call_id, OpenCall("question", key, clean(question, _CONTEXT_CHARS), []))
 
     def succeeded(self, call_id: str) -> None:
         call = self._close(call_id)
@@ -286,6 +292,8 @@ def _is_narration(text: str) -> bool:
 
 def _without_memkit_arguments(command: str) -> str:
     """The arguments of a memkit command are left out. The journal has them, where `forget` can find them."""
-    if command.startswith("memkit "):
+    if not command.startswith("memkit "):
+        return command
+    if "<<" in command or "$(" in command:  # quotes no longer tell where the arguments end
         return " ".join(command.split()[:2])
-    return command
+    return re.sub(_MEMKIT_COMMAND, r"\1", command)

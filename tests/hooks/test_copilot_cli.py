@@ -74,7 +74,8 @@ def test_only_the_persons_part_of_a_prompt_brings_reminders(home):
     home.note("corrections/refunds", REFUNDS)
     skill = 'The user explicitly invoked the "/ship" skill.\n\n<skill-context name="ship">\n{}\n</skill-context>'
     assert context(home, "userPromptSubmitted", prompt=skill.format("Test the refund webhook")) == ""
-    assert context(home, "userPromptSubmitted", prompt="<system_notification>refund webhook") == ""
+    notification = "<system_notification>refund webhook</system_notification>"
+    assert context(home, "userPromptSubmitted", prompt=notification) == ""
     assert context(home, "userPromptSubmitted", prompt="Fix the refund webhook", **SUBAGENT) == ""
     asked = skill.format("Ship it.\n\nARGUMENTS: fix the refund webhook")
     assert "It is replayed." in context(home, "userPromptSubmitted", prompt=asked)

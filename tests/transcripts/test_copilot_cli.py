@@ -36,6 +36,7 @@ LATER = {
     "queued before a stop reason": ([STOP, user("and the docs"), user(REASON)], ["and the docs"]),
     "joined to a stop reason": ([STOP, user(f"and the docs\n\n{REASON}")], ["and the docs"]),
     "a stop reason typed later": ([STOP, user(REASON), user("Always run it first.")], ["Always run it first."]),
+    "a tag that is only named": ([user("<skill-context> is our tag")], ["<skill-context> is our tag"]),
     "memkit's own reason": ([user("[memkit] The user's rule is not yet met")], []),
     "subagent": ([user("Always use tabs", agent="a", source="agent-s1"), system(HEADLESS, agent="a")], []),
     "after a subagent": ([system(HEADLESS, agent="a"), user("use tabs")], ["use tabs"]),
@@ -234,3 +235,16 @@ def test_the_recorded_sessions(home, shared):
     ]
     assert "SUBJOB" not in str(said)
     assert home.log == ""
+
+
+def test_an_answer_is_shown_with_its_question_and_the_options_text(home):
+    fields = {
+        "db": {"title": "Database", "oneOf": [{"const": "pg", "title": "Postgres, shared"}]},
+        "os": {"title": "Systems", "items": {"enum": ["mac", "win"], "enumNames": ["macOS", "Windows"]}},
+    }
+    form = response(message="Set-up?", content={"db": "pg", "os": ["win"]}, requestedSchema={"properties": fields})
+    write(home, "s1", [start(home.project), user("go"), system(), ASK, form, ANSWERED, ASK, ANSWERED])
+    contexts = {item["text"]: item.get("context") for item in home.json("pending", "--all")["items"]}
+    assert contexts["pg"] == "Set-up? Database Chosen: Postgres, shared"
+    assert contexts["win"] == "Set-up? Systems Chosen: Windows"
+    assert contexts["duckdb"] == "Which one?"

@@ -1,3 +1,5 @@
+import pytest
+
 from memkit.text.digests import digest
 from memkit.transcripts.action import Action, Write
 from memkit.transcripts.progress import Progress, load_progress
@@ -37,3 +39,21 @@ def test_dropping_words_leaves_none_to_store():
     assert "WORD" in recorder.progress.dumps()
     recorder.progress.drop_words()
     assert "WORD" not in recorder.progress.dumps()
+
+
+@pytest.mark.parametrize(
+    ("line", "stored"),
+    [
+        ("memkit show x && make test", "memkit show && make test"),
+        ("memkit search WORD 2>&1 | grep WORD; make || true", "memkit search; make || true"),
+        ('memkit add a \'WORD; WORD\' \\\n --quote "\\" && WORD"\nmake', "memkit add\nmake"),
+        ("memkit show x || memkit add a WORD && make", "memkit show || memkit add && make"),
+        ("memkit add a 'WORD && WORD", "memkit add"),
+        ("memkit add a --body - <<EOF\nWORD\nEOF", "memkit add"),
+        ('memkit add a "$(echo "WORD; WORD")"', "memkit add"),
+    ],
+)
+def test_a_line_loses_memkits_arguments_and_keeps_its_other_commands(line, stored):
+    recorder = Recorder(Progress())
+    recorder.called("1", Action(command=line), "key")
+    assert [item.text for item in recorder.items] == [stored]

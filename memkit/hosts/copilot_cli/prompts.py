@@ -11,12 +11,8 @@ class _Expansion(NamedTuple):
     after_words: str = ""  # empty if they end the prompt
 
 
-_MACHINE_OPENINGS = (
-    "[memkit]",
-    "<system_notification>",
-    "<skill-context",
-    "You have not yet marked the task as complete",
-)
+_MACHINE_OPENINGS = ("[memkit]", "You have not yet marked the task as complete")
+_MACHINE_TAGS = ("system_notification", "skill-context")
 _EXPANSIONS = (
     _Expansion("The user explicitly invoked the ", "\nARGUMENTS: ", "</skill-context>"),
     _Expansion("The user has requested a code review via the /", "\nAdditional instructions: "),
@@ -36,7 +32,10 @@ _RESEARCH_AFTER_NOTICE = "\n\nResearching: "
 
 def is_machine_written(text: str) -> bool:
     """Known by its wording: a hook's payload, and an older version's record, do not say who wrote it."""
-    return text.lstrip().startswith(_MACHINE_OPENINGS)
+    text = text.lstrip()
+    if text.startswith(_MACHINE_OPENINGS):
+        return True
+    return any(text.startswith(f"<{tag}") and f"</{tag}>" in text for tag in _MACHINE_TAGS)
 
 
 def _words_in(prompt: str, expansion: _Expansion) -> str:

@@ -1,6 +1,6 @@
 """The events of a Copilot CLI session. Subagents share the file; of theirs, only the person's answers are read."""
 
-from memkit.hosts.copilot_cli import HOST, PLAN_TOOL
+from memkit.hosts.copilot_cli import HOST, PLAN_TOOL, answers
 from memkit.hosts.copilot_cli.messages import Messages
 from memkit.text import jsontext
 from memkit.text.digests import digest
@@ -93,7 +93,8 @@ class Records:
 
     def _read_call(self, key: str, data: JsonObject) -> None:
         if data["toolName"] == _QUESTION_TOOL:
-            self._recorder.question_asked(data["toolCallId"], key)
+            question = text_in(data.get("arguments"), "message", "question")
+            self._recorder.question_asked(data["toolCallId"], key, question)
         else:
             self._recorder.called(data["toolCallId"], HOST.read_action(data["toolName"], data.get("arguments")), key)
 
@@ -110,7 +111,7 @@ class Records:
             self._recorder.failed(call_id, error or _without_exit_line(output))
         else:
             if call and call.kind == "question" and output.startswith(_ANSWERS_IN_RESULT):
-                self._recorder.said(key, output.partition(": ")[2], "answer", sender=self._user)
+                self._recorder.said(key, output.partition(": ")[2], "answer", sender=self._user, context=call.text)
             self._recorder.succeeded(call_id)
 
     def _read_permission(self, key: str, data: JsonObject) -> None:
@@ -136,21 +137,12 @@ class Records:
             sender = self._user
         if response.get("responseKind") != PLAN_TOOL:
             self._recorder.succeeded(call_id)
-            question = text_in(response, "message", "question")
-            for number, answer in enumerate(_answers(response)):
-                self._recorder.said(f"{key} answer {number}", answer, "answer", sender=sender, context=question)
+            for number, (words, context) in enumerate(answers.read(response)):
+                self._recorder.said(f"{key} answer {number}", words, "answer", sender=sender, context=context)
         elif not response.get("approved"):
             self._read_rejection(key, call_id, text_in(response, "feedback"), sender)
         elif sender != "script":
             self._recorder.plan_approved(text_in(response, "planContent", "summary"))
-
-
-def _answers(response: JsonObject) -> list[str]:
-    """One for each field of the form that holds words."""
-    fields = response.get("content")
-    if isinstance(fields, dict):
-        return [text_of(value) for value in fields.values()]
-    return [text_in(response, "answer")]
 
 
 def _last_line(output: str) -> str:
