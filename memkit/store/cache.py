@@ -6,7 +6,7 @@ import time
 
 from memkit.folder import files
 
-FILE = "index-7.db"  # another schema, or another way to derive its rows, takes another number
+FILE = "index-8.db"  # another schema, or another way to derive its rows, takes another number
 Error = sqlite3.DatabaseError
 _RETRY_SECONDS = 0.01
 

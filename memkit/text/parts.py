@@ -17,7 +17,8 @@ Kind = Literal[
 PASTE = "pasted_content"
 _NOTICE = (
     r"\[[A-Z]{4,}(?:[ :–—-]+[A-Z]+)+\][ \t]*(?:\n|$)"  # a banner in capitals, on a line of its own
-    r"|[A-Z][\w:]* (?:operation )?(?:(?:stopped|blocked) by hook|hook (?:feedback|(?:blocking )?error)):"
+    r"|[A-Z][\w:]* (?:operation )?(?:stopped|blocked) by hook:"
+    r"|(?:Stop|[A-Z][a-z]+[A-Z][\w:]*) hook (?:feedback|(?:blocking )?error):"  # named for its event, unlike git's
 )
 _OPENING = (
     r"(?m)(?P<fence>`{3,}(?=[^`\n]*\n)|^ {0,3}~{3,}(?=[^~\n]*\n))"
@@ -77,7 +78,9 @@ class _Splitter:
         if opening["quoted"]:
             return Part("quoted", opening[0])
         if opening["fence"]:
-            return self._up_to("code", opening, self._find(opening["fence"].strip(), opening))
+            fence = opening["fence"].strip()
+            closing = self._find(rf"(?<!\S){fence}|{fence}(?![^\s.,?])", opening)  # not one in a string of the code
+            return self._up_to("code", opening, closing)
         if opening["paste"]:
             # Only the closing tag with the same id ends it, whatever the pasted text holds.
             own_closing = re.escape(opening[0].replace("<", "</", 1))
