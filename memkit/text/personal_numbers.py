@@ -34,6 +34,7 @@ def _is_iban(written: str) -> bool:
 
 def find(text: str) -> Iterator[Span]:
     """Where the personal numbers are."""
+    text = text.replace("\xa0", " ")  # web pages group digits with no-break spaces
     for card in re.finditer(_CARD, text):
         if _passes_luhn(card.group()):
             yield card.span()

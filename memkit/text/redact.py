@@ -30,6 +30,7 @@ _SHORTEST_TOKEN = b"x" * 20
 # Likewise for the digits of a card, an IBAN or a social security number, with their separators left out.
 _DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 _SHORTEST_NUMBER = b"0" * 9
+_NUMBER_SEPARATORS = " -\xa0".encode()
 
 _ASCII = bytes(range(128))
 _HINTS = (*secret_patterns.LABEL_HINTS, *secret_patterns.PLACE_HINTS)
@@ -72,7 +73,7 @@ def _tokens(text: str) -> Iterator[Span]:
 
 
 def _personal_numbers(text: str) -> Iterator[Span]:
-    if _SHORTEST_NUMBER in text.encode("utf-8", "replace").translate(_DIGITS_TO_ZERO, b" -"):
+    if _SHORTEST_NUMBER in text.encode("utf-8", "replace").translate(_DIGITS_TO_ZERO, _NUMBER_SEPARATORS):
         from memkit.text import personal_numbers
 
         yield from personal_numbers.find(text)

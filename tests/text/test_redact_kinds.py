@@ -137,3 +137,8 @@ def test_a_long_secret_goes_whole():
 
 def test_every_place_has_its_hint():
     assert set(secret_patterns.PLACE_HINTS) == set(placed_secrets.PLACES)
+
+
+@pytest.mark.parametrize("number", ["4539 1488 0343 6467", "NL91 ABNA 0417 1643 00"])
+def test_a_number_grouped_by_no_break_spaces_is_found(number):
+    assert redact("pay " + number.replace(" ", "\xa0")) == "pay [redacted]"
