@@ -135,8 +135,8 @@ cues:
   one-off:
     weight: -1.0
     phrases: [for now, this time, just this once, this once, temporarily, just for this, just for today, only for today,
-      as an exception, exceptionally, as a one off, diesmal, dieses mal, ausnahmsweise, esta vez, cette fois, в этот раз,
-      这次, 今回だけ, 이번만]
+      as an exception, make an exception, exceptionally, as a one off, this is a one off,
+      diesmal, dieses mal, ausnahmsweise, esta vez, cette fois, в этот раз, 这次, 今回だけ, 이번만]
 
 # A prompt with one of these earns the reminder whatever its score. Here ^ also matches after a comma.
 # An empty list turns the reminder off.

@@ -15,6 +15,8 @@ _ASSENT = frozenset(
 )
 _LEAD_INS = frozenset("remember please ok okay also and oh btw".split())
 _STATEMENT_END = r"[.!?;:](?:\s|$)|[。！？：\n]"
+_NUMBER = r"\d{1,2}[.)]\s"
+_NUMBERED_ANSWER = rf"(?<!\S){_NUMBER}.+?(?=\s{_NUMBER}|[.!?]\s|\n|$)"
 
 
 def _long_enough(spoken: list[str]) -> bool:
@@ -32,11 +34,12 @@ def _without_lead_ins(text: str) -> list[str]:
 
 
 def _is_whole_statement(quote: str, message: str) -> bool:
-    """Whether it is all of the message, of a sentence, or of what follows a colon."""
+    """Whether it is all of the message, of a sentence, of a numbered answer, or of what follows a colon."""
     passages = parts.typed(message)
     sentences = [sentence for passage in passages for sentence in re.split(r"[.!?](?:\s|$)|\n", passage)]
     statements = [statement for passage in passages for statement in re.split(_STATEMENT_END, passage)]
-    return _without_lead_ins(quote) in map(_without_lead_ins, [*passages, *sentences, *statements])
+    answers = [answer for passage in passages for answer in re.findall(_NUMBERED_ANSWER, passage)]
+    return _without_lead_ins(quote) in map(_without_lead_ins, [*passages, *sentences, *statements, *answers])
 
 
 def _messages_with(view: View, quote: str) -> list[RankedItem]:

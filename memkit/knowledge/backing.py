@@ -12,6 +12,7 @@ _CHANGE_OF_MIND = frozenset(
     "now instead anymore longer switch switched switching moved moving changed actually forget scratch rather".split()
 )
 _RELATIVE_TIME = set(words.terms("last next today yesterday tomorrow week month year recently"))
+_OF_ANY_TASK = set(words.terms("run write make add keep put set change create check fix update file code"))
 
 
 def doubt(memory: Memory, title: str, sentence: str) -> str:
@@ -42,6 +43,12 @@ def _subject(note: Note) -> set[str]:
     return _terms(note.title, *note.cues, *note.topics)
 
 
+def _have_in_common(terms: set[str], others: set[str]) -> bool:
+    """One word that any task may hold is too little."""
+    shared = terms & others
+    return len(shared) > 1 or not shared <= _OF_ANY_TASK
+
+
 def _bears_on(sentence: str, new: Note, old: Note) -> bool:
     """Whether the sentence has to do with the old note.
 
@@ -49,10 +56,10 @@ def _bears_on(sentence: str, new: Note, old: Note) -> bool:
     change of mind or the two notes share a subject.
     """
     said = _terms(sentence)
-    if said & (_subject(old) | _terms(*_sentences(old.evidence))):
+    if _have_in_common(said, _subject(old) | _terms(*_sentences(old.evidence))):
         return True
     changes_mind = not _CHANGE_OF_MIND.isdisjoint(words.words(sentence))
-    return bool(said & _terms(new.title)) and (changes_mind or bool(_subject(new) & _subject(old)))
+    return _have_in_common(said, _terms(new.title)) and (changes_mind or bool(_subject(new) & _subject(old)))
 
 
 def is_overruled(old: Note, new: Note) -> bool:

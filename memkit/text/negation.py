@@ -18,17 +18,18 @@ _UNCLEAR = frozenset(
     drop revert undo rid less fewer over skip omit disable off enough
     move moved switch switched migrate replace""".split()
 )
-_COMPLAINT = r"\byou(?: keep|re| are| have|ve| \w+ed)\b|\bnot (?:only|just)\b|^no (?!more|need)\w+ \w+ \w+"
+_COMPLAINT = r"\byou(?: keep|re| are| have|ve| \w+ed)\b|\bnot (?:only|just)\b|^no (?!more|need|longer)\w+ \w+ \w+"
 _RATHER_THAN = r"(?:'d|\bid|would) rather (.+?) than\b"  # "I'd rather A than B" asks for A
 _UNDOING = frozenset("forget without unless until before hesitate except fail".split())  # after a denial
 _FRESH_START = frozenset("use prefer always just only but".split())  # ends a list of what is denied
 # A title with one of these may put a prohibition as what to do: "no long messages" as "Write short messages".
 _LIMITING = frozenset("short brief concise small minimal few simple plain only ask before first after separate".split())
-_PLACES = frozenset("project repo repository codebase here".split())  # "not in this project" denies no rule's words
+# "Not in this project" and "no longer" deny none of a rule's words.
+_CIRCUMSTANCES = frozenset("project repo repository codebase here longer".split())
 _MOSTLY = 0.75
 _CLAUSE_END = (
     r"[,;:.!?]+(?:\s|$)|[，。；：()—–\n]|\s-+\s"
-    r"|\s(?=(?:and|but|because|since|so|use|prefer)\s)(?<!not )(?<!n't )(?<!dont )(?<!ever )(?<!not to )"
+    r"|\s(?=(?:and|but|because|since|so|use|prefer)\s)(?<!not )(?<!n't )(?<!dont )(?<!ever )(?<!longer )(?<!not to )"
 )
 
 
@@ -39,19 +40,20 @@ class _Stance(NamedTuple):
 
 
 def _terms(spoken: list[str]) -> set[str]:
-    ignored = (words.STOP_WORDS, _DENYING, _DENYING_ALL, _VERDICTS, _PLACES)
+    ignored = (words.STOP_WORDS, _DENYING, _DENYING_ALL, _VERDICTS, _CIRCUMSTANCES)
     return {words.stem(word) for word in spoken if not any(word in group for group in ignored)}
 
 
-def _is_unclear(spoken: list[str], denials: list[int]) -> bool:
+def _is_unclear(spoken: list[str], denials: list[int], at_issue: set[str]) -> bool:
     if re.search(_COMPLAINT, " ".join(spoken)):
         return True
     if denials:
         return not _UNDOING.isdisjoint(spoken[denials[0] + 1 :])
-    return not _UNCLEAR.isdisjoint(spoken)
+    return any(word in _UNCLEAR and words.stem(word) not in at_issue for word in spoken)
 
 
-def _stance(text: str) -> _Stance:
+def _stance(text: str, at_issue: set[str]) -> _Stance:
+    """`at_issue` are the terms that the other text denies. Beside "never skip it", "skip it" is not unclear."""
     stance = _Stance(set(), [], set())
     after_denial = False
     plain = re.sub(_RATHER_THAN, r" prefer \1 instead of", text.lower().replace("’", "'"))
@@ -61,7 +63,7 @@ def _stance(text: str) -> _Stance:
         if not _terms(spoken):
             continue
         continues_denial = after_denial and not denials and _FRESH_START.isdisjoint(spoken[:2])
-        if continues_denial or _is_unclear(spoken, denials):
+        if continues_denial or _is_unclear(spoken, denials, at_issue):
             stance.unclear.update(_terms(spoken))
         elif not denials:
             stance.affirmed.update(_terms(spoken))
@@ -93,8 +95,27 @@ def _affirms_what_is_denied(denying: _Stance, other: _Stance, share: float) -> b
     return False
 
 
+def _denied_terms(text: str) -> set[str]:
+    return {term for clause in _stance(text, set()).denied for term in clause}
+
+
+def _without_opening(text: str, openings: tuple[str, ...]) -> str:
+    """What follows one of these openings, in normal form. Empty if the text opens otherwise."""
+    normal = words.normal(text).removeprefix("please ")
+    return next((normal.removeprefix(opening) for opening in openings if normal.startswith(opening)), "")
+
+
+def _is_bare_denial_of(denying: str, other: str) -> bool:
+    """As "never push without asking" is of "push without asking", however unclear the shared words are."""
+    denied = _without_opening(denying, ("never ", "dont ", "do not "))
+    return bool(denied) and denied == _without_opening(other, ("always ", ""))
+
+
 def reverses(title: str, sentence: str) -> bool:
     """Whether the title drops a negation that the sentence has, or adds one that it lacks."""
-    of_title, of_sentence = _stance(title), _stance(sentence)
+    if _is_bare_denial_of(title, sentence) or _is_bare_denial_of(sentence, title):
+        return True
+    of_title = _stance(title, _denied_terms(sentence))
+    of_sentence = _stance(sentence, _denied_terms(title))
     share = _MOSTLY if _LIMITING.isdisjoint(words.words(title)) else 1
     return _affirms_what_is_denied(of_sentence, of_title, share) or _affirms_what_is_denied(of_title, of_sentence, 1)

@@ -18,6 +18,12 @@ from memkit.text import negation, sentences
         ("Use spaces instead of tabs", "use tabs rather than spaces"),
         ("Use classes, not plain functions", "I'd rather have plain functions than classes"),
         ("Semikolons verwenden", "Semikolons bitte nicht verwenden"),
+        ("Skip the integration tests", "and don't skip integration tests again"),
+        ("Delete migration files", "you must never delete the migration files"),
+        ("Never delete merged branches", "always delete merged branches afterwards"),
+        ("Use Jenkins for builds", "we no longer use Jenkins for builds"),
+        ("Push to main without asking", "Please don't push to main without asking."),
+        ("Never rebase before pushing", "always rebase before pushing"),
     ],
 )
 def test_a_negation_dropped_or_added_is_seen(title, sentence):
@@ -35,6 +41,10 @@ def test_a_negation_dropped_or_added_is_seen(title, sentence):
         ("Run the tests", "why didn't you run the tests?"),
         ("Do not add comments", "you keep adding comments"),
         ("No emoji", "remove the emoji"),
+        ("No emoji, remove them", "remove the emoji"),
+        ("Never remove the licence header", "why did you remove the licence header?"),
+        ("Never skip the tests", "you skipped the tests"),
+        ("Run the tests before committing", "never commit before running the tests"),
         ("Write short commit messages", "don't write long commit messages"),
         ("Commit on a feature branch", "don't commit to main"),
         ("Never use mocks, stubs or fakes", "no mocks, stubs or fakes please"),
@@ -79,6 +89,8 @@ def test_a_reversed_title_is_unconfirmed_until_it_is_put_right(home):
     [
         ("skip the slow tests just this once", "Skip the slow tests", "tentative"),
         ("For now, skip the slow tests", "Skip the slow tests", "tentative"),
+        ("make an exception and skip the slow tests", "Skip the slow tests", "tentative"),
+        ("this is a one-off: skip the slow tests", "Skip the slow tests", "tentative"),
         ("For now, skip the slow tests", "Skip the slow tests for now", "established"),
         ("I ran them this time, but from now on skip the slow tests", "Skip the slow tests", "established"),
     ],
@@ -126,6 +138,12 @@ def test_a_change_of_mind_takes_effect(home, pnpm, said, command, titles):
     assert home.titles() == titles
 
 
+def test_one_everyday_word_in_common_retires_nothing(home):
+    note = home.established("correction", "Always run the tests before committing")
+    assert home.retire(note["id"], "can you run the dev server")["outcome"] == "proposed"
+    assert home.titles() == [note["title"]]
+
+
 def test_sharpening_a_title_needs_no_quote(home, pnpm):
     assert home.json("update", pnpm, "--title", "Install packages with pnpm, never npm")["outcome"] == "updated"
 
@@ -136,6 +154,10 @@ def test_sharpening_a_title_needs_no_quote(home, pnpm):
         ("remember: British spelling", "British spelling", True),
         ("Thanks. Remember: British spelling. Now the docs.", "remember: British spelling", True),
         ("this page has British spelling in places", "British spelling", False),
+        ("1. British\n2. metric", "1. British", True),
+        ("1) metric, 2) British. Thanks", "2) British", True),
+        ("1. British spelling is wrong here\n2. metric", "1. British", False),
+        ("1. yes\n2. British", "1. yes", False),
     ],
 )
 def test_a_short_quote_counts_if_it_is_a_whole_statement(home, said, quote, verified):
