@@ -91,7 +91,8 @@ def _unlabelled_statuses(document: Document) -> list[_StatedStatus]:
     head = adr_fields.head(document)
     tags = ["".join(groups) for groups in _TAG.findall(bare_title(_heading(document)))]
     texts = [*tags, *head.split("\n"), *(value for _, value in adr_fields.labelled(head))]
-    texts += re.findall(r"(?i)\bthis (?:adr|decision|record|proposal) (?:is|was|has been) (.+)", head)
+    texts += re.findall(r"(?i)\bthis (?:adr|decision|record|proposal) (?:is |was |has been |(?=no longer))(.+)", head)
+    texts += re.findall(r"/badge/(\w+)-\w+(?![\w%-])", head)  # a badge of one word and its colour
     texts.append(os.path.basename(os.path.dirname(document.path)))
     return [_StatedStatus(status, text) for text in texts if (status := adr_status.of_banner(text))]
 

@@ -66,8 +66,9 @@ def _in_frontmatter(document: Document) -> Iterator[tuple[str, str]]:
     for key, value in document.keys.items():
         if isinstance(value, list):
             value = "\n".join(f"- {item}" for item in value)
-        if value is not None:
-            yield key, str(value)
+        if value is None:
+            value = ""
+        yield key, str(value)
 
 
 def _without_options(sections: list[outline.Section]) -> list[outline.Section]:

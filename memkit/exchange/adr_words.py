@@ -28,7 +28,7 @@ _PARTS: dict[Part, str] = {
         index, considered options, alternatives considered, see also, related, resources, contents,
         table of contents, metadata, general, misc, other, adr, architecture decision record,
         architectural decision record, decision record, consecuencias, consequências, konsequenzen, conséquences,
-        referencias""",
+        referencias, further reading, more information, decision drivers, appendix, owner, author, deciders""",
 }
 # A star stands for any ending.
 _STATUSES: dict[Status, str] = {
@@ -38,6 +38,7 @@ _STATUSES: dict[Status, str] = {
         대체*""",
     "archived": """rejected, deprecated, withdrawn, obsolete*, abandoned, declined, retired, reverted, reversed,
         revoked, cancelled, canceled, dropped, dead, outdated, archived, not accepted, not adopted, won't do,
+        no longer valid, no longer applies, no longer applicable, no longer in force,
         rechazad*, obsolet*, descartad*, deprecad*, retirad*, rejeitad*, depreciad*, descontinuad*, rejeté*,
         refusé*, déprécié*, abandonné*, abgelehnt, verworfen, veraltet, überholt, zurückgezogen, rifiutat*,
         respint*, deprecat*, afgewezen, verworpen, verouderd, odrzucon*, nieaktualn*, wycofan*, avvisad, avvist,

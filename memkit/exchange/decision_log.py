@@ -14,7 +14,8 @@ _LOG_NAME = re.compile(r"(?i)(?<![a-z])(?:decisions|adrs|(?:decision|adr)[-_ ]?(
 _RECORD_NUMBER = re.compile(r"^\W*(?:[A-Z]+-)?(?i:ADR|DEC|DR|AD|D|Decision)[-_ #]{0,2}(\d+)")
 _NUMBER = re.compile(r"^\D{0,10}?(\d+)(?![\d-])")
 _TEMPLATE = re.compile(
-    r"(?i)\btemplate\W*$|^template|\b(?:NNN+|XXX+|YYYY)\b|^(?:entry )?format$|^how to|^[{<\[].*[}>\]]$"
+    r"(?i)^(?:\S+ ){0,2}\W*template\W*$|^template|\b(?:NNN+|XXX+|(?<!\w )YYYY)\b"
+    r"|^(?:entry )?format$|^how to|^[{<\[].*[}>\]]$"
 )
 _LINK_TO_RECORD = re.compile(r"\]\([^)]*\.(?:md|adoc|rst)\)")
 _NUMBERED_FILE = re.compile(r"(?i)(?:adr[-_ ]?)?\d+[-_ ](?!(?:\w+[-_ ])?decisions\.|decision[-_ ]log\.)")
@@ -26,7 +27,7 @@ _LEADING_DATE = re.compile(r"^\W*\d{4}-\d\d-\d\d")
 
 class Log(NamedTuple):
     found: list[Found]
-    left_out: list[str]  # the headings of the sections that are no decisions
+    left_out: list[str]  # the headings, rows and items that are no decisions
 
 
 def _read_entry(log: Document, heading: str, text: str, groups: Sequence[str]) -> Found:
@@ -121,37 +122,59 @@ def _from_row(log: Document, row: dict[str, str], groups: Sequence[str]) -> Foun
     return found._replace(names=_names(_NUMBER.match(first_cells[0])))
 
 
-def _from_section(log: Document, section: Section, groups: list[str], *, holds_only_decisions: bool) -> list[Found]:
+def _from_rows(log: Document, section: Section, groups: list[str]) -> Log:
+    result = Log([], [])
+    for table in outline.tables(section.text):
+        for row in table:
+            if found := _from_row(log, row, groups):
+                result.found.append(found)
+            else:
+                result.left_out.append(outline.plain(" | ".join(row.values())))
+    return result
+
+
+def _from_items(log: Document, items: list[str], groups: list[str], *, holds_only_decisions: bool) -> Log:
+    result = Log([], [])
+    for item in items:
+        text = outline.plain(item)
+        is_entry = holds_only_decisions or _LEADING_DATE.match(text) or _RECORD_NUMBER.match(text)
+        if is_entry and not _LINK_TO_RECORD.search(item):
+            result.found.append(_read_entry(log, titles.first_sentence(item.partition("\n")[0]), item, groups))
+        else:
+            result.left_out.append(text)
+    return result
+
+
+def _from_section(log: Document, section: Section, groups: list[str], *, holds_only_decisions: bool) -> Log:
     """The rows of its tables, else the section itself if it is one decision, else its items."""
     groups = [section.heading, *groups]
-    rows = [_from_row(log, row, groups) for table in outline.tables(section.text) for row in table]
-    if any(rows):
-        return list(filter(None, rows))
-    items = [block for block in section.blocks if block.kind == "item" and not _LINK_TO_RECORD.search(block.text)]
+    items = [block.text for block in section.blocks if block.kind == "item"]
+    rows = _from_rows(log, section, groups)
+    if rows.found:
+        return Log(rows.found, [*rows.left_out, *map(outline.plain, items)])
     opens_with_prose = section.blocks[0].kind == "text" and section.level > 1
     if holds_only_decisions and _may_be_a_title(section.heading) and opens_with_prose:
-        return [_read_entry(log, section.heading, section.text, groups[1:])]
-    if _LEADING_DATE.match(section.heading) and (not items or "decision" in _parts_in(section.text)):
-        return [_read_entry(log, section.heading, section.text, groups[1:])]
-    found = []
-    for item in items:
-        text = outline.plain(item.text)
-        if holds_only_decisions or _LEADING_DATE.match(text) or _RECORD_NUMBER.match(text):
-            found.append(_read_entry(log, titles.first_sentence(item.text.partition("\n")[0]), item.text, groups))
-    return found
+        return Log([_read_entry(log, section.heading, section.text, groups[1:])], [])
+    has_only_links = all(map(_LINK_TO_RECORD.search, items))
+    if _LEADING_DATE.match(section.heading) and (has_only_links or "decision" in _parts_in(section.text)):
+        return Log([_read_entry(log, section.heading, section.text, groups[1:])], [])
+    listed = _from_items(log, items, groups, holds_only_decisions=holds_only_decisions)
+    return Log(listed.found, [*rows.left_out, *listed.left_out])
 
 
 def _from_rows_and_items(log: Document, sections: list[Section]) -> Log:
     result = Log([], [])
     holds_only_decisions = bool(_ONLY_DECISIONS.fullmatch(os.path.basename(log.path)))
     for position, section in enumerate(sections):
-        found = []
+        within = Log([], [])
         if section.blocks and not _is_about_the_log(section.heading) and not adr_words.part_named(section.heading):
             groups = _groups_above(sections, position)
-            found = _from_section(log, section, groups, holds_only_decisions=holds_only_decisions)
-        result.found.extend(found)
-        if section.blocks and not found and section.level >= _PART_LEVEL:
+            within = _from_section(log, section, groups, holds_only_decisions=holds_only_decisions)
+        result.found.extend(within.found)
+        if section.blocks and not within.found and section.level >= _PART_LEVEL:
             result.left_out.append(section.heading)
+        else:
+            result.left_out.extend(within.left_out)
     return result
 
 

@@ -119,8 +119,8 @@ class _Import:
     def _take_notes(self, path: str, source: Notes) -> None:
         for found in source.found:
             self._add(path, found, self._scope_at(source.place, is_general=found.type == "preference"))
-        for heading in source.left_out:
-            self._skip(path, f"its section {_quoted(heading)} is no decision")
+        for part in source.left_out:
+            self._skip(path, f"{_quoted(part)} was not read as a decision")
 
     def _take_instructions(self, path: str, source: InstructionFile) -> None:
         project, cwd = source.place

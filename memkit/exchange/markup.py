@@ -65,6 +65,7 @@ def _from_restructured(text: str) -> str:
 
     text = _RST_HEADING.sub(heading, _RST_COMMENT.sub("", text))
     text = re.sub(r"(?m)^ {1,3}(?=#)", "    ", text)  # a comment in a literal block, which Markdown indents further
+    text = re.sub(r"(?m)^\.\. deprecated::", "Deprecated:", text)
     text = _RST_DIRECTIVE.sub("", _RST_CODE.sub("", text))
     text = _RST_DOCUMENT.sub(r"[\1](\1)", _RST_LINK.sub(r"[\1](\2)", text))
     return _FIELD.sub(r"- \1: \2", _RST_ROLE.sub(r"\1", text))

@@ -27,7 +27,7 @@ class Notes(NamedTuple):
 
     place: Place
     found: list[Found]
-    left_out: Sequence[str] = ()  # the headings of sections that were not taken
+    left_out: Sequence[str] = ()  # the sections, rows and items that were not taken
 
 
 class InstructionFile(NamedTuple):
@@ -113,8 +113,8 @@ def _place_of_auto_memory(view: View, path: str) -> Place:
 
 
 def _is_template_or_index(name: str) -> bool:
-    if name[0].isdigit():
-        return bool(re.fullmatch(r"\d+[-_](adr[-_]|decision[-_]record[-_])?template\.\w+", name))
+    if number := re.match(r"(?:adr[-_]?)?\d+[-_]?", name):
+        return bool(re.fullmatch(r"(adr[-_]|decision[-_]record[-_])?template\.\w+", name[number.end() :]))
     return "template" in name or name.startswith(("readme", "index", "_index"))
 
 

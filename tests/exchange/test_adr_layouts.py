@@ -75,6 +75,11 @@ def read(text, name="docs/adr/0001-queues.md"):
         ("##Status\nRejected", "archived"),
         ("Status - Rejected", "archived"),
         ("<table><tr><td>Status</td><td>Rejected</td></tr></table>", "archived"),
+        ("| Status | Owner |\n|---|---|\n| Rejected | Kim |", "archived"),
+        ("![](https://badges.example/badge/Rejected-red)", "archived"),
+        ("![](https://badges.example/badge/draft-07-red)", "active"),
+        ("Status: Accepted (no longer valid)", "archived"),
+        ("> **Note:** This decision no longer applies.", "archived"),
         ("## Status quo\n\nCron.", "active"),
         ("", "active"),
     ],
@@ -93,6 +98,7 @@ def test_statuses(written, status):
         f"# Use Redis\n\n## Status\n\n- Proposed\n- Accepted\n- Rejected{REST}",
         f"# Use Redis\n\n## Status{REST}",
         f"# Use Redis\n\n## Status of this record\n\nParked{REST}",
+        f"---\nstatus:\n---\n# Use Redis{REST}",
         f"---\nstatus: 3\n---\n# Use Redis{REST}",
         "# Käytä Redistä\n\n## Tila\n\nHylätty\n\n## Päätös\n\nRedis.",
     ],
@@ -117,6 +123,7 @@ def test_a_tag_or_a_folder_gives_the_status():
         (f"# Architecture Decision Record\n\n## Title\n\nKeep queues in Redis{REST}", "Keep queues in Redis"),
         (f"{REST}\n# References\n\n- A book", "Use Redis"),
         ("Status: Accepted\n\n# References\n\n- A book", "queues"),
+        ("Status: Accepted\n\n## Further reading\n\n- A book", "queues"),
         ('# Which store?\n\n## Decision Outcome\n\nChosen option: "Redis", because it runs.', "Which store: Redis"),
         (f"# 3 replicas are enough{REST}", "3 replicas are enough"),
     ],
@@ -216,3 +223,33 @@ def test_an_index_is_no_log_and_nor_is_a_record_with_numbered_points():
     assert decision_log.read(foreign.parse("/shop/decisions.md", index)) is None
     assert read(f"# Use Redis{REST}\n### D1: One\nx\n### D2: Two\ny", "adr/queues.md").title == "Use Redis"
     assert read(f"# Use Redis{REST}", "docs/record-architecture-decisions.md").title == "Use Redis"
+
+
+def test_the_deprecated_directive_of_restructured_text_is_a_status():
+    text = RESTRUCTURED.format(".. deprecated:: 2.0\n   Queues have moved.")
+    assert read(text, "adr/0001-queues.rst").status == "archived"
+
+
+def test_a_decision_about_a_template_or_a_date_format_is_no_template():
+    decisions = ["ADR-1: Write dates as YYYY-MM-DD", "ADR-2: Use a pull request template"]
+    templates = ["ADR-0: Decision record template", "ADR-3: Title (YYYY-MM-DD)", "ADR-NNN: Use something"]
+    text = "".join(f"## {heading}\nStatus: Accepted\n" for heading in decisions + templates)
+    log = decision_log.read(foreign.parse("/shop/DECISIONS.md", text))
+    assert [found.title for found in log.found] == ["Write dates as YYYY-MM-DD", "Use a pull request template"]
+    assert log.left_out == templates
+
+
+@pytest.mark.parametrize(
+    ("text", "left_out"),
+    [
+        ("- Store cents\n- Use Mongo, see [why](mongo.md)", ["Use Mongo, see why"]),
+        (
+            "| Id | Decision |\n|-|-|\n| A | Store cents |\n| [B](b.md) | Use Mongo |\n\n- Use Redis",
+            ["B | Use Mongo", "Use Redis"],
+        ),
+    ],
+)
+def test_the_rows_and_items_that_a_log_leaves_out_are_named(text, left_out):
+    log = decision_log.read(foreign.parse("/shop/DECISIONS.md", f"# Decisions\n\n{text}"))
+    assert [found.title for found in log.found] == ["Store cents"]
+    assert log.left_out == left_out

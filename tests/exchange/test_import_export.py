@@ -70,6 +70,14 @@ def test_auto_memory_is_offered_and_arrives_tentative_in_its_project(home, app):
     assert home.json("show", "mock nothing")["created"] == "2020-02-03"
 
 
+def test_a_numbered_record_may_be_about_templates(home, app):
+    home.write(app / "adr/ADR-000-template.md", "# Title\n\nStatus: Accepted")
+    home.write(app / "adr/ADR-007-template-engine.md", "# Use Jinja\n\nStatus: Accepted")
+    done = home.json("import", app / "adr")
+    assert [note["title"] for note in done["added"]] == ["Use Jinja"]
+    assert [one["reason"] for one in done["skipped"]] == ["a template or an index"]
+
+
 def test_real_folders(home, shared):
     done = home.json("import", shared / "data/knowledge")
     assert sorted(one["source"].rpartition("/")[2] for one in done["skipped"]) == ["adr-template.md", "index.md"]
