@@ -7,8 +7,8 @@ from memkit.text import words
 
 _DENYING = frozenset(
     """no not never dont doesnt cannot cant shouldnt mustnt wont nor neither nobody nothing none avoid stop quit ban
-    instead rather without nunca jamas jamais nao nicht kein keine keinen nie niemals pas ne non mai niet nooit nigdy
-    не никогда нельзя 不 别 禁""".split()
+    refrain instead rather without nunca jamas jamais nao nicht kein keine keinen nie niemals pas ne non mai niet
+    nooit nigdy не никогда нельзя 不 别 禁""".split()
 )
 _DENYING_ALL = frozenset("nicht nie niemals niet nooit forbidden banned prohibited disallowed".split())  # even if last
 _VERDICTS = frozenset("allowed permitted acceptable wanted needed".split())  # "X is not allowed" forbids X
@@ -18,7 +18,11 @@ _UNCLEAR = frozenset(
     drop revert undo rid less fewer over skip omit disable off enough
     move moved switch switched migrate replace""".split()
 )
-_COMPLAINT = r"\byou(?: keep|re| are| have|ve| \w+ed)\b|\bnot (?:only|just)\b|^no (?!more|need|longer)\w+ \w+ \w+"
+_COMPLAINT = (
+    r"\byou(?: keep|re| are| have|ve| \w+ed)\b(?! not to\b)"  # "you are not to" forbids
+    r"|\bnot (?:only|just)\b"
+    r"|^no (?!more|need|longer)\w+ \w+ \w+"  # most often "No, ..." without its comma
+)
 _RATHER_THAN = r"(?:'d|\bid|would) rather (.+?) than\b"  # "I'd rather A than B" asks for A
 _UNDOING = frozenset("forget without unless until before hesitate except fail".split())  # after a denial
 _FRESH_START = frozenset("use prefer always just only but".split())  # ends a list of what is denied

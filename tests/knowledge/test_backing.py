@@ -24,6 +24,8 @@ from memkit.text import negation, sentences
         ("Use Jenkins for builds", "we no longer use Jenkins for builds"),
         ("Push to main without asking", "Please don't push to main without asking."),
         ("Never rebase before pushing", "always rebase before pushing"),
+        ("Force push to main", "Please refrain from force pushing to main"),
+        ("Edit the lock file", "You are not to edit the lock file"),
     ],
 )
 def test_a_negation_dropped_or_added_is_seen(title, sentence):
