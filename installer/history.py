@@ -18,13 +18,14 @@ def describe_postponed(memory: Memory, *, is_first_install: bool) -> list[str]:
 
 def describe_captured(view: View, outcome: catch_up.Outcome, host: Host, *, is_first_install: bool) -> list[str]:
     lines = list(outcome.errors)
-    if outcome.changed or is_first_install:
+    has_news = is_first_install or bool(outcome.changed)
+    if has_news:
         lines.append(f"Summarized {count(len(outcome.changed), 'session')}, with no model.")
     progress = learning.measure(view, queue.waiting(view))
     if progress.batches:
         skill = f"{host.skill_prefix}memkit-learn"
         lines.append(f"Your history is learned only when you ask, with {skill}. {learning.cost(progress)}")
-    if is_first_install:
+    if has_news:
         lines.append(_how_to_exclude(view.memory))
     return lines
 
