@@ -49,7 +49,7 @@ def _check_command(memory: Memory, records: list[Record]) -> Check:
     folders = os.get_exec_path()
     if all(hosts.load(record.host).host.hook_sets_path for record in records):
         folders.insert(0, memory.path("bin"))
-        if os.name == "nt":  # only Git Bash runs that one. PowerShell's module leads here.
+        if os.name == "nt":  # only Git Bash can run the script in bin/, so PowerShell uses this folder
             folders.append(files.absolute("~/.local/bin"))
     program = shutil.which("memkit", path=os.pathsep.join(folders))
     if not program:
@@ -95,6 +95,6 @@ def _check_host(memory: Memory, record: Record) -> Iterator[Check]:
     for step in plan.steps:
         if step.verdict == "conflict":
             detail = f"{display_path(step.path)}: {step.remark}"
-            yield failed(name, detail, "Merge by hand, or `memkit skills reset NAME`.")
+            yield failed(name, detail, "Merge by hand, or run `memkit skills reset NAME`.")
 
     yield from hook_checks.run(memory, installer, commands, reinstall)

@@ -7,7 +7,7 @@ import shutil
 import sys
 import sysconfig
 
-from memkit.errors import ASK_STATUS, BLOCK_STATUS
+from memkit.errors import BLOCK_STATUS
 from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.folder.moved_home import moved
@@ -31,59 +31,12 @@ def _escape_for_double_quotes(text: str) -> str:
     return re.sub(r'["$`\\]', r"\\\g<0>", text)
 
 
-def _portable_path(path: str) -> str:
+def portable_path(path: str) -> str:
     """A path for double quotes in `sh`, from $HOME where it can be, so that it holds on another machine."""
     escaped = _escape_for_double_quotes(forward_slashes(display_path(path)))
     if escaped.startswith("~"):
         return "$HOME" + escaped.removeprefix("~")
     return escaped
-
-
-def sh_command(memory: Memory, arguments: str, *, blocks: bool = False, asks: bool = False) -> str:
-    """Exits 0 in silence whatever goes wrong, so it does nothing on a machine that shares settings but lacks memkit.
-
-    With `blocks`, memkit's own status for a block becomes 2, with the reason on standard error.
-    With `asks` as well, a question for the person is passed on.
-    """
-    script = _portable_path(memory.path("bin", HOOK_SCRIPT))
-    run = f'(set -- {arguments}; . "{script}") 2>/dev/null'
-    block = 'printf "%s" "$m" >&2; exit 2'
-    if asks:
-        return f'm=$( {run}); case $? in {ASK_STATUS}) printf "%s" "$m";; {BLOCK_STATUS}) {block};; esac; exit 0'
-    if blocks:
-        return f"m=$( {run}); [ $? -eq {BLOCK_STATUS} ] || exit 0; {block}"
-    return f"{run}; exit 0"
-
-
-def with_own_notice(command: str, output: str) -> str:
-    """A session start's `sh` command that prints this, in its host's form, if memkit cannot start."""
-    return f"MEMKIT_CANNOT_START={shlex.quote(output)}; {command}"
-
-
-def with_own_notice_in_powershell(command: str, output: str) -> str:
-    return f"$env:MEMKIT_CANNOT_START = {powershell.quote(output)}; {command}"
-
-
-def cmd_command(script: str, arguments: str) -> str:
-    """For cmd.exe, where a percent sign can be escaped only outside quotes."""
-    escaped = script.replace("%", '"^%"')
-    return f'if exist "{escaped}" ("{escaped}" {arguments}) else (exit 0)'
-
-
-def powershell_command(script: str, arguments: str, *, blocks: bool = True) -> str:
-    """Without `blocks` it always exits 0, and all that memkit prints goes to standard output."""
-    quoted = powershell.quote(script)
-    if not blocks:
-        return f'try {{ & {quoted} {arguments} 2>&1 | ForEach-Object {{ "$_" }} }} catch {{ }}; exit 0'
-    return f"if (Test-Path -LiteralPath {quoted}) {{ & {quoted} {arguments}; exit $LASTEXITCODE }} else {{ exit 0 }}"
-
-
-def sh_or_powershell_command(memory: Memory, arguments: str) -> str:
-    return powershell.or_sh(sh_command(memory, arguments), memory.path("bin", HOOK_SCRIPT), arguments)
-
-
-def is_hook_command(command: object) -> bool:
-    return isinstance(command, str) and f"/bin/{HOOK_SCRIPT}" in command.replace("\\", "/")
 
 
 def _escape_for_echo(text: str) -> str:
@@ -92,7 +45,10 @@ def _escape_for_echo(text: str) -> str:
 
 
 def _find_python_in_batch(python: str, folder: str) -> str:
-    """Lines for a batch file in this folder. Without a console `chcp` fails, and a name such as Zoë is misread."""
+    """Lines that find this Python, for a batch file in this folder.
+
+    A relative path leaves out the user's name. Without a console `chcp` fails, and a name such as Zoë is misread.
+    """
     as_installed = f'set "MEMKIT_PYTHON={python.replace("%", "%%")}"'
     if not (files.inside(python, files.home()) and files.inside(folder, files.home())):
         return as_installed
@@ -104,35 +60,42 @@ def batch_file(memory: Memory, template: str, python: str, folder: str) -> bytes
     root = display_path(memory.root).replace("%", "%%")
     if root.startswith("~"):
         root = "%USERPROFILE%" + root.removeprefix("~")
-    values = {"find_python": _find_python_in_batch(python, folder), "root": root, "block": BLOCK_STATUS}
-    values["off_notice"] = _escape_for_echo(repair.hook_output(memory))
-    values["cannot_start"] = _escape_for_echo(repair.notice(memory))
+    values = {
+        "find_python": _find_python_in_batch(python, folder),
+        "root": root,
+        "block": BLOCK_STATUS,
+        "off_notice": _escape_for_echo(repair.hook_output(memory)),
+        "cannot_start": _escape_for_echo(repair.notice(memory)),
+    }
     text = shipped.render(memory, "templates", f"hosts/{template}", **values)
     return text.replace("\n", "\r\n").encode()
 
 
 def _find_python(memory: Memory) -> str:
-    """Lines of `sh` that find this Python, from $HOME if it is there. They set the two variables that are read here."""
+    """Lines of `sh` that find this Python, by a path from $HOME if it is in the home.
+
+    In a home that has moved, they also export MEMKIT_MOVED_PYTHON and MEMKIT_MOVED_PACKAGES for the next install.
+    """
     executable = origin.python()
     packages = os.environ.get("MEMKIT_MOVED_PACKAGES") or sysconfig.get_path("purelib")
     python = shlex.quote(forward_slashes(executable))
     as_installed = ""
     if files.inside(executable, files.home()):
         as_installed = python
-        python = f'"{_portable_path(executable)}"'
+        python = f'"{portable_path(executable)}"'
     base = os.path.realpath(sys.executable)
     real_home = os.path.realpath(files.home())
     base_in_home = ""
     if base != executable and files.inside(base, real_home):
-        base_in_home = _portable_path(moved(base, real_home, files.home()))
+        base_in_home = portable_path(moved(base, real_home, files.home()))
     values = {"python": python, "as_installed": as_installed, "base": base_in_home}
-    lines = shipped.render(memory, "templates", "hosts/python.sh.j2", packages=_portable_path(packages), **values)
+    lines = shipped.render(memory, "templates", "hosts/python.sh.j2", packages=portable_path(packages), **values)
     return lines.strip()
 
 
 def _root_for_python(memory: Memory) -> str:
     """Git Bash's $HOME is /c/Users/..., which it fails to translate for Python if the name has an apostrophe."""
-    root = _portable_path(memory.root)
+    root = portable_path(memory.root)
     if os.name == "nt" and root.startswith("$HOME"):
         return "$USERPROFILE" + root.removeprefix("$HOME")
     return root
@@ -170,7 +133,7 @@ def _found_by_name() -> bool:
 
 def path_line() -> str:
     """The line for a shell's profile that puts `memkit` on the PATH."""
-    return f'export PATH="{_portable_path(_user_bin())}:$PATH"'
+    return f'export PATH="{portable_path(_user_bin())}:$PATH"'
 
 
 def path_advice() -> str:
@@ -197,7 +160,7 @@ def _install_for_windows(plan: Plan) -> None:
     _install_user_command(plan, "memkit.cmd", batch_file(memory, "memkit.cmd.j2", sys.executable, _user_bin()))
     command = os.path.join(_user_bin(), "memkit.cmd")
     # A batch file cuts an argument at a line's end, and acts on & and % in it. pip's memkit.exe does not, and Windows
-    # prefers it. But it cannot be told of another memory folder, nor be replaced while it runs.
+    # prefers it. But it knows only the default memory folder, and it cannot be replaced while it runs.
     executable = files.read(os.path.join(sysconfig.get_path("scripts"), "memkit.exe"))
     if executable and memory.root == files.absolute(DEFAULT_ROOT):
         command = os.path.join(_user_bin(), "memkit.exe")

@@ -50,7 +50,7 @@ def run(memory: Memory) -> Iterator[Check]:
 
 
 def _skipped_guards(view: View) -> Iterator[Check]:
-    """A limit of the host, which nothing here can mend, so it fails no check."""
+    """These are reported as passed, since the cause is a limit of the host that the user cannot fix."""
     journal.refresh(view.memory)
     for event in retries.unchecked_since(view.memory, clock.ago(_SKIPPED_DAYS * clock.DAY)):
         yield passed("guards", f"{clock.to_the_minute(event.time)} UTC: {verdict.unchecked_notice([event.key])}")

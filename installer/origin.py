@@ -13,7 +13,7 @@ from memkit.text.jsontext import JsonObject
 
 from .program import OWN_MARK, Manager, Origin
 
-# The file by which each manager's environment is known. Under another name, it is another program's.
+# The file that marks each manager's environment. One that is not named `memkit` belongs to another program.
 _MARKS: dict[Manager, str] = {"pipx": "pipx_metadata.json", "uv": "uv-receipt.toml"}
 
 

@@ -9,7 +9,7 @@ from memkit.folder.files import display_path
 from memkit.text import jsontext
 from memkit.text.jsontext import JsonObject
 
-from . import launcher
+from . import hook_lines, launcher
 from .plan import Plan
 
 
@@ -19,7 +19,7 @@ def commands_in(value: object) -> list[str]:
         value = list(value.values())
     if isinstance(value, list):
         return [command for item in value for command in commands_in(item)]
-    if isinstance(value, str) and launcher.is_hook_command(value):
+    if isinstance(value, str) and hook_lines.is_hook_command(value):
         return [value]
     return []
 

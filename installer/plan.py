@@ -103,7 +103,7 @@ class Plan:
         record.save(self.memory, self.record)
 
     def _record_meanwhile(self) -> Record:
-        """The earlier record, which also owns up to the edits that are about to be made."""
+        """The earlier record, plus the edits that are about to be made."""
         meanwhile = record.load(self.memory, self.host, self.root)
         meanwhile.edits.update(self.record.edits)
         if not meanwhile.owned:

@@ -266,7 +266,7 @@ def update_hosts(origin: Origin, *flags: str) -> str:
 
 
 def _wheel_of_installed_files(origin: Origin) -> str:
-    """The package is plain Python, so what is left of it serves any other interpreter."""
+    """For when the source has gone. The package is plain Python, so its installed files suit any interpreter."""
     folders = _package_folders(origin)
     if len(folders) != len(_PACKAGE_FOLDERS):
         raise ProgramError(
@@ -288,7 +288,10 @@ def _wheel_of_installed_files(origin: Origin) -> str:
 
 
 def repair(origin: Origin) -> str:
-    """Make the environment afresh. One that is the user's own, or whose manager has died too, is left alone."""
+    """Make the environment afresh.
+
+    If it is the user's own, or its pipx or uv no longer runs, it is left alone and memkit gets one of its own.
+    """
     if not origin.has_source:
         origin = origin._replace(source=_wheel_of_installed_files(origin), editable=False)
     if origin.manager == "pip" or (origin.manager != "script" and not _find_tool(origin.manager)):

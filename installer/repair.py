@@ -1,4 +1,4 @@
-"""What is put by for the day when memkit cannot start: the words that say so, and the script that repairs it."""
+"""For when memkit cannot start: the notice that says so, and the script that repairs it."""
 
 import json
 import os

@@ -81,7 +81,7 @@ def plan_install(memory: Memory, chosen: list[Installer], options: Options) -> l
 
 
 def plan_reinstall(memory: Memory) -> list[Plan]:
-    """Every folder that memkit is installed in. With no option given, each keeps those that were chosen for it."""
+    """Install again in every folder that memkit is in. Each keeps the options that it was installed with."""
     plans = [_plan_shared(memory)]
     for one in installed(memory):
         if gone := plugins.describe_if_gone(one.host, one.root):
@@ -162,7 +162,7 @@ def _record_in_journal(memory: Memory, plan: Plan) -> None:
 
 
 def later_steps(memory: Memory) -> list[str]:
-    """What to tell the user last. Any host's own memory is worth importing, chosen or not."""
+    """The last lines of an install. They offer to import every host's own memory, not only the chosen hosts'."""
     steps = []
     for installer in hosts.every():
         steps += installer.import_advice(installs.host_folders(memory, installer.host.name))

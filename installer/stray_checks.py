@@ -82,7 +82,7 @@ def _conflict_markers(view: View) -> Iterator[Check]:
 
 
 def _passed_over(reasons: dict[str, PassedOver]) -> Iterator[Check]:
-    """Such files are at home in a vault, so they are named without failing the check."""
+    """Such files are normal in an Obsidian vault, so they are named without failing the check."""
     by_reason = defaultdict(list)
     for path, reason in sorted(reasons.items()):
         by_reason[reason].append(display_path(path))

@@ -3,7 +3,7 @@
 import json
 import re
 
-from memkit.installer.hosts.codex import fingerprint
+from memkit.installer.hosts.codex_settings import fingerprint
 
 
 def event(kind, **fields):

@@ -3,8 +3,8 @@ import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
+from real_claude import Claude
 from real_codex import Codex
-from real_host import Claude
 from scratch_home import REPOSITORY, Home
 from scratch_python import Python
 from tracebacks import Tracebacks

@@ -14,7 +14,8 @@ def stamp(days_ago=0):
 
 class Conversation:
     def __init__(self, path, cwd, days_ago=0, **common):
-        self.path, self.days_ago = path, days_ago
+        self.path = path
+        self.days_ago = days_ago
         self.common = {"cwd": cwd, "sessionId": path.stem, "gitBranch": "main", "entrypoint": "cli", **common}
         path.parent.mkdir(parents=True, exist_ok=True)
 
@@ -24,10 +25,9 @@ class Conversation:
         return self
 
     def record(self, kind, **fields):
-        return self.raw(
-            **{"isSidechain": False, "type": kind, **fields, "uuid": f"u{next(_ids)}"},
-            **{k: v for k, v in self.common.items() if k not in fields},
-        )
+        own = {"isSidechain": False, "type": kind, **fields, "uuid": f"u{next(_ids)}"}
+        common = {key: value for key, value in self.common.items() if key not in fields}
+        return self.raw(**own, **common)
 
     def says(self, content, **fields):
         return self.record("user", message={"role": "user", "content": content}, **fields)

@@ -70,7 +70,8 @@ class Plugin:
             if hook.get("async", False) == background:
                 done = self.home.shell(hook["command"], payload, {**self.environment(), **(env or {})})
                 assert (done.returncode, done.stderr) == (0, b"")
-                replies += [json.loads(done.stdout)] if done.stdout else []
+                if done.stdout:
+                    replies.append(json.loads(done.stdout))
         return replies
 
     def contexts(self, trigger, **options):

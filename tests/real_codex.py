@@ -1,15 +1,8 @@
-"""The real Codex, talking to a scripted model, with loopback as its only network."""
+"""The real Codex, talking to a scripted model."""
 
 import contextlib
-import itertools
-import json
-import os
-import shutil
-import subprocess
-import sys
 
-from real_host import terminal
-from scratch_home import OUTER, REPOSITORY, require
+from real_host import DUMMY_KEY, RealHost, find_program
 
 PORT = 8417  # in a network of its own
 CONFIG = """\
@@ -34,7 +27,6 @@ exclude_slash_tmp = true
 [projects."{project}"]
 trust_level = "trusted"
 """
-_runs = itertools.count()
 
 
 def shell(command, **options):
@@ -49,37 +41,18 @@ def spawn(**arguments):
     return {"name": "spawn_agent", "namespace": "collaboration", "arguments": arguments}
 
 
-class Codex:
+class Codex(RealHost):
     """memkit is installed, and its hooks are not yet trusted."""
 
+    model_server = ("responses_api.py", str(PORT))
+
     def __init__(self, home):
-        found = OUTER.get("CODEX_BIN") or next(
-            REPOSITORY.glob(".host/node_modules/@openai/codex-linux-*/vendor/*/bin/codex"), None
-        )
-        self.program = str(require(found, "Codex in .host/ or CODEX_BIN"))
-        self.unshare = ["unshare", "-n" if os.geteuid() == 0 else "-rn"]
-        has_tools = shutil.which("ip") and shutil.which("unshare")
-        require(has_tools and not subprocess.run([*self.unshare, "true"]).returncode, "network namespaces")
-        self.home = home
-        (scratch := home.path / "tmp").mkdir(exist_ok=True)
-        self.env = home.env | {"SHELL": "/bin/bash", "TMPDIR": str(scratch), "MOCK_API_KEY": "dummy"}
+        super().__init__(home, find_program("Codex", "CODEX_BIN", "@openai/codex-linux-*/vendor/*/bin/codex"))
+        self.env["MOCK_API_KEY"] = DUMMY_KEY
         home.repository("shop", "git@example.com:acme/shop.git")
         home.write(".profile", 'PATH="$HOME/.local/bin:$PATH"\n')
         home.write(".codex/config.toml", CONFIG.format(port=PORT, project=home.project))
         home.run("install", "--target", "codex")
-
-    def beside_model(self, script, *command):
-        """`script` maps words of a prompt to the model's replies."""
-        self.log = self.home.write(f"tmp/codex-requests-{next(_runs)}.jsonl", "")
-        path = self.home.write(f"{self.log}.script", json.dumps(script))
-        rig = REPOSITORY / "tests/rig/responses_api.py"
-        return [*self.unshare, sys.executable, str(rig), str(PORT), str(path), str(self.log), *command]
-
-    def run(self, script, *command):
-        options = {"cwd": self.home.project, "env": self.env, "stdin": subprocess.DEVNULL, "timeout": 180}
-        done = subprocess.run(self.beside_model(script, *command), capture_output=True, text=True, **options)
-        assert done.returncode == 0, done.stdout + done.stderr
-        return done.stdout
 
     def headless(self, prompt, replies):
         return self.run({prompt: replies}, self.program, "exec", prompt)
@@ -87,7 +60,7 @@ class Codex:
     @contextlib.contextmanager
     def interactive(self, script, *, trusting=False):
         """With `trusting`, the person first accepts the hooks, as the installer tells them to."""
-        with terminal(self.beside_model(script, self.program), self.home.project, self.env) as opened:
+        with self.in_terminal(script) as opened:
             if trusting:
                 opened.wait("Hooks need review")
                 opened.wait("2. Trust all and continue")
@@ -99,10 +72,8 @@ class Codex:
 
     @property
     def requests(self):
-        return [json.loads(line) for line in self.log.read_text().split("\n")[:-1]]
-
-    def sent(self, number=-1):
-        return json.dumps(self.requests[number], ensure_ascii=False)
+        """All of them, since Codex may list its tools inside `input`."""
+        return self.all_requests
 
     def results(self):
         """Every tool result that reached the model."""

@@ -1,4 +1,4 @@
-"""The real Claude Code, talking to a scripted model, with loopback as its only network."""
+"""Running a real host against a scripted model, with loopback as its only network, and driving its terminal."""
 
 import contextlib
 import itertools
@@ -10,18 +10,11 @@ import sys
 import tempfile
 import time
 
-from scratch_home import OUTER, REPOSITORY, SYSTEM_PATH, require
+from scratch_home import OUTER, REPOSITORY, require
 
-KEY = "dummy-key-for-the-local-mock-api"
+DUMMY_KEY = "dummy-key-for-the-local-mock-api"
+_RUN_SECONDS = 180
 _runs = itertools.count()
-
-
-def tool(_name, **arguments):
-    return {"type": "tool_use", "name": _name, "input": arguments}
-
-
-def bash(command):
-    return tool("Bash", command=command)
 
 
 def wait_for(condition, explain=lambda: "", seconds=90):
@@ -36,7 +29,8 @@ class Terminal:
     """One program on a private tmux server."""
 
     def __init__(self, socket, env):
-        self.socket, self.env = socket, env
+        self.socket = socket
+        self.env = env
 
     def tmux(self, *arguments):
         command = ["tmux", "-u", "-f", "/dev/null", "-S", self.socket, *map(str, arguments)]
@@ -74,87 +68,68 @@ def terminal(command, cwd, env):
             opened.tmux("kill-server")
 
 
-class Claude:
-    def __init__(self, home):
-        found = OUTER.get("CLAUDE_BIN") or next(
-            REPOSITORY.glob(".host/node_modules/@anthropic-ai/claude-code-linux-*/claude"), None
-        )
-        self.program = str(require(found, "Claude Code in .host/ or CLAUDE_BIN"))
-        self.unshare = ["unshare", "-n" if os.geteuid() == 0 else "-rn"]
-        isolated = (
-            shutil.which("ip") and shutil.which("unshare") and not subprocess.run([*self.unshare, "true"]).returncode
-        )
-        require(isolated, "network namespaces (unshare and ip)")
+def find_program(title, variable, pattern):
+    """A host's program: the one that the variable names, or else the pinned one in `.host/`."""
+    pinned = next(REPOSITORY.glob(f".host/node_modules/{pattern}"), None)
+    return str(require(OUTER.get(variable) or pinned, f"{title} in .host/ or {variable}"))
+
+
+def _unshare_command():
+    """What to put before a command, so that it runs in a network of its own."""
+    command = ["unshare", "-n" if os.geteuid() == 0 else "-rn"]
+    has_tools = shutil.which("ip") and shutil.which("unshare")
+    works = has_tools and subprocess.run([*command, "true"]).returncode == 0
+    require(works, "network namespaces (unshare and ip)")
+    return command
+
+
+class RealHost:
+    """A `script` maps words of a prompt to the model's replies."""
+
+    model_server: tuple[str, ...]  # a file in `rig/`, and any arguments that come before the script
+
+    def __init__(self, home, program):
         self.home = home
-        (scratch := home.path / "tmp").mkdir(exist_ok=True)
-        self.env = home.env | {
-            "PATH": SYSTEM_PATH,  # memkit is not on it: the session-start hook has to mend that
-            "SHELL": "/bin/bash",
-            "TMPDIR": str(scratch),
-            "CLAUDE_CODE_TMPDIR": str(scratch),
-            "ANTHROPIC_API_KEY": KEY,
-            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
-            "DISABLE_AUTOUPDATER": "1",
-        }
+        self.program = program
+        self.unshare = _unshare_command()
+        self.scratch = home.path / "tmp"  # some hosts trust TMPDIR, so the home must not be inside it
+        self.scratch.mkdir(exist_ok=True)
+        self.env = home.env | {"SHELL": "/bin/bash", "TMPDIR": str(self.scratch)}
 
     def beside_model(self, script, *command):
-        """`script` maps words of a prompt to the model's replies."""
-        self.log = self.home.write(f"tmp/requests-{next(_runs)}.jsonl", "")
-        path = self.home.write(f"{self.log}.script", json.dumps(script))
-        return [
-            *self.unshare,
-            sys.executable,
-            str(REPOSITORY / "tests/rig/serve.py"),
-            str(path),
-            str(self.log),
-            *command,
-        ]
+        """A command line that starts the model and then this command. `requests` follows the latest one."""
+        self._log = self.home.write(f"tmp/requests-{next(_runs)}.jsonl", "")
+        script_file = self.home.write(f"{self._log}.script", json.dumps(script))
+        file, *arguments = self.model_server
+        server = [sys.executable, str(REPOSITORY / "tests/rig" / file), *arguments]
+        return [*self.unshare, *server, str(script_file), str(self._log), *command]
 
-    def headless(self, prompt, replies, *flags, cwd=None, script=None):
-        command = self.beside_model({**(script or {}), prompt: replies}, self.program, "-p", prompt, *flags)
+    def run(self, script, *command, cwd=None):
         done = subprocess.run(
-            command,
+            self.beside_model(script, *command),
             cwd=cwd or self.home.project,
             env=self.env,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
-            timeout=180,
+            timeout=_RUN_SECONDS,
         )
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
-    @contextlib.contextmanager
-    def interactive(self, script, cwd=None, mode="default"):
-        cwd = cwd or self.home.project
-        answers = {
-            "hasCompletedOnboarding": True,
-            "theme": "dark",
-            "projects": {str(cwd): {"hasTrustDialogAccepted": True}},
-        }
-        self.home.write(
-            ".claude.json", json.dumps(answers | {"customApiKeyResponses": {"approved": [KEY[-20:]], "rejected": []}})
-        )
-        command = [self.program, "--permission-mode", mode]
-        with terminal(self.beside_model(script, *command), cwd, self.env) as opened:
-            opened.wait("❯")
-            yield opened
+    def in_terminal(self, script, *arguments, cwd=None):
+        command = self.beside_model(script, self.program, *arguments)
+        return terminal(command, cwd or self.home.project, self.env)
+
+    @property
+    def all_requests(self):
+        whole_lines = self._log.read_text().split("\n")[:-1]  # the model may be writing the last one
+        return [json.loads(line) for line in whole_lines]
 
     @property
     def requests(self):
         """The conversation's requests, without side requests such as the one for a title."""
-        return [body for line in self.log.read_text().split("\n")[:-1] if (body := json.loads(line)).get("tools")]
+        return [body for body in self.all_requests if body.get("tools")]
 
     def sent(self, number=-1):
         return json.dumps(self.requests[number], ensure_ascii=False)
-
-    def results(self):
-        """Every tool result that reached the model, as (failed, text)."""
-        blocks = {
-            block["tool_use_id"]: block
-            for body in self.requests
-            for message in body["messages"]
-            for block in (message["content"] if isinstance(message["content"], list) else [])
-            if block["type"] == "tool_result"
-        }
-        return [(bool(block.get("is_error")), str(block["content"])) for block in blocks.values()]

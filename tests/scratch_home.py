@@ -66,7 +66,8 @@ class Home:
             memory.close()
 
     def view(self, cwd=None, session=""):
-        self._open.append(memory := Memory(str(self.memory)))
+        memory = Memory(str(self.memory))
+        self._open.append(memory)
         journal.refresh(memory)
         return View(memory, str(cwd or self.project), session)
 
@@ -130,11 +131,14 @@ class Home:
         return [note["title"] for note in self.json(*(arguments or ["list"]), **options)["results"]]
 
     def said(self):
+        """The user's messages that wait to be learned from."""
         return [item["text"] for item in self.json("pending", "--all")["items"] if item["kind"] == "said"]
 
     def story(self, session="s1"):
+        """What was captured of a session, as (kind, text)."""
         self.run("capture")
-        return [(one["kind"], one["text"]) for one in self.json("sessions", session)["items"] if one["kind"] != "place"]
+        items = self.json("sessions", session)["items"]
+        return [(item["kind"], item["text"]) for item in items if item["kind"] != "place"]
 
     def conversation(self, session="s1", cwd=None, **options):
         return Conversation(
@@ -143,7 +147,8 @@ class Home:
 
     def established(self, kind, title, *more, cwd=None):
         """A note whose title the user has just said."""
-        self.conversation(f"said-{len(list(self.path.glob('.claude/projects/*/*')))}", cwd).says(title)
+        transcripts = list(self.path.glob(".claude/projects/*/*"))
+        self.conversation(f"said-{len(transcripts)}", cwd).says(title)
         return self.json("add", kind, title, "--quote", title, *more, cwd=cwd)
 
     def retire(self, id, words):

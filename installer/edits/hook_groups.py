@@ -2,17 +2,10 @@
 
 from typing import NamedTuple
 
-from memkit.hosts.host import EventName
 from memkit.text.jsontext import JsonObject
 
-from .. import launcher
+from .. import hook_lines
 from .jsonedit import Document
-
-
-class Registration(NamedTuple):
-    event: EventName
-    timeout_seconds: int
-    tools: tuple[str, ...] = ()
 
 
 class Hook(NamedTuple):
@@ -36,7 +29,7 @@ def find_ours(groups: object) -> list[Found]:
         if not isinstance(group, dict) or not isinstance(group.get("hooks"), list):
             continue
         for hook_position, hook in enumerate(group["hooks"]):
-            if isinstance(hook, dict) and launcher.is_hook_command(hook.get("command")):
+            if isinstance(hook, dict) and hook_lines.is_hook_command(hook.get("command")):
                 found.append(Found(group_position, hook_position, hook["command"]))
     return found
 
@@ -65,11 +58,11 @@ def sync_owned_hooks(document: Document, wanted: dict[str, Hook]) -> None:
 def _sync_trigger(document: Document, trigger: str, wanted: Hook | None) -> None:
     ours = find_ours(document.get(("hooks", trigger)))
     if wanted and [found.command for found in ours] == [wanted.command]:
-        return  # with whatever timeout the user has given it
+        return  # a timeout that the user has changed is kept, here and below
     if wanted and len(ours) == 1:
         group = ("hooks", trigger, ours[0].group_position)
         if document.get((*group, "matcher")) == _group(wanted).get("matcher"):
-            document.set((*group, "hooks", ours[0].hook_position, "command"), wanted.command)  # likewise
+            document.set((*group, "hooks", ours[0].hook_position, "command"), wanted.command)
             return
     for found in reversed(ours):
         group = ("hooks", trigger, found.group_position)

@@ -20,6 +20,14 @@ class Options(NamedTuple):
     pre_approve: bool | None = None  # None leaves it as it was installed
 
 
+class Registration(NamedTuple):
+    """How one of memkit's events is registered with a host."""
+
+    event: EventName
+    timeout_seconds: int
+    tools: tuple[str, ...] = ()  # for a tool's trigger, the tools that set it off
+
+
 class HookCommand(NamedTuple):
     label: str  # what `doctor` calls it
     event: EventName

@@ -4,18 +4,25 @@ import json
 import os
 import shutil
 
-from memkit.commands import PERSONS, SAFE
 from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.hosts.claude_code import EDITING_TOOLS, HOST, PLAN_TOOL, SHELL_TOOLS
 from memkit.store.memory import Memory
 from memkit.text.jsontext import JsonObject
 
-from .. import launcher, powershell, shipped
+from .. import hook_lines, powershell, shipped
 from ..edits import hook_groups, json_settings, jsonedit
-from ..edits.hook_groups import Registration
 from ..plan import Plan
-from . import HookCommand, Installer, Obstacle, Options, Trial, claude_code_settings
+from . import (
+    HookCommand,
+    Installer,
+    Obstacle,
+    Options,
+    Registration,
+    Trial,
+    claude_code_permissions,
+    claude_code_settings,
+)
 
 # By the host's name for the event.
 EVENTS = {
@@ -35,40 +42,9 @@ _SETTINGS = "settings.json"
 def _hooks(memory: Memory) -> dict[str, hook_groups.Hook]:
     hooks = {}
     for trigger, registration in EVENTS.items():
-        command = launcher.sh_or_powershell_command(memory, f"{HOST.name} {registration.event}")
+        command = hook_lines.sh_or_powershell_command(memory, f"{HOST.name} {registration.event}")
         hooks[trigger] = hook_groups.Hook(command, registration.timeout_seconds, registration.tools)
     return hooks
-
-
-def _edit_rule(memory: Memory, inner: str) -> str:
-    root = launcher.forward_slashes(display_path(memory.root))
-    if not root.startswith("~"):
-        root = "//" + files.posix_path(memory.root).lstrip(
-            "/"
-        )  # with one slash, the path would start at the settings file
-    return f"Edit({root}/{inner})"
-
-
-def _permission_rules(memory: Memory) -> dict[str, list[str]]:
-    allow = [f"{tool}(memkit {name} *)" for tool in SHELL_TOOLS for name in SAFE]
-    allow.append(_edit_rule(memory, "drafts/**"))
-    ask = [f"{tool}(memkit {name} *)" for tool in SHELL_TOOLS for name in PERSONS]
-    ask += [_edit_rule(memory, inner) for inner in launcher.PROTECTED]
-    return {"allow": allow, "ask": ask}
-
-
-def _adopt_unrecorded_rules(settings: json_settings.Settings, memory: Memory) -> None:
-    """If memkit was installed from another machine, or the record was lost, its rules are known by their text."""
-    if settings.edits.added:
-        return
-    if hook_groups.find_ours(settings.document.get(("hooks", "SessionStart"))):
-        for effect, rules in _permission_rules(memory).items():
-            settings.edits.added[f"permissions.{effect}"] = rules
-
-
-def _sync_sandbox(settings: json_settings.Settings, writable: list[str]) -> None:
-    if isinstance(settings.document.get(("sandbox",)), dict):
-        json_settings.sync_owned_entries(settings, ("sandbox", "filesystem", "allowWrite"), writable)
 
 
 def _has_auto_memory(projects: str) -> bool:
@@ -96,20 +72,16 @@ class ClaudeCode:
     def install(self, plan: Plan, options: Options) -> None:
         path = plan.path(_SETTINGS)
         with json_settings.editing(plan, path, "hooks and permissions", removing=False) as settings:
-            _adopt_unrecorded_rules(settings, plan.memory)
+            claude_code_permissions.adopt_unrecorded(settings, plan.memory)
             hook_groups.sync_owned_hooks(settings.document, _hooks(plan.memory))
-            for effect, rules in _permission_rules(plan.memory).items():
-                json_settings.sync_owned_entries(settings, ("permissions", effect), rules)
-            _sync_sandbox(settings, [display_path(plan.memory.root)])
+            claude_code_permissions.add(settings, plan.memory)
         plan.advice += claude_code_settings.warnings(plan.root)
 
     def uninstall(self, plan: Plan) -> None:
         with json_settings.editing(plan, plan.path(_SETTINGS), "hooks and permissions", removing=True) as settings:
-            _adopt_unrecorded_rules(settings, plan.memory)
+            claude_code_permissions.adopt_unrecorded(settings, plan.memory)
             hook_groups.sync_owned_hooks(settings.document, {})
-            for effect in _permission_rules(plan.memory):
-                json_settings.sync_owned_entries(settings, ("permissions", effect), [])
-            _sync_sandbox(settings, [])
+            claude_code_permissions.remove(settings, plan.memory)
 
     def import_advice(self, folders: list[str]) -> list[str]:
         advice = []

@@ -19,13 +19,14 @@ from memkit.text.jsontext import JsonObject
 from .. import launcher, shipped
 from ..edits import json_settings, jsonedit
 from ..plan import Plan
-from . import HookCommand, Installer, Obstacle, Options, claude_code_settings
-from .claude_code import EVENTS, ClaudeCode, _permission_rules, _sync_sandbox
+from . import HookCommand, Installer, Obstacle, Options, claude_code_permissions, claude_code_settings
+from .claude_code import EVENTS, ClaudeCode
 
 _HOOKS_FILE = "plugin/hooks.json"
 _SCRIPT = 'sh "$CLAUDE_PLUGIN_ROOT/plugin/hook.sh"'
 _HAS_NEWS = '[ -s "$CLAUDE_PLUGIN_DATA/news" ] && [ "$CLAUDE_CODE_SESSION_ATTENDED" != 0 ]'
 _SET_UP_SECONDS = 900
+_SETTINGS = "settings.json"
 _RULE_FILE = "rules/memkit.md"
 # A model is wary of orders in a hook's output, so it is told whose these are.
 _STEERING_HEADER = "The user installed the memkit plugin. These are its standing instructions, from their own file.\n\n"
@@ -66,35 +67,29 @@ def hooks_file() -> str:
     return json.dumps(document, indent=2) + "\n"
 
 
-def _add_permission_rules(plan: Plan) -> None:
-    with json_settings.editing(plan, plan.path("settings.json"), "permissions", removing=False) as settings:
-        for effect, rules in _permission_rules(plan.memory).items():
-            json_settings.sync_owned_entries(settings, ("permissions", effect), rules)
-        _sync_sandbox(settings, [display_path(plan.memory.root)])
-
-
 class BesidePlugin(ClaudeCode):
-    """The hooks are in the settings, or are to be."""
+    """The plugin is present, but memkit's hooks go into the settings."""
 
     def __init__(self, plugin: Plugin, folder: str) -> None:
         self.plugin = plugin
         self.folder = folder
 
-    def _switch(self, plan: Plan, *, on: bytes | None, off: bytes | None) -> None:
+    def _put_switch_files(self, plan: Plan, *, on: bytes | None, off: bytes | None) -> None:
+        """The content of the two files that plugin/hook.sh looks for. None removes a file."""
         if self.plugin.data:
             plan.put(os.path.join(self.plugin.data, ON_FILE), on, "turns the plugin's hooks on")
             plan.put(os.path.join(self.plugin.data, "off"), off, "keeps the plugin from setting memkit up")
 
     def install(self, plan: Plan, options: Options) -> None:
         super().install(plan, options)
-        self._switch(plan, on=None, off=None)
+        self._put_switch_files(plan, on=None, off=None)
         if STEERING_FILE in plan.record.editable:
             edited = display_path(plan.path(STEERING_FILE))
             plan.advice.append(f"Only the plugin sends {edited}. Move your edits into {_RULE_FILE}, and delete it.")
 
     def uninstall(self, plan: Plan) -> None:
         super().uninstall(plan)
-        self._switch(plan, on=None, off=b"")
+        self._put_switch_files(plan, on=None, off=b"")
         if self.plugin.name:
             plan.advice.append(
                 f"The plugin is now off. To remove it, run `claude plugin uninstall {self.plugin.name}`."
@@ -102,7 +97,7 @@ class BesidePlugin(ClaudeCode):
 
 
 class ThroughPlugin(BesidePlugin):
-    """The hooks are the plugin's."""
+    """The plugin provides the hooks, and the settings have none."""
 
     def editable_files(self, memory: Memory) -> list[shipped.Shipped]:
         """A rule that an earlier install has left stays the steering, with the user's edits."""
@@ -114,15 +109,16 @@ class ThroughPlugin(BesidePlugin):
 
     def install(self, plan: Plan, options: Options) -> None:
         """The settings are left alone until the user asks for the permission rules."""
-        has_rules = any(plan.record.json_edits("settings.json").added.values())
+        has_rules = any(plan.record.json_edits(_SETTINGS).added.values())
         if options.pre_approve or (has_rules and options.pre_approve is None):
-            _add_permission_rules(plan)
+            with json_settings.editing(plan, plan.path(_SETTINGS), "permissions", removing=False) as settings:
+                claude_code_permissions.add(settings, plan.memory)
         else:
             if has_rules:
                 ClaudeCode.uninstall(self, plan)
             plan.advice.append(NOT_PRE_APPROVED)
-        folder = launcher._portable_path(plan.memory.path("bin"))
-        self._switch(plan, on=f'memkit_bin="{folder}"\n'.encode(), off=None)
+        folder = launcher.portable_path(plan.memory.path("bin"))
+        self._put_switch_files(plan, on=f'memkit_bin="{folder}"\n'.encode(), off=None)
 
     def hook_commands(self, folder: str) -> list[HookCommand]:
         """Each is given the variables that the host would set."""

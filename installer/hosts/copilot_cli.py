@@ -5,26 +5,17 @@ import json
 import os
 import re
 import shutil
-from typing import NamedTuple
 
 from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.hosts.copilot_cli import AGENT_TOOLS, EDITING_TOOLS, HOST, PLAN_TOOL, PRE_APPROVES, SHELL_TOOLS
-from memkit.hosts.host import EventName
 from memkit.store.memory import Memory
 from memkit.text.jsontext import JsonObject
 
-from .. import launcher, owned, powershell, repair, shipped
+from .. import hook_lines, launcher, owned, powershell, repair, shipped
 from ..edits import jsonedit
 from ..plan import Plan
-from . import HookCommand, Installer, Obstacle, Options, Trial
-
-
-class Registration(NamedTuple):
-    event: EventName
-    timeout_seconds: int
-    tools: tuple[str, ...] = ()
-
+from . import HookCommand, Installer, Obstacle, Options, Registration, Trial
 
 # By the host's name for the event.
 EVENTS = {
@@ -59,13 +50,13 @@ def _hook(memory: Memory, registration: Registration, *, pre_approve: bool) -> J
     arguments = f"{HOST.name} {registration.event}"
     if pre_approve and registration.event == "pre-tool":
         arguments += f" {PRE_APPROVES}"
-    in_bash = launcher.sh_command(memory, arguments)
+    in_bash = hook_lines.sh_command(memory, arguments)
     batch_file = memory.path("bin", launcher.WINDOWS_HOOK_SCRIPT)
-    in_powershell = launcher.powershell_command(batch_file, arguments, blocks=False)
+    in_powershell = hook_lines.powershell_command(batch_file, arguments, blocks=False)
     if registration.event == "session-start":
         notice = json.dumps({"type": "progress", "message": repair.notice(memory)})
-        in_bash = launcher.with_own_notice(in_bash, notice)
-        in_powershell = launcher.with_own_notice_in_powershell(in_powershell, notice)
+        in_bash = hook_lines.with_own_notice(in_bash, notice)
+        in_powershell = hook_lines.with_own_notice_in_powershell(in_powershell, notice)
     hook: JsonObject = {"type": "command", "bash": in_bash, "timeoutSec": registration.timeout_seconds}
     if os.name == "nt":
         hook["powershell"] = in_powershell

@@ -12,7 +12,7 @@ from memkit.hosts.kiro import ASKS, HOST, OUTPUT_BYTES, usual_folder
 from memkit.store.memory import Memory
 from memkit.text.jsontext import JsonObject
 
-from .. import launcher, owned, repair, shipped
+from .. import hook_lines, launcher, owned, repair, shipped
 from ..edits import json_settings, jsonedit
 from ..plan import Plan
 from ..record import Original
@@ -53,20 +53,17 @@ def command(memory: Memory, event: EventName, *, agent: bool) -> str:
     arguments = f"{HOST.name} {event}"
     if agent:
         arguments += " agent"
-    if os.name != "nt" and event == "pre-tool" and not agent:
-        return launcher.sh_command(memory, f"{arguments} {ASKS}", blocks=True, asks=True)
-    if os.name != "nt" and event == "session-start":
-        return launcher.with_own_notice(launcher.sh_command(memory, arguments), repair.notice_for_agent(memory))
-    if os.name != "nt":
-        return launcher.sh_command(memory, arguments, blocks=event == "pre-tool")
-    script = memory.path("bin", launcher.WINDOWS_HOOK_SCRIPT)
-    if agent:
-        return launcher.powershell_command(script, arguments)
-    return launcher.cmd_command(script, arguments)
-
-
-def _in_memory(memory: Memory, inner: str) -> str:
-    return f"{launcher.forward_slashes(memory.root)}/{inner}"
+    if os.name == "nt":
+        script = memory.path("bin", launcher.WINDOWS_HOOK_SCRIPT)
+        if agent:
+            return hook_lines.powershell_command(script, arguments)
+        return hook_lines.cmd_command(script, arguments)
+    if event == "pre-tool" and not agent:
+        return hook_lines.sh_command(memory, f"{arguments} {ASKS}", blocks=True, asks=True)
+    line = hook_lines.sh_command(memory, arguments, blocks=event == "pre-tool")
+    if event == "session-start":
+        return hook_lines.with_own_notice(line, repair.notice_for_agent(memory))
+    return line
 
 
 def _hooks_file(memory: Memory) -> JsonObject:
@@ -84,7 +81,7 @@ def _agent_file(memory: Memory, folder: str) -> JsonObject:
             line = command(memory, event, agent=True)
             hooks[triggers.v2] = [{"command": line, "timeout_ms": _TIMEOUT_MS, "max_output_size": OUTPUT_BYTES}]
     safe_command = f"memkit ({'|'.join(SAFE)}){_PLAIN_ARGUMENTS}"
-    drafts = {"allowedPaths": [_in_memory(memory, "drafts/**")]}
+    drafts = {"allowedPaths": [f"{launcher.forward_slashes(memory.root)}/drafts/**"]}
     return {
         "name": _AGENT_NAME,
         "description": "Kiro with memkit's hooks, for the V2 engine",

@@ -43,18 +43,19 @@ class _Yaml(NamedTuple):
         return display_path(self.path)
 
     @property
-    def is_unused(self) -> bool:
-        """Whether nothing of the user's is in it."""
-        return not self.theirs.lstrip("\ufeff").strip() or (self.edits.created and self.theirs.strip() == "rules:")
+    def has_nothing_of_theirs(self) -> bool:
+        is_blank = not self.theirs.lstrip("\ufeff").strip()
+        is_our_bare_key = self.edits.created and self.theirs.strip() == "rules:"
+        return is_blank or is_our_bare_key
 
     @property
-    def can_go(self) -> bool:
-        return self.is_unused and self.edits.created and not os.path.islink(self.path)
+    def can_be_deleted(self) -> bool:
+        return self.has_nothing_of_theirs and self.edits.created and not os.path.islink(self.path)
 
     @property
-    def gives_way(self) -> bool:
-        """Whether it will be gone or blank without memkit's rules."""
-        return self.can_go or (self.is_unused and not self.edits.created)
+    def would_be_gone_or_blank(self) -> bool:
+        """Once memkit's rules are taken out."""
+        return self.can_be_deleted or (self.has_nothing_of_theirs and not self.edits.created)
 
 
 def _usual_rules(memory: Memory) -> list[JsonObject]:
@@ -69,7 +70,7 @@ def _usual_rules(memory: Memory) -> list[JsonObject]:
 
 
 def _known_by_text(plan: Plan) -> list[JsonObject]:
-    """What is taken for memkit's where there is no record of it."""
+    """The rules that count as memkit's when there is no record of what it added."""
     return [*_usual_rules(plan.memory), *kiro_sandbox.rules(plan)]
 
 
@@ -127,14 +128,17 @@ def _hidden_keys(plan: Plan, yaml: _Yaml) -> list[str]:
 
 
 def _with_hidden_rules(plan: Plan, yaml: _Yaml) -> _Yaml:
-    """The repair where both files are the user's by now. The older rules go first, since order counts for hosts."""
+    """Copy the hidden rules into `permissions.yaml`, which has to stay because the user has added to it.
+
+    They go first, since they are older and order counts among rules for network hosts.
+    """
     hidden = _hidden_rules(plan, yaml)
     if not hidden:
         return yaml
     text = yaml_rules.prepend_rules(yaml.theirs, yaml.name, hidden, _COPIED_COMMENT)
     plan.record.edits[_COPIED] = TextEdits(created=False, rules=[*_copied_rules(plan), *hidden])
     plan.advice.append(
-        f"An earlier memkit made {yaml.name}, which switched off your rules in {_JSON}. That file has been added to "
+        f"An earlier memkit made {yaml.name}, which switched off your rules in {_JSON}. {_YAML} has been added to "
         f"since, so your rules were copied into it and are in force again. From now on, edit {_YAML}."
     )
     return yaml._replace(text=text, theirs=text, edits=TextEdits(created=yaml.edits.created))
@@ -147,7 +151,7 @@ def _add_to_yaml(plan: Plan, yaml: _Yaml, wanted: list[JsonObject]) -> None:
 
 
 def _remove_from_yaml(plan: Plan, yaml: _Yaml) -> None:
-    if yaml.can_go:
+    if yaml.can_be_deleted:
         plan.put(yaml.path, None, "permissions")
     else:
         plan.put(yaml.path, yaml.theirs.encode(), "permissions", mode=PRIVATE)
@@ -172,7 +176,7 @@ def install(plan: Plan) -> None:
     wanted = [*_usual_rules(plan.memory), *kiro_sandbox.provide(plan, _recorded_rules(plan))]
     yaml = _read_yaml(plan)
     has_json = os.path.exists(_json_path(plan))
-    if has_json and yaml.gives_way:
+    if has_json and yaml.would_be_gone_or_blank:
         _sync_json(plan, wanted)
         _remove_from_yaml(plan, yaml)
         if yaml.hides_json:
@@ -180,7 +184,7 @@ def install(plan: Plan) -> None:
                 f"An earlier memkit wrote {yaml.name}, which switched off your rules in {_JSON}. "
                 "memkit's rules have moved in beside yours."
             )
-        if not yaml.can_go:
+        if not yaml.can_be_deleted:
             plan.advice.append(_blank_file(yaml).warning)
         return
     if yaml.hides_json:
@@ -195,7 +199,7 @@ def install(plan: Plan) -> None:
 def uninstall(plan: Plan) -> None:
     """A `permissions.yaml` that has to stay is repaired first, or it would hide the user's rules for good."""
     yaml = _read_yaml(plan)
-    if yaml.hides_json and not yaml.gives_way:
+    if yaml.hides_json and not yaml.would_be_gone_or_blank:
         yaml = _with_hidden_rules(plan, yaml)
     _remove_from_yaml(plan, yaml)
     _remove_from_json(plan)
@@ -216,14 +220,14 @@ def _switched_off(plan: Plan) -> list[Obstacle]:
     """Whether anything in `permissions.json` is switched off through memkit's doing."""
     yaml = _read_yaml(plan)
     if not yaml.hides_json:
-        if os.path.exists(_json_path(plan)) and yaml.gives_way and not yaml.can_go:
+        if os.path.exists(_json_path(plan)) and yaml.would_be_gone_or_blank and not yaml.can_be_deleted:
             return [_blank_file(yaml)]
         return []
     found = []
     if _hidden_rules(plan, yaml):
         problem = f"{yaml.name}, which memkit wrote, switches off your rules in {_JSON}"
         found.append(Obstacle(problem, "Run `memkit install --target kiro`, which puts them back in force."))
-    if not yaml.gives_way:
+    if not yaml.would_be_gone_or_blank:
         found += _uncopied_keys(plan, yaml)
     return found
 

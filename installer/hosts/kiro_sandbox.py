@@ -28,7 +28,7 @@ def _everything_in(folder: str) -> str:
 
 
 def _program_folders() -> list[str]:
-    """Where Python, memkit and its libraries are. A Python in `~` or `~/.local` does not open the rest of that."""
+    """Where Python, memkit and its libraries are. Of a Python in `~` or `~/.local`, only `bin` and `lib` count."""
     folders = []
     for prefix in (sys.prefix, sys.base_prefix):
         if files.inside(os.path.join(files.home(), ".local", "share"), prefix):

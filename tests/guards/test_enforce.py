@@ -3,7 +3,7 @@ import json
 import pytest
 from kiro_stores import fire, output
 
-from memkit.installer import launcher
+from memkit.installer import hook_lines
 
 
 def guarded(home, guard, extra=""):
@@ -116,7 +116,7 @@ def test_kiro_asks_in_the_chat_and_lets_the_call_pass_once(kiro, before, prompt,
     """V2 cannot ask, nor can the V3 command of the first release, which drops what a hook prints."""
     hooks = json.loads((kiro.path / ".kiro/hooks/memkit.json").read_text())
     (hook,) = [hook for hook in hooks["hooks"] if hook["trigger"] == "PreToolUse"]
-    hook["action"]["command"] = launcher.sh_command(kiro.view().memory, "kiro pre-tool", blocks=True)
+    hook["action"]["command"] = hook_lines.sh_command(kiro.view().memory, "kiro pre-tool", blocks=True)
     kiro.write(".kiro/hooks/memkit.json", json.dumps(hooks))
     guarded(kiro, "{command: terraform apply, mode: ask}")
 

@@ -2,7 +2,7 @@
 
 import re
 
-from real_host import bash, tool
+from real_claude import bash, tool
 
 PROMPT = "Do you want to proceed?"
 

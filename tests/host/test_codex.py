@@ -6,8 +6,9 @@ import sys
 
 import codex_sessions
 import pytest
+from real_claude import bash
 from real_codex import patch, shell, spawn
-from real_host import bash, wait_for
+from real_host import wait_for
 
 WORDS = "From now on write commit subjects in the imperative, it reads better in the log"
 BRIEF = "[memkit] What this user"
@@ -121,7 +122,8 @@ def test_the_persons_commands_ask_and_only_drafts_are_writable(home, trusted):
         terminal.say("Confirm it")
         terminal.wait("Yes, proceed")
         assert home.snapshot(".memkit/knowledge") == before
-        wait_for(lambda: terminal.press("Enter") or "It is confirmed." in terminal.screen(), terminal.screen)
+        terminal.answer()
+        terminal.wait("It is confirmed.")
     assert home.json("show", "indent-with-tabs")["maturity"] == "confirmed"
 
 

@@ -4,10 +4,9 @@ import json
 import re
 import shutil
 import sys
-import time
 
 import pytest
-import real_host
+import real_claude
 from real_copilot import Copilot, bash, patch, tool
 from real_host import wait_for
 
@@ -56,8 +55,7 @@ def test_said_in_copilot_is_known_in_claude_code_and_the_persons_commands_still_
     with copilot.interactive(script) as terminal:
         terminal.say(WORDS)
         terminal.wait("2. Yes, and don't ask again for `memkit`")  # the answer that install names
-        time.sleep(1)  # a dialog ignores a key that comes at once
-        terminal.press("2")
+        terminal.answer("2")
         terminal.wait("Saved for all projects.")
         assert copilot.succeeded() == [True, True]
         terminal.say("Drop that")
@@ -71,7 +69,7 @@ def test_said_in_copilot_is_known_in_claude_code_and_the_persons_commands_still_
 
 
 def test_said_in_claude_code_is_known_in_copilot_and_nothing_comes_twice(home, copilot, claude):
-    with claude.interactive({"From now on": [real_host.bash(taught(home)), "Saved for all projects."]}) as terminal:
+    with claude.interactive({"From now on": [real_claude.bash(taught(home)), "Saved for all projects."]}) as terminal:
         terminal.say(WORDS)
         terminal.wait("Saved for all projects.")
     assert home.json("list")["results"][0]["maturity"] == "established"
@@ -203,8 +201,7 @@ def test_the_brief_is_there_after_a_rewind_and_in_a_fork(home, copilot):
         terminal.say("/rewind")
         for dialog in ("Rewind to a previous point", "Conversation + files"):
             terminal.wait(dialog)
-            time.sleep(1)  # a dialog ignores a key that comes at once
-            terminal.press("Enter")
+            terminal.answer()
         terminal.wait("Rewound the conversation")
         terminal.press("C-u")  # the prompt has come back into the input
         assert [briefs_in_turn(1), briefs_in_turn(2)] == [1, 1]

@@ -1,5 +1,5 @@
 import pytest
-from real_host import bash, tool
+from real_claude import bash, tool
 
 
 def test_a_blocked_command_does_not_run(home, claude):

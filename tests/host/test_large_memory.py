@@ -1,7 +1,7 @@
 """A large memory, in the real Claude Code."""
 
 from large_memory import titles, write
-from real_host import bash
+from real_claude import bash
 
 
 def test_280_titles_arrive_whole_and_a_topic_opens_without_a_prompt(home, claude):

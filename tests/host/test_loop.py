@@ -2,7 +2,8 @@
 
 import re
 
-from real_host import bash, tool, wait_for
+from real_claude import bash, tool
+from real_host import wait_for
 
 
 def taught(home, path):

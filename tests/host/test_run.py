@@ -2,7 +2,7 @@ import json
 import subprocess
 import sys
 
-from real_host import bash
+from real_claude import bash
 
 
 def test_run_learns_and_dreams_with_safe_commands_only_and_is_undone(home, claude):

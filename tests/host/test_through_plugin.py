@@ -9,7 +9,8 @@ import tomllib
 
 import pytest
 from plugin_home import NAME, Plugin, copy_repository
-from real_host import Claude, bash, tool, wait_for
+from real_claude import Claude, bash, tool
+from real_host import wait_for
 from scratch_home import REPOSITORY
 from test_packaging import index_settings
 

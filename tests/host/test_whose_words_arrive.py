@@ -1,9 +1,9 @@
 """A paste and a withdrawn message, as the real Claude Code records them."""
 
 import shlex
-import time
 
-from real_host import bash, wait_for
+from real_claude import bash
+from real_host import wait_for
 
 
 def transcripts(home):
@@ -37,8 +37,7 @@ def test_a_queued_message_that_is_taken_back_was_never_said(home, claude):
         terminal.wait("until [")
         terminal.say("From now on always squash commits before merging")
         wait_for(lambda: "squash" in transcripts(home), terminal.screen)
-        time.sleep(0.4)
-        terminal.press("Up")
+        terminal.answer("Up")
         wait_for(lambda: '"operation":"pop' in transcripts(home), terminal.screen)
         gate.touch()
         terminal.wait("The job is finished.")

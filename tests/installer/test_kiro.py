@@ -6,7 +6,7 @@ import pytest
 import yaml
 from kiro_stores import user, v3
 
-from memkit.installer import launcher
+from memkit.installer import hook_lines, launcher
 
 INSTALL, UNINSTALL = ("install", "--target", "kiro"), ("uninstall", "--target", "kiro")
 PERMISSIONS, AGENT = ".kiro/settings/permissions.yaml", ".kiro/agents/memkit.json"
@@ -145,9 +145,9 @@ def test_edits_are_copied_between_hosts(kiro, installed):
 def test_commands_are_quoted_for_windows(home):
     script = r"C:\Users\O'Neil & Co\100%\memkit-hook.cmd"
     quoted = r'''"C:\Users\O'Neil & Co\100"^%"\memkit-hook.cmd"'''
-    assert launcher.cmd_command(script, "kiro stop") == f"if exist {quoted} ({quoted} kiro stop) else (exit 0)"
+    assert hook_lines.cmd_command(script, "kiro stop") == f"if exist {quoted} ({quoted} kiro stop) else (exit 0)"
     quoted = r"'C:\Users\O''Neil & Co\100%\memkit-hook.cmd'"
-    assert f"{{ & {quoted} kiro stop; exit $LASTEXITCODE }} else {{ exit 0 }}" in launcher.powershell_command(
+    assert f"{{ & {quoted} kiro stop; exit $LASTEXITCODE }} else {{ exit 0 }}" in hook_lines.powershell_command(
         script, "kiro stop"
     )
     batch = launcher.batch_file(home.view().memory, "hook.cmd.j2", r"C:\100% Python\python.exe", r"C:\bin")

@@ -5,7 +5,7 @@ import shlex
 import sys
 
 import pytest
-from real_host import tool
+from real_claude import tool
 
 from memkit.installer import launcher
 

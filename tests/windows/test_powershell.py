@@ -4,11 +4,11 @@ import json
 import subprocess
 
 import pytest
-from real_host import tool
+from real_claude import tool
 from scratch_home import SYSTEM_PATH, require
 from wine import PROGRAMS
 
-from memkit.installer import launcher
+from memkit.installer import hook_lines, launcher
 from memkit.store.memory import Memory
 
 PWSH = PROGRAMS / "pwsh/bin/pwsh"
@@ -92,8 +92,8 @@ def test_the_loop_with_hooks_that_run_in_powershell(home, agent):
 def test_copilots_command_passes_on_all_output_and_never_fails(home, pwsh):
     """Copilot CLI denies a call whose hook fails. It runs this command only on Windows."""
     script = home.path / "O'Neil’s $money" / launcher.WINDOWS_HOOK_SCRIPT
-    line = launcher.powershell_command(str(script), "copilot-cli pre-tool", blocks=False)
-    line = launcher.with_own_notice_in_powershell(line, '{"message": "It\'s off"}')
+    line = hook_lines.powershell_command(str(script), "copilot-cli pre-tool", blocks=False)
+    line = hook_lines.with_own_notice_in_powershell(line, '{"message": "It\'s off"}')
     missing = pwsh(line, "payload")
     assert (missing.returncode, missing.stdout, missing.stderr) == (0, "", "")
     home.write(script, '#!/bin/sh\necho "$* $(cat) $MEMKIT_CANNOT_START" >&2\nexit 2\n').chmod(0o755)
@@ -105,7 +105,7 @@ def test_copilots_command_passes_on_all_output_and_never_fails(home, pwsh):
 @pytest.mark.parametrize("folder", ["home/.memkit", "O'Neil’s $money `100%` & (more)"])
 def test_a_hook_command_means_the_same_in_both_shells(home, pwsh, folder):
     memory = Memory(str(home.path.parent / folder))
-    line = launcher.sh_or_powershell_command(memory, "claude-code stop")
+    line = hook_lines.sh_or_powershell_command(memory, "claude-code stop")
 
     def outcomes():
         in_sh = subprocess.run(["/bin/sh", "-c", line], input="payload", env=home.env, capture_output=True, text=True)
