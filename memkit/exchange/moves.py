@@ -5,8 +5,11 @@ from collections.abc import Callable, Hashable
 
 from memkit.exchange import merging
 from memkit.exchange.remote import Files
+from memkit.text import words
 
 Moves = dict[str, str]  # the new path by the old
+
+_SHORTEST_BODY = 8  # in words. Different notes can have the same short one.
 
 
 def identity(content: bytes) -> str:
@@ -15,6 +18,17 @@ def identity(content: bytes) -> str:
     if not note or not note.title:
         return ""
     return "\n".join([note.type, note.scope, note.created, note.title])
+
+
+def _substance(content: bytes) -> str:
+    """What a note keeps when it gets a new title. Empty if that is too little to know it by."""
+    note = merging.parsed("", content)
+    if not note:
+        return ""
+    quotes = [entry.quote for entry in note.evidence if entry.quote]
+    if not quotes and len(words.words(note.body)) < _SHORTEST_BODY:
+        return ""
+    return "\n".join([note.type, note.scope, note.created, note.body, *quotes])
 
 
 def _grouped(found: Files, key: Callable[[bytes], Hashable]) -> dict[Hashable, list[str]]:
@@ -26,11 +40,11 @@ def _grouped(found: Files, key: Callable[[bytes], Hashable]) -> dict[Hashable, l
 
 
 def between(before: Files, after: Files) -> Moves:
-    """A note has moved if a file that went matches exactly one file that came, by its bytes or by its identity."""
+    """A note has moved if a file that went matches exactly one file that came, by bytes, identity or substance."""
     gone = {path: content for path, content in before.items() if path not in after}
     arrived = {path: content for path, content in after.items() if path not in before}
     found = {}
-    for key in (bytes.strip, identity):
+    for key in (bytes.strip, identity, _substance):
         if not gone or not arrived:
             break
         candidates = _grouped(arrived, key)

@@ -40,6 +40,31 @@ def test_an_edit_follows_a_renamed_note(machines):
     assert (notes["indenting"]["status"], set(notes["indenting"]["cues"])) == ("active", {"indent", "make", "go"})
 
 
+@pytest.mark.parametrize("option", ["--body", "--quote"])
+def test_an_edit_follows_a_note_that_was_renamed_and_retitled(machines, option):
+    (desk, laptop), order = machines
+    words = "my editor shows a tab at whatever width suits my eyes"
+    desk.conversation().says(words)
+    desk.run("update", "tabs", option, words)
+    converged(desk, laptop)
+    rename(desk, "tabs", "indenting")
+    desk.run("update", "indenting", "--title", "Indent with tabs")
+    laptop.run("update", "tabs", "--cue", "go")
+    notes = converged(*order)
+    assert set(notes) == {"indenting", "wide-margins"}
+    assert (notes["indenting"]["title"], notes["indenting"]["cues"]) == ("Indent with tabs", ["indent", "go"])
+
+
+def test_a_new_note_is_not_taken_for_a_deleted_one_with_the_same_short_body(machines):
+    (desk, laptop), order = machines
+    desk.run("update", "tabs", "--body", "Easier to read.")
+    converged(desk, laptop)
+    (desk.memory / "knowledge/preferences/tabs.md").unlink()
+    desk.run("add", "preference", "Short lines", "--body", "Easier to read.")
+    laptop.run("update", "tabs", "--cue", "go")
+    assert converged(*order)["short-lines"]["cues"] == []
+
+
 def test_a_note_renamed_on_both_machines_stays_one(machines):
     _, order = machines
     rename(order[0], "tabs", "first")
