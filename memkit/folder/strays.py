@@ -13,6 +13,7 @@ _CONFLICT_MARKS = (
     r" \(case clash from [^()]*\)",  # Nextcloud
     r"_conflict-\d{8}-\d{6}",  # older Nextcloud
     r" ?\[Conflict(?: \d+)?\]",  # Google Drive
+    r" \((?:conflicted|conflicting copy)(?: \d+)?\)",  # pCloud, Maestral
     r"-(?:DESKTOP|LAPTOP)-[A-Z0-9]{7,8}(?:-\d+)?",  # OneDrive, with the name that Windows gives a computer
     r"_(?:BACKUP|BASE|LOCAL|REMOTE)_\d+",  # git mergetool
 )

@@ -18,6 +18,8 @@ CERTAIN = [
     " (In Konflikt stehende Kopie von laptop 2026-03-01)",
     "-DESKTOP-AB12CDE",
     "_REMOTE_4242",
+    " (conflicted)",
+    " (conflicting copy)",
 ]
 AMBIGUOUS = [" 2", " (1)", " copy", "-MacBook-Pro"]
 EVERY_KIND = [CERTAIN[0], CERTAIN[1], " 2", " (1)", "-WORKBOX"]
