@@ -14,7 +14,10 @@ _URL = re.compile(rb"(?:\w+://|git@)[\w.@:/~%-]+")
 # What git prints before a checkout's own remote: after a push or a fetch, and in `remote -v`.
 _BEFORE_OWN_REMOTE = re.compile(rb'(?:"To |\\nTo |"From |\\nFrom |origin\\t|origin +)\Z')
 _BEFORE_BYTES = 24
-_BEFORE_COMMIT = (rb"\[[\w./-]+ ", rb"ommit(?<=[Cc]ommit):? ", rb"\\n")
+# After a push or a fetch, git prints `git@example.com:acme/shop` without the user.
+_WITHOUT_USER = (rb"To ", rb"From ")
+_HOST_AND_PATH = rb"([\w-]+\.[\w.-]+:[\w~][\w.~%-]*/[\w./~%-]+)"
+_BEFORE_COMMIT = (rb'"commit_hash":"', rb'"headCommit":"', rb"\[[\w./-]+ ", rb"ommit(?<=[Cc]ommit):? ", rb"\\n")
 _CHANGES_OF_FOLDER = (rb"cd (?:[/~]|\.\./)[\w./-]*", rb"git -C (?:[/~]|\.\./)[\w./-]*")
 _COMMIT = rb"([0-9a-f]{7,40})\b"
 
@@ -47,7 +50,29 @@ def addresses(text: bytes) -> set[Address]:
         if url := _URL.match(text, start):
             before = _BEFORE_OWN_REMOTE.search(text, max(start - _BEFORE_BYTES, 0), start)
             found.add(Address(url[0].decode().rstrip("."), is_own=before is not None))
+    for word in _WITHOUT_USER:
+        for match in re.finditer(word + _HOST_AND_PATH, text):
+            if _BEFORE_OWN_REMOTE.search(text, max(match.start(1) - _BEFORE_BYTES, 0), match.start(1)):
+                found.add(Address(match[1].decode(), is_own=True))
     return found
+
+
+def _value(record: bytes, key: bytes) -> str:
+    match = re.search(b'"' + key + rb'":"([^"\\]+)"', record)
+    return match[1].decode("utf-8", "replace") if match else ""
+
+
+def stated_remote(path: str) -> str:
+    """The remote of the session's first folder, which Codex and Copilot CLI write in the first record."""
+    if not path.endswith(".jsonl"):
+        return ""
+    with open(path, "rb") as file:
+        record = file.readline()
+    host = _value(record, b"repositoryHost")
+    repository = _value(record, b"repository")
+    if host and repository:
+        return f"{host}:{repository}"
+    return _value(record, b"repository_url")
 
 
 def runs_git_elsewhere(text: bytes, folder: str) -> bool:

@@ -8,7 +8,7 @@ from memkit.access.view import View
 from memkit.capture import git_traces
 from memkit.folder import files, projects, remotes
 from memkit.folder.projects import Project
-from memkit.store import checkouts, identities
+from memkit.store import checkouts, identities, session_index
 
 # Worktrees beside or inside their main checkout. The group is that checkout.
 _NEXT_TO_MAIN = r"^(.+?)(?:/\.claude/worktrees|/\.conductor|[/._-]worktrees|/\.worktrees)/[^/]+"
@@ -42,9 +42,11 @@ class ProjectFinder:
 
     @cached_property
     def _checkouts(self) -> list[Project]:
-        """The repositories on this machine that memkit knows of. The settings may name some that it never records."""
+        """The repositories on this machine that memkit knows of. Those that are excluded are never recorded."""
         view = self._view
         folders = [*checkouts.projects_by_folder(view.memory), view.cwd]
+        if view.settings.exclude:
+            folders += session_index.unsummarised_folders(view.memory)
         named = [folder for pattern in view.walls.judge.patterns() for folder in pattern.folders]
         folders += named
         folders += [folder for parent in named for folder in _folders_in(parent)]
@@ -139,16 +141,21 @@ class ProjectFinder:
         if not self._known_ids:
             return ""
         mentioned = {remotes.project_id(address.url) for address in addresses}
-        return _only({id for id in self._known_ids for url in mentioned if f"{url}/".startswith(f"{id}/")})
+        ids = {id for id in self._known_ids for url in mentioned if f"{url}/".startswith(f"{id}/")}
+        prefixes = {id for id in ids for longer in ids if longer.startswith(f"{id}/")}  # from the settings
+        return _only(ids - prefixes)
 
     def by_transcript(self, folder: str, path: str) -> Project | None:
-        """By the remote that git printed, by a commit that one repository has, or by the one project that is named."""
+        """By the remote that the host or git gave, by a commit that one repository has, or by the one project named."""
+        memory = self._view.memory
+        if stated := git_traces.stated_remote(path):
+            return self._worktree_of(identities.id_of_remote(memory, stated), folder)
         if not path.endswith(".jsonl"):
             return None  # a database of many conversations
         with open(path, "rb") as file:
             text = file.read(_SCANNED_BYTES)
         addresses = git_traces.addresses(text)
-        printed = {remotes.project_id(address.url) for address in addresses if address.is_own}
+        printed = {identities.id_of_remote(memory, address.url) for address in addresses if address.is_own}
         if printed and git_traces.runs_git_elsewhere(text, folder):
             printed = {id for id in printed if os.path.basename(id).lower() in folder.lower().split("/")}
             addresses = set()

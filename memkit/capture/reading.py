@@ -109,15 +109,23 @@ def _settled_place(view: View, header: Header, place: Item) -> Item | None:
 
 
 def _settle_places(view: View, header: Header, items: list[Item], progress: Progress) -> list[Item]:
-    """Give each place its project, and leave out what happened while the session was in an excluded one."""
+    """Give each place its project, and leave out what happened while the session was in an excluded one.
+
+    A later fix may tell of a failure or an edit that happened there, so those are left out too.
+    """
     kept = []
+    has_been_excluded = progress.in_excluded_folder
     for item in items:
         if item.kind == "place":
             settled = _settled_place(view, header, item)
             progress.in_excluded_folder = settled is None
+            has_been_excluded |= progress.in_excluded_folder
             item = settled or item
-        if not progress.in_excluded_folder:
-            kept.append(item)
+        if progress.in_excluded_folder or (has_been_excluded and item.kind == "fixed"):
+            continue
+        kept.append(item)
+    if has_been_excluded:
+        progress.failures = []
     return kept
 
 

@@ -4,6 +4,7 @@ import os
 from typing import NamedTuple
 
 from memkit.access.view import View
+from memkit.capture import git_traces
 from memkit.capture.lost_folders import ProjectFinder
 from memkit.folder import projects
 from memkit.folder.projects import Project
@@ -53,6 +54,12 @@ def _was_excluded(memory: Memory, visit: Visit, project: Project) -> bool:
     return exclusions.was_excluded_with_another_project(memory, visit.session, visit.folder, project.id)
 
 
+def _states_excluded_remote(view: View, visit: Visit) -> bool:
+    """By now the folder may hold another repository, or its name may suggest one."""
+    stated = git_traces.stated_remote(visit.transcript)
+    return bool(stated) and view.walls.excludes(identities.id_of_remote(view.memory, stated), "")
+
+
 def settle(view: View, visit: Visit) -> Project | None:
     """The project that a session was in, or None if nothing of that may be stored. Call it under the lock."""
     memory = view.memory
@@ -62,6 +69,8 @@ def settle(view: View, visit: Visit) -> Project | None:
     if view.walls.excludes_checkout(project, visit.folder):
         view.record_excluded(project, visit.folder)
         exclusions.record_visit(memory, visit.session, visit.folder, project.id)
+        return None
+    if view.settings.exclude and _states_excluded_remote(view, visit):
         return None
     return project
 

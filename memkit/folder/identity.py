@@ -84,7 +84,7 @@ def _real_host(alias: str) -> str:
     return stated[1]
 
 
-def _without_ssh_alias(url: str) -> str:
+def without_ssh_alias(url: str) -> str:
     address = re.match(_SSH_ADDRESS, url)
     if not address or remotes.is_local(url) or not os.path.isfile(_ssh_config()):
         return url
@@ -108,8 +108,8 @@ def _real_url(checkout: Checkout, written: str) -> str:
         return ""
     rewritten = _git(checkout, "ls-remote", "--get-url", "--", written) or written
     if remotes.is_local(rewritten):  # a mirror on this machine is only a way to reach the repository
-        return _without_ssh_alias(written)
-    return _without_ssh_alias(rewritten)
+        return without_ssh_alias(written)
+    return without_ssh_alias(rewritten)
 
 
 def ask(checkout: Checkout) -> Identity:

@@ -24,6 +24,13 @@ def _ids(memory: Memory, checkout: Checkout) -> tuple[str, list[str]]:
     return id, former_ids
 
 
+def id_of_remote(memory: Memory, url: str) -> str:
+    """For a remote that a transcript names. Its checkout may have gone."""
+    from memkit.folder import identity, remotes
+
+    return memory.once(f"remote {url}", lambda: remotes.project_id(identity.without_ssh_alias(url)))
+
+
 def _superproject(checkout: Checkout) -> Checkout | None:
     """git keeps a submodule's directory inside that of the repository which holds it."""
     if "modules" not in checkout.git_dir.split(os.sep):

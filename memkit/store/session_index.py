@@ -136,6 +136,13 @@ def progress_by_source(memory: Memory) -> dict[str, str]:
     return dict(memory.db.execute("SELECT source, progress FROM cursors"))
 
 
+def unsummarised_folders(memory: Memory) -> list[str]:
+    """Where the sessions began that were read and have no summary, as those of an excluded project."""
+    query = """SELECT DISTINCT json_extract(progress, '$.first_cwd') FROM cursors
+        WHERE NOT json_extract(progress, '$.has_summary')"""
+    return [folder for (folder,) in memory.db.execute(query) if folder]
+
+
 def progress_with_reply(memory: Memory) -> list[str]:
     """The progress in each transcript whose last reply has been read but is not yet in a summary."""
     query = "SELECT progress FROM cursors WHERE json_extract(progress, '$.held_reply') IS NOT NULL"

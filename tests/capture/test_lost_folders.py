@@ -2,7 +2,10 @@
 
 import shutil
 
+import codex_sessions
+import copilot_sessions
 import pytest
+from scratch_home import require
 
 REMOTE = "https://example.com/acme/app"
 SECRET = "Keep the merger quiet, always."
@@ -100,9 +103,13 @@ def test_a_lost_folder_is_joined_by_gits_list_of_worktrees(home, app):
     assert project_of(home) == "example.com/acme/app"
 
 
-def test_a_lost_folder_is_joined_by_the_remote_that_git_printed(home):
+@pytest.mark.parametrize("printed", ["To git@example.com", "To example.com", "From example.com", "To example.com-job"])
+def test_a_lost_folder_is_joined_by_the_remote_that_git_printed(home, printed):
+    if printed.endswith("job"):
+        require(shutil.which("ssh"), "ssh")
+        home.write(".ssh/config", "Host example.com-job\n  HostName example.com\n")
     session = home.conversation(cwd=home.path / "gone").says("Push it.")
-    session.runs("git push", "To example.com:wrong\nTo git@example.com:acme/app.git\n * [new branch] fix -> fix")
+    session.runs("git push", f"To example.com:wrong\n{printed}:acme/app.git\n * [new branch] fix -> fix")
     assert project_of(home) == "example.com/acme/app"
 
 
@@ -118,6 +125,83 @@ def test_a_lost_folder_is_joined_by_a_commit(home, app):
     commit = home.git(app, "rev-parse", "--short", "HEAD").strip()
     home.conversation(cwd=home.path / "gone").says("Commit it.").runs("git commit", f"[fix {commit}] Start")
     assert project_of(home) == "example.com/acme/app"
+
+
+def in_codex(home, folder, *more, **git):
+    codex_sessions.write(home, "s1", codex_sessions.turn(SECRET, *more), cwd=str(folder), git=git)
+
+
+def in_copilot(home, folder, **git):
+    start = copilot_sessions.start(folder, **git)
+    copilot_sessions.write(home, "s1", [start, copilot_sessions.user(SECRET), copilot_sessions.system()])
+
+
+STATED_REMOTES = [
+    (in_codex, {"repository_url": "git@example.com:acme/app.git"}),
+    (in_copilot, {"repository": "acme/app", "repositoryHost": "example.com"}),
+]
+
+
+@pytest.mark.parametrize(("session", "git"), STATED_REMOTES)
+def test_a_lost_folder_is_joined_by_the_remote_that_the_host_recorded(home, session, git):
+    session(home, home.path / "gone", **git)
+    assert project_of(home) == "example.com/acme/app"
+
+
+@pytest.mark.parametrize(("session", "key"), [(in_codex, "commit_hash"), (in_copilot, "headCommit")])
+def test_a_lost_folder_is_joined_by_the_commit_that_the_host_recorded(home, app, session, key):
+    session(home, home.path / "gone", **{key: home.git(app, "rev-parse", "HEAD").strip()})
+    assert project_of(home) == "example.com/acme/app"
+
+
+@pytest.mark.parametrize(("session", "git"), STATED_REMOTES)
+def test_an_excluded_remote_stays_out_though_its_folder_now_holds_another_repository(home, session, git):
+    session(home, home.repository("review", "https://example.com/me/blog"), **git)
+    home.configure("exclude: [example.com/acme]")
+    assert home.said() == []
+    home.configure("exclude: []")
+    assert home.said() == [SECRET]
+
+
+def test_walls_hold_for_a_command_that_codex_ran_in_another_project(home):
+    clone = home.repository("the clone", REMOTE)
+    there = codex_sessions.item("CommandExecution", "c1", command="cat takeover.txt", cwd=clone.as_uri())
+    here = codex_sessions.item("CommandExecution", "c2", command="make docs", cwd=home.project.as_uri())
+    in_codex(home, home.project, there, here)
+    home.configure("exclude: [example.com/acme]")
+    assert home.story() == [("said", SECRET), ("command", "make docs")]
+    assert b"takeover" not in home.stored()
+    home.configure("clients: {acme: [example.com/acme]}")
+    shutil.rmtree(home.memory / "sessions")
+    home.drop_cache()
+    assert home.said() == []
+    assert b"takeover" in home.stored()
+
+
+@pytest.mark.parametrize("is_captured_between", [False, True])
+def test_a_failure_in_an_excluded_project_is_not_carried_into_the_next_folder(home, is_captured_between):
+    home.configure("exclude: [example.com/acme]")
+    session = home.conversation().says("Run the tests in both.")
+    session.common["cwd"] = str(home.repository("app", REMOTE))
+    session.runs("make test", "Exit code 2\nError: takeover.csv is missing", error=True)
+    session.common["cwd"] = str(home.project)
+    session.edits("Makefile")
+    if is_captured_between:
+        home.run("capture")
+    session.runs("make test", "ok")
+    assert ("command", "make test") in home.story()
+    assert b"takeover" not in home.stored()
+
+
+@pytest.mark.parametrize("path", ["conductor/workspaces/app/oslo", "gone"])
+def test_a_lost_folder_stays_out_when_only_a_prefix_of_its_remote_is_excluded(home, path):
+    home.configure("exclude: [example.com/acme]")
+    home.conversation("earlier", home.repository("app", REMOTE)).says("Start with the checkout page.")
+    lost = home.conversation(cwd=home.path / path, gitBranch="oslo").says(SECRET)
+    if path == "gone":
+        lost.says(f"Review {REMOTE}/pull/7")
+    assert home.json("capture")["bytes"]
+    assert b"merger" not in home.stored()
 
 
 def test_a_lost_folder_of_an_excluded_project_is_never_stored(home):

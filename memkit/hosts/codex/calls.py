@@ -26,6 +26,17 @@ def _command_line(command: object) -> str:
     return shlex.join(command)
 
 
+def folder_of(item: JsonObject) -> str:
+    """Where a command ran. Codex gives it as a path or as a `file:` URL."""
+    folder = text_in(item, "cwd")
+    if not folder.startswith("file://"):
+        return folder
+    from urllib.parse import unquote
+
+    path = unquote(folder.removeprefix("file://"))
+    return os.path.normpath(re.sub(r"^/(?=[A-Za-z]:)", "", path))
+
+
 def read_command_item(item: JsonObject, key: str, recorder: Recorder) -> None:
     """A command that the person runs with `!` is left out, because the agent did not run it."""
     if item.get("source") == "user_shell":

@@ -6,6 +6,7 @@ oldest has only what the model saw, with no envelope.
 
 import re
 
+from memkit.folder import files
 from memkit.hosts.codex import calls, messages, rewinds
 from memkit.hosts.codex.state import load_state
 from memkit.text import jsontext
@@ -147,6 +148,17 @@ class Records:
         key = self._key(f"reply {self._state.messages} {digest(text)}")
         self._recorder.reply(key, text, "unknown")
 
+    def _read_command(self, item: JsonObject) -> None:
+        """The agent gives each command its folder, and so works in another project without moving the session."""
+        own_folder = self._recorder.progress.cwd
+        folder = calls.folder_of(item)
+        is_elsewhere = bool(folder and own_folder) and not files.inside(folder, own_folder)
+        if is_elsewhere:
+            self._read_place(folder)
+        calls.read_command_item(item, self._key(item["id"]), self._recorder)
+        if is_elsewhere:
+            self._read_place(own_folder)
+
     def _read_item(self, item: JsonObject) -> RecordKind:
         kind = item["type"]
         if kind == "UserMessage":
@@ -155,7 +167,7 @@ class Records:
         elif kind == "AgentMessage":
             self._read_reply(_text(item["content"]))
         elif kind == "CommandExecution":
-            calls.read_command_item(item, self._key(item["id"]), self._recorder)
+            self._read_command(item)
         elif kind == "FileChange":
             calls.read_change_item(item, self._key(item["id"]), self._recorder)
         elif kind == "Plan":
