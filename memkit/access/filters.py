@@ -29,7 +29,7 @@ class Filters(NamedTuple):
         return not self.until or clock.date_of(first) <= self.until
 
     def allows_note(self, walls: Walls, note: Note) -> bool:
-        project = walls.names[0] if note.is_teams else note.scope.removeprefix(PROJECT)
+        project = walls.names[0] if note.belongs_to_team else note.scope.removeprefix(PROJECT)
         return (
             self.type in (None, note.type)
             and self.allows_place(walls, project)

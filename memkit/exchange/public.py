@@ -15,8 +15,8 @@ _SHORT_SESSION_CHARS = 8
 
 def without_team_copies(notes: list[Note]) -> list[Note]:
     """An export has each id once. Where a teammate has retitled a shared note, the person's own is kept."""
-    own_ids = {note.id for note in notes if not note.is_teams}
-    return [note for note in notes if not (note.is_teams and note.id in own_ids)]
+    own_ids = {note.id for note in notes if not note.belongs_to_team}
+    return [note for note in notes if not (note.belongs_to_team and note.id in own_ids)]
 
 
 def _without_quote(text: str, quote: str) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from memkit.errors import MemkitError
 from memkit.folder import files, git
+from memkit.folder.note import NOTE_ENDINGS
 from memkit.knowledge import index, topics
 from memkit.store.memory import KEEP_FILE, Memory
 from memkit.text.clip import line
@@ -43,7 +44,7 @@ def is_note(path: str) -> bool:
         return False
     if any(not part or part.startswith(".") for part in path.split("/")):
         return False
-    return path.lower().endswith(index.ENDINGS) and path not in index.NOT_NOTES
+    return path.lower().endswith(NOTE_ENDINGS) and path not in index.NOT_NOTES
 
 
 def _run(git_dir: str, *arguments: str, given: bytes = b"") -> git.Result:

@@ -10,6 +10,7 @@ from memkit.folder.kinds import GLOBAL, TEAM, Maturity, Status
 from memkit.text.jsontext import JsonObject
 
 IN_USE: tuple[Status, ...] = ("active", "proposed")
+NOTE_ENDINGS = (".md", ".markdown")
 
 _NO_KEYS: Mapping[str, object] = MappingProxyType({})
 _EVIDENCE_KEYS = {"quote": str, "sentence": str, "session": str, "date": str, "ref": str, "repeat": bool}
@@ -82,7 +83,7 @@ class Note(NamedTuple):
     other_keys: Mapping[str, object] = _NO_KEYS  # whatever else the frontmatter holds
 
     @property
-    def is_teams(self) -> bool:
+    def belongs_to_team(self) -> bool:
         return self.scope.startswith(TEAM)
 
     @property

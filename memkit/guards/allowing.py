@@ -12,7 +12,7 @@ def _why_it_stops_nothing(note: Note) -> str:
         return "has no guard"
     if note.status != "active":
         return f"is {note.status}"
-    if not note.guard.stops_calls or not (note.is_teams or note.maturity == "confirmed"):
+    if not note.guard.stops_calls or not (note.belongs_to_team or note.maturity == "confirmed"):
         return "has a guard that only reminds"
     return ""
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from memkit.access.view import View
 from memkit.errors import MemkitError
 from memkit.folder import files
-from memkit.folder.note import id_of
+from memkit.folder.note import NOTE_ENDINGS, id_of
 from memkit.knowledge import index, indexing, team
 from memkit.store import config, journal
 from memkit.store.memory import Memory
@@ -41,7 +41,7 @@ def _relevant_notes(memory: Memory, words: Sequence[str], team_ids: set[str]) ->
 def _team_ids(view: View) -> set[str]:
     if not view.walls.trusted or not team.folder(view):
         return set()
-    return {id_of(path).lower() for path in files.signatures(team.folder(view), index.ENDINGS)}
+    return {id_of(path).lower() for path in files.signatures(team.folder(view), NOTE_ENDINGS)}
 
 
 def view_of_guards(view: View, words: Sequence[str]) -> View:

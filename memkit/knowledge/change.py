@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.folder.files import display_path
-from memkit.folder.note import Note, id_of
+from memkit.folder.note import NOTE_ENDINGS, Note, id_of
 from memkit.knowledge import exceptions, index, indexing, notefile, schemas
 from memkit.store import changes, notes
 from memkit.store.changes import Author, ChangeRecord, FileChange, Version
@@ -34,7 +34,7 @@ def slug(title: str) -> str:
 
 
 def require_own(note: Note) -> None:
-    if note.is_teams:
+    if note.belongs_to_team:
         raise MemkitError(
             f"`{note.id}` is the team's, which memkit does not change. Edit {display_path(note.path)} itself."
         )
@@ -142,7 +142,7 @@ class Change:
             return ""
         versions = [version for file in changed.values() for version in (file.before, file.after) if version.content]
         scopes = sorted({*self._scopes, *(notefile.scope_in(version.text) for version in versions)})
-        note_paths = [path for path in changed if path.lower().endswith(index.ENDINGS)]
+        note_paths = [path for path in changed if path.lower().endswith(NOTE_ENDINGS)]
         ids = [id_of(path) if path in note_paths else file.path for path, file in changed.items()]
         record = ChangeRecord(new_change_id(), author, action, reason, ids, batch, scopes, undoes)
         with memory.folder_lock():

@@ -64,7 +64,7 @@ def is_overdue(note: Note) -> bool:
 
 
 def _starting_reason(note: Note) -> str:
-    if note.is_teams:
+    if note.belongs_to_team:
         return "shared by the team"
     if note.maturity == "established" and note.imported:
         return "an imported record"
@@ -112,7 +112,7 @@ def weight(note: Note, missing: Sequence[str], uses: int) -> float:
 
 def label(note: Note, missing: Sequence[str]) -> str:
     """The caveat that goes with the note wherever it is recalled."""
-    if note.is_teams:
+    if note.belongs_to_team:
         return "the team's"
     if missing:
         return f"may be out of date: {missing[0]} is gone"

@@ -15,7 +15,7 @@ _GENERIC_WEIGHT = 0.4
 
 def _is_in_folder(note: Note, folder: str) -> bool:
     if folder == "team":
-        return note.is_teams
+        return note.belongs_to_team
     return f"/{folder}/" in note.path.replace("\\", "/")
 
 
@@ -29,7 +29,7 @@ def with_id(view: View, written: str) -> Note | None:
     found = view.notes.find(NoteFilter(ids=[id]))
     if folder:
         found = [note for note in found if _is_in_folder(note, folder)]
-    found = [note for note in found if not note.is_teams] or found
+    found = [note for note in found if not note.belongs_to_team] or found
     if len(found) > 1:
         raise MemkitError(f"Several files are named `{id}`. Say which: {' or '.join(map(_with_folder, found))}.")
     if found:

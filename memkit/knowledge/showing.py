@@ -56,7 +56,7 @@ def show_all(view: View, notes: Sequence[Note]) -> list[Shown]:
     for note in notes:
         missing = missing_paths.get(note.id, [])
         visible = _without_hidden_links(view, _without_hidden_quotes(note, hidden_sessions))
-        if note.is_teams:
+        if note.belongs_to_team:
             visible = visible._replace(scope=PROJECT + view.project.id)
         found.append(Shown(visible, confidence.explain(note, missing), note.repeats, confidence.label(note, missing)))
     return found

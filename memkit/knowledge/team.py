@@ -12,7 +12,7 @@ from memkit.errors import MemkitError
 from memkit.folder import files
 from memkit.folder.files import display_path
 from memkit.folder.kinds import PRIVATE_CLASSES, PROJECT, RULE_TYPES, TEAM, GuardMode
-from memkit.folder.note import Note, note_from_json
+from memkit.folder.note import NOTE_ENDINGS, Note, note_from_json
 from memkit.knowledge import copies, index, schemas
 from memkit.store import checkouts, facts, note_index, notes
 from memkit.store.memory import Memory
@@ -100,7 +100,7 @@ def _restricted(view: View, written: Note) -> Note:
 
 
 def _on_disk(memory: Memory, root: str) -> dict[str, str]:
-    listed = sorted(files.signatures(root, index.ENDINGS, _DEPTH).items())[:MAX_NOTES]
+    listed = sorted(files.signatures(root, NOTE_ENDINGS, _DEPTH).items())[:MAX_NOTES]
     real_root = os.path.realpath(root)
     found = {
         path: signature

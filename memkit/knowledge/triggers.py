@@ -78,7 +78,7 @@ def _of_verdict(note: Note) -> list[Trigger]:
 
 def of(note: Note) -> list[Trigger]:
     found = [Trigger("path", globs.key_of_pattern(pattern), pattern) for pattern in note.paths]
-    names = [TEAM_TOPIC] if note.is_teams else topics.names_in(note)
+    names = [TEAM_TOPIC] if note.belongs_to_team else topics.names_in(note)
     found += [Trigger("topic", name, "") for name in names]
     found += _of_verdict(note)
     if note.scope != GLOBAL:
@@ -93,6 +93,6 @@ def of(note: Note) -> list[Trigger]:
             found.append(Trigger("turned down", terms[0], " ".join(terms)))
     if note.guard:
         # Only a confirmed guard does more than remind. A team's arrives with the mode that the person confirmed.
-        confirmed = note.is_teams or note.maturity == "confirmed"
+        confirmed = note.belongs_to_team or note.maturity == "confirmed"
         found += _of_guard(note.guard if confirmed else note.guard.with_mode("remind"))
     return found

@@ -132,7 +132,7 @@ def plan_confirmation(view: View, note: Note, mode: GuardMode | None) -> Confirm
 
 def confirm(view: View, note: Note, mode: GuardMode | None = None) -> Note:
     """Make a note active and confirmed. A proposal takes the place of what it supersedes."""
-    if note.is_teams:
+    if note.belongs_to_team:
         return team.confirm_guard(view, note, mode or require_guard(note).proposed_mode or "remind")
     with view.memory.folder_lock():
         confirmed, replaced = plan_confirmation(view, note, mode)
@@ -169,7 +169,7 @@ def check_together(view: View, notes: list[Note], mode: GuardMode | None) -> Non
     """Refuse, before any is confirmed, notes that cannot all be."""
     replacer: dict[str, Note] = {note.path: note for note in notes}
     for note in notes:
-        if mode or note.is_teams:
+        if mode or note.belongs_to_team:
             require_guard(note)
         for old in _to_replace(view, note):
             if exceptions.is_exception(note, old):

@@ -27,7 +27,7 @@ def _with_counts(names: list[str]) -> str:
 
 def _entry(note: Note) -> str:
     marks = list(topics.names_in(note))
-    if note.is_teams:
+    if note.belongs_to_team:
         marks.append("the team's")
     if note.guard and note.guard.stops_calls:
         marks.append(f"guard: {note.guard.mode}")

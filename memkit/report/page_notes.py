@@ -29,7 +29,7 @@ def command_line(command: str, name: str, *options: str) -> str:
 
 def _key(note: Note, files_by_id: Counter[str]) -> str:
     """What names this note and no other, in a command and in the page's address."""
-    if note.is_teams:
+    if note.belongs_to_team:
         return f"team/{note.id}"
     if files_by_id[note.id] > 1:
         return f"{os.path.basename(os.path.dirname(note.path))}/{note.id}"
@@ -38,7 +38,7 @@ def _key(note: Note, files_by_id: Counter[str]) -> str:
 
 def _commands(note: Note, key: str) -> dict[str, str]:
     """The commands that act on a note, by their label. A team's note has none: it is changed in its repository."""
-    if note.is_teams:
+    if note.belongs_to_team:
         return {}
     commands = {"Fix": command_line("edit", key)}
     if note.status == "active" and not verdicts.reason_to_judge(note):
@@ -74,14 +74,14 @@ def _note_json(note: Note, shown: Shown, key: str) -> JsonObject:
         guard=effects.guard_text(note.guard),
         why=shown.confidence.steps,
         file=display_path(note.path),
-        isTeams=note.is_teams,
+        belongsToTeam=note.belongs_to_team,
         commands=_commands(note, key),
     )
     return {name: value for name, value in keys.items() if value not in ("", [])}
 
 
 def to_json(view: View, notes: list[Note]) -> list[JsonObject]:
-    files_by_id = Counter(note.id for note in notes if not note.is_teams)
+    files_by_id = Counter(note.id for note in notes if not note.belongs_to_team)
     places = {waiting.note.path: place for place, waiting in enumerate(verdicts.waiting(view))}
     listed = []
     for note, shown in zip(notes, showing.show_all(view, notes), strict=True):

@@ -11,14 +11,13 @@ from typing import NamedTuple
 
 from memkit.errors import MemkitError
 from memkit.folder import files
-from memkit.folder.note import id_of
+from memkit.folder.note import NOTE_ENDINGS, id_of
 from memkit.store import journal, notes, versions
 from memkit.store.memory import Memory
 from memkit.store.versions import FileChange
 from memkit.text import markdown, words
 
 _LOADED = "lineage"
-_NOTE_ENDINGS = (".md", ".markdown")
 _PARTS = r"(?s)\A\s*---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\Z)(.*)"
 _TITLE = r"(?im)^title[ \t]*:(.*)"
 _QUOTE = r"(?im)\bquote[ \t]*:(.*?)(?:, (?:session|date|verified):|$)"
@@ -97,7 +96,7 @@ def _steps(memory: Memory) -> Iterator[_Step]:
     for number, event in enumerate(sorted(events, key=lambda event: str(event["time"]))):
         for file in versions.files_of(event):
             entry = Entry(event["id"], file.path)
-            if entry not in seen and file.path.lower().endswith(_NOTE_ENDINGS):
+            if entry not in seen and file.path.lower().endswith(NOTE_ENDINGS):
                 seen.add(entry)
                 yield _Step(number, entry.change, file)
 

@@ -73,7 +73,7 @@ def insert(memory: Memory, entry: IndexEntry) -> None:
         "scope": note.scope,
         "status": note.status,
         "maturity": note.maturity,
-        "origin": note.scope if note.is_teams else "",
+        "origin": note.scope if note.belongs_to_team else "",
         **entry.priority._asdict(),
         "topics": " ".join(trigger.key for trigger in entry.triggers if trigger.kind == "topic"),
         "dated": entry.dated,

@@ -105,10 +105,11 @@ function noteCard(note) {
     ...section("Evidence", ...(note.evidence ?? []).map(quotation)),
     ...section("Guard", paragraph(note.guard)),
     ...section("Change it",
-      note.isTeams && paragraph("This note is the team's. Change or delete its file in the repository."),
+      note.belongsToTeam && paragraph("This note is the team's. Change or delete its file in the repository."),
       ...commands,
       copyable("File", note.file),
-      !note.isTeams && make("small", {}, "Destroying also erases its quotes from sessions, and cannot be undone.")),
+      !note.belongsToTeam &&
+        make("small", {}, "Destroying also erases its quotes from sessions, and cannot be undone.")),
     ...section("Versions", versions(note)),
     ...section("Applies to", paragraph([...(note.cues ?? []), ...(note.paths ?? [])].join(", "))),
     ...section(`Confidence ${note.confidence.toFixed(2)}`, paragraph(note.why.join("; "))),
