@@ -1,5 +1,4 @@
 import sys
-import time
 
 from real_host import terminal
 
@@ -94,8 +93,7 @@ def test_review_in_a_terminal(home):
         ]:
             screen.wait(shown)
             screen.wait("[q] quit")
-            time.sleep(0.2)
-            screen.press(key)
+            screen.answer(key)
         screen.wait("2 confirmed, 1 rejected, 1 skipped.")
     assert sorted(home.titles()) == ["Guess edited", "Guess two", "Indent with [spaces]"]
     assert "rejected" in home.run("add", "correction", "Skip tests", "--quote", "never write any tests", fails=True)
@@ -109,8 +107,7 @@ def test_a_long_note_is_paged_under_its_effect_and_title(home):
     with terminal([sys.executable, "-P", "-m", "memkit", "review"], home.project, home.env) as screen:
         screen.wait("[q] quit")
         assert "Step 99." not in screen.screen()
-        time.sleep(0.2)
-        screen.press("Space")
+        screen.answer("Space")
         screen.wait("page 2 of 2")
         assert all(text in screen.screen() for text in ("The agent inferred", "How a release is made", "Step 99."))
 
