@@ -130,7 +130,7 @@ def _hidden_keys(plan: Plan, yaml: _Yaml) -> list[str]:
 def _with_hidden_rules(plan: Plan, yaml: _Yaml) -> _Yaml:
     """Copy the hidden rules into `permissions.yaml`, which has to stay because the user has added to it.
 
-    They go first, since they are older and order counts among rules for network hosts.
+    They are the older rules, so they go first, in case their order matters to Kiro.
     """
     hidden = _hidden_rules(plan, yaml)
     if not hidden:
