@@ -18,17 +18,17 @@ def describe_postponed(memory: Memory, *, is_first_install: bool) -> list[str]:
 
 def describe_captured(view: View, outcome: catch_up.Outcome, host: Host, *, is_first_install: bool) -> list[str]:
     lines = list(outcome.errors)
-    has_news = is_first_install or bool(outcome.changed)
-    if has_news:
+    if outcome.changed:
         lines.append(f"Summarized {count(len(outcome.changed), 'session')}, with no model.")
     progress = learning.measure(view, queue.waiting(view))
     if progress.batches:
         skill = f"{host.skill_prefix}memkit-learn"
         lines.append(f"Your history is learned only when you ask, with {skill}. {learning.cost(progress)}")
-    if has_news:
+    if is_first_install or outcome.changed:
         lines.append(_how_to_exclude(view.memory))
     return lines
 
 
 def _how_to_exclude(memory: Memory) -> str:
-    return f"To keep a project out first, put `exclude: [~/its/folder]` in {display_path(memory.path('config.yaml'))}."
+    config = display_path(memory.path("config.yaml"))
+    return f"To keep a project out of the memory, put `exclude: [~/its/folder]` in {config}."

@@ -93,6 +93,25 @@ def plan_reinstall(memory: Memory) -> list[Plan]:
     return plans
 
 
+def _is_outdated(memory: Memory, installation: record.Record) -> bool:
+    if not os.path.isdir(installation.root) or plugins.describe_if_gone(installation.host, installation.root):
+        return False
+    try:
+        return bool(plan_folder(memory, hosts.load(installation.host), installation.root, Options()).changes)
+    except MemkitError:
+        return True  # the upgrade will name the cause
+
+
+def left_outdated(memory: Memory, plans: list[Plan]) -> list[str]:
+    """What to say of the other folders that memkit is installed in, if they have an older version's files."""
+    planned = {(plan.host, plan.root) for plan in plans}
+    others = [one for one in installed(memory) if (one.host, one.root) not in planned]
+    outdated = [describe_folder(one.host, one.root) for one in others if _is_outdated(memory, one)]
+    if not outdated:
+        return []
+    return [f"Warning: memkit's files are out of date in {', '.join(outdated)}. Run `memkit upgrade`."]
+
+
 def _folders_to_uninstall(memory: Memory, target: str | None) -> list[tuple[str, str]]:
     """Pairs of a host's name and its folder. With a target, only the folder that this host now uses.
 

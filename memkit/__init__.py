@@ -1,3 +1,3 @@
 """A lasting memory for coding agents. The public interface is the command line; these modules are internal."""
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"

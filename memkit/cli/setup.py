@@ -31,8 +31,9 @@ Command = TypeVar("Command", bound=Callable[..., None])
 
 _DEFAULT_AGENT_HELP = " ".join(one.default_agent_help for one in hosts.every() if one.default_agent_help)
 _PRE_APPROVE_HELP = (
-    "Pre-approve the safe commands where memkit does not do so unasked: beside its plugin, and in a host where only "
-    "a hook can, which overrides your own deny rules for them. The choice is kept."
+    "Let the agent run memkit's safe commands without asking. Most hosts get this anyway. It is needed with the "
+    "plugin, and in a host where only a hook can approve. There it overrides your own deny rules for those commands. "
+    "The choice is kept."
 )
 
 Target = Annotated[str | None, Option(help=f"{' or '.join(NAMES)}. By default, every host that is found.")]
@@ -68,6 +69,13 @@ def _files_to_name(plans: list[Plan], *, every: bool) -> list[str]:
     if every:
         return _steps_as_lines(plans)
     return [_step_as_line(step) for plan in plans for step in plan.users_edits]
+
+
+def _files_under_heading(plans: list[Plan], *, every: bool) -> list[str]:
+    lines = _files_to_name(plans, every=every)
+    if not lines:
+        return []
+    return ["", "Files:", *lines]
 
 
 def _how_much_changed(plans: list[Plan]) -> str:
@@ -125,9 +133,10 @@ def install_command(
             about_history = history.describe_captured(view, outcome, chosen[0].host, is_first_install=is_first_install)
         heading = f"Installed for {titles}: {_how_much_changed(plans)}"
         next_steps = [f"Next: {installer.next_step}" for installer in chosen]
-        later = [*_advice_at_install(plans), *about_history, *setup.later_steps(memory)]
+        outdated = setup.left_outdated(memory, plans)
+        later = [*outdated, *_advice_at_install(plans), *about_history, *setup.later_steps(memory)]
         advice = [*next_steps, *later]
-        lines = [heading, *next_steps, *_files_to_name(plans, every=verbose), "", *later]
+        lines = [heading, *next_steps, *_files_under_heading(plans, every=verbose), "", *later]
     data = {"dry_run": dry_run, "files": _steps_as_json(plans), "advice": advice}
     console.report(as_json, data, lines)
 
@@ -169,7 +178,7 @@ def upgrade_command(
     upgrade.refuse_for_plugin(invocation(ctx).memory, found)
     source = upgrade.describe_source(found)
     if dry_run:
-        console.warn([f"Upgrading would fetch memkit from {source}."])
+        console.warn([f"Upgrading would fetch memkit from {source}. A newer version may change more than this."])
         _reinstall(ctx, dry_run=True, verbose=verbose, as_json=as_json)
         return
     setup.plan_reinstall(invocation(ctx).memory)  # a host's file that cannot be edited stops it before the fetch

@@ -32,6 +32,13 @@ def test_upgrading_reaches_every_profile_and_keeps_edits_and_options(installed, 
     assert f"kept      ~/.claude-work/{SKILL}" in report and "memkit-dream" not in report
 
 
+def test_installing_in_one_profile_names_another_that_is_out_of_date(installed, work):
+    assert "out of date" not in installed.run(*INSTALL)
+    shutil.rmtree(work / "skills/memkit-dream")
+    assert "out of date in Claude Code (~/.claude-work). Run `memkit upgrade`" in installed.run(*INSTALL)
+    assert not (work / "skills/memkit-dream").exists()
+
+
 def test_upgrading_brings_back_no_profile_that_was_left(installed, work):
     installed.run("uninstall", "--target", "claude-code")
     shutil.rmtree(work)
