@@ -156,6 +156,12 @@ def _withheld(rules: Withholding, found: Files) -> Files:
     }
 
 
+def _new_from_clients(rules: Withholding, notes: Sides) -> Files:
+    """A global note that has been synced before stays global."""
+    synced = {*notes.base, *moves.between(notes.base, notes.local).values()}
+    return {path: content for path, content in _without(notes.local, synced).items() if rules.covers_origin(content)}
+
+
 def _to_take_off_remote(view: View, marks: frozenset[ClientMark], notes: Sides, withheld: Files) -> list[str]:
     """A note that has become a client's is taken off the remote, unless another machine syncs that client."""
     rules = Withholding(view, marks, withholding.opted_in_anywhere(marks))
@@ -185,7 +191,7 @@ def plan(view: View, situation: Situation, judge: Judge) -> Plan:
 
     implied = withholding.implied_marks({*notes.local.values(), *notes.remote.values()})
     rules = Withholding(view, known.clients | implied)
-    withheld = _withheld(rules, notes.local)
+    withheld = {**_withheld(rules, notes.local), **_new_from_clients(rules, notes)}
     shared = notes.without({*withheld, *_withheld(rules, notes.remote)})
     taken_off_remote = _to_take_off_remote(view, known.clients | implied, notes, withheld)
     # A note that only holds a secret now leaves its last clean version on the remote, and so keeps its base.

@@ -6,9 +6,10 @@ from collections.abc import Iterable
 
 from memkit.access.view import View
 from memkit.errors import MemkitError
+from memkit.exchange import merging
 from memkit.exchange.marks import ClientMark
 from memkit.folder import files, remotes
-from memkit.folder.kinds import PROJECT
+from memkit.folder.kinds import GLOBAL, PROJECT
 from memkit.knowledge import notefile
 from memkit.store import checkouts
 from memkit.text import yamltext
@@ -116,6 +117,16 @@ class Withholding:
             enclosing = {digest(outer) for place in [*names, *folders] for outer in _enclosing_places(place)}
             self._by_project[project] = not enclosing.isdisjoint(self._places)
         return self._by_project[project]
+
+    def covers_origin(self, content: bytes) -> bool:
+        """Whether a note is global only because this machine lacks the assignment of the project that it came from."""
+        note = merging.parsed("", content) if self._places else None
+        if not note or note.scope != GLOBAL or note.confirmed or not note.evidence:
+            return False
+        session = self._view.sessions.with_id(note.evidence[0].session)
+        if not session or self._view.walls.clients_of(session.project, session.cwd):
+            return False
+        return self._covers_project(session.project)
 
     def covers_note(self, content: bytes) -> bool:
         clients = [*self._view.walls.owners(scope_of(content)), *_named_clients(content)]

@@ -382,6 +382,24 @@ def test_a_machine_without_the_assignment_keeps_a_clients_notes(machines, tmp_pa
     assert laptop.json("sync")["sent"] == ["decisions/ledger.md"]
 
 
+def test_a_machine_without_the_assignment_keeps_a_global_note_from_the_clients_project(machines, tmp_path):
+    desk, laptop = machines
+    api = laptop.repository("api", "git@example.com:acme/api.git")
+    laptop.established("preference", "Write short commit subjects", cwd=api)
+    laptop.run("sync")
+    desk.run("client", "acme", "example.com/acme")
+    desk.run("sync")
+    folder = laptop.memory / "knowledge/preferences"
+    (folder / "write-short-commit-subjects.md").rename(folder / "subjects.md")
+    laptop.established("correction", "Never mention the takeover", cwd=api)
+    laptop.established("correction", "Never indent with tabs")
+    assert laptop.json("sync")["withheld"] == ["corrections/never-mention-the-takeover.md"]
+    assert "takeover" not in history(desk, tmp_path)
+    assert {"preferences/subjects.md", "corrections/never-indent-with-tabs.md"} <= set(cloned(desk, tmp_path))
+    laptop.run("confirm", "never-mention-the-takeover")
+    assert laptop.json("sync")["sent"] == ["corrections/never-mention-the-takeover.md"]
+
+
 def test_a_client_key_withholds_the_note_and_its_projects_older_ones(machines):
     desk, _ = machines
     desk.note("decisions/new", "---\nscope: project:example.com/acme/api\nclient: Acme\n---\n# New")
