@@ -157,7 +157,7 @@ class Run:
             kept, duplicate = sorted(chosen, key=lambda word: not self.is_global(machine, word))
             cue = self.word("cue")  # by which the model knows that the kept note was edited
             arguments = "update", machine.id(kept), "--merge", machine.id(duplicate), "--cue", cue
-            change = self.save(machine, place, f"Keep those two as one, for {cue}", *arguments)
+            change = self.save(machine, place, f"Keep those two ready as one, for {cue}", *arguments)
             machine.edits[change] = machine.model.merge(kept, duplicate, cue)
 
     def scope(self, machine, word):
