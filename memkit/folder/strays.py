@@ -14,6 +14,7 @@ _CONFLICT_MARKS = (
     r"_conflict-\d{8}-\d{6}",  # older Nextcloud
     r" ?\[Conflict(?: \d+)?\]",  # Google Drive
     r" \((?:conflicted|conflicting copy)(?: \d+)?\)",  # pCloud, Maestral
+    r"\.conflict\d+",  # rclone
     r"-(?:DESKTOP|LAPTOP)-[A-Z0-9]{7,8}(?:-\d+)?",  # OneDrive, with the name that Windows gives a computer
     r"_(?:BACKUP|BASE|LOCAL|REMOTE)_\d+",  # git mergetool
 )
@@ -21,6 +22,7 @@ _CONFLICT_MARKS = (
 _AMBIGUOUS_MARKS = (
     r" (?:[2-9]|[1-9]\d)",  # iCloud
     r" ?\(\d{1,2}\)",  # Google Drive
+    r" \(conflict\)",
     r" (?:copy|- Copy)(?: \d+| \(\d+\))?",  # Finder, Explorer
     # OneDrive, with the usual name of a computer
     r"-(?:[^\W_]+(?:['’]s)?[- ])?(?:MacBook|iMac|Mac[- ]mini|Mac[- ]Studio|PC)(?:[- ](?:Pro|Air))?(?:-\d+)?",

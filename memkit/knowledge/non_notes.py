@@ -11,14 +11,15 @@ _PLACEHOLDER = r"(?:\{\{[^{}\n]*\}\}|<%[^%\n]*%>)"
 _UNFILLED_TITLE = rf"(?:\w+(?: \w+)? ?[:-] ?)?{_PLACEHOLDER}(?:[ :-]*{_PLACEHOLDER})*"
 _UNFILLED_KEY = rf"""(?m)^[\w-]+: *["']?{_PLACEHOLDER}["']? *$"""
 _DAY = r"\d{4}[-_.]\d\d[-_.]\d\d(?:[ ,_-]+(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*)?"
+_DAY_OR_WEEK = rf"{_DAY}|\d{{4}}-W\d\d"
 _AS_MEMKIT_WRITES = re.compile(r"---\ntype: .+\ntitle: (?:.+\n)+?created: '?\d{4}-")
 
 
 def _is_daily_note(name: str, title: str, *, in_types_folder: bool) -> bool:
     """A decision may well be filed under its date, but then it has a title of its own."""
-    if not re.fullmatch(_DAY, name):
+    if not re.fullmatch(_DAY_OR_WEEK, name):
         return False
-    return not in_types_folder or not title or bool(re.fullmatch(_DAY, title))
+    return not in_types_folder or not title or bool(re.fullmatch(_DAY_OR_WEEK, title))
 
 
 def reason(text: str, name: str, *, in_types_folder: bool) -> PassedOver | None:

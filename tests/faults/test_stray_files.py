@@ -20,6 +20,8 @@ CERTAIN = [
     "_REMOTE_4242",
     " (conflicted)",
     " (conflicting copy)",
+    ".conflict1",
+    " (conflict)",
 ]
 AMBIGUOUS = [" 2", " (1)", " copy", "-MacBook-Pro"]
 EVERY_KIND = [CERTAIN[0], CERTAIN[1], " 2", " (1)", "-WORKBOX"]
@@ -183,6 +185,7 @@ def test_empty_files_templates_and_daily_notes_are_named_and_are_no_rules(home, 
         "decisions/templater": "# <% tp.file.title %>\n",
         "2026-03-01": "# Monday\n- [ ] call the bank\n",
         "preferences/2026-03-02": "- lunch\n",
+        "2026-W09": "# Plans for the week\n",
         "Diary/3 March": "# Rain\n",
     }
     for name, text in passed_over.items():
