@@ -21,9 +21,8 @@ CERTAIN = [
     " (conflicted)",
     " (conflicting copy)",
     ".conflict1",
-    " (conflict)",
 ]
-AMBIGUOUS = [" 2", " (1)", " copy", "-MacBook-Pro"]
+AMBIGUOUS = [" 2", " (1)", " copy", " (conflict)", "-MacBook-Pro"]
 EVERY_KIND = [CERTAIN[0], CERTAIN[1], " 2", " (1)", "-WORKBOX"]
 MERGE = "<<<<<<< HEAD\n{}\n=======\n{}\n>>>>>>> origin/main\n"
 
