@@ -47,6 +47,11 @@ _LINK = (
 )
 # What comes before a random word that is no secret.
 _PUBLIC_LEAD = r"(?i)(?:commit|sha\d*|hash|digest|ids?|uuid|fingerprint|checksum|branch|request|trace|rev|in|at)\W*$"
+_PORT = r"(?<=[\w\]}]:)\d{2,5}(?:/|\?\w+=)"  # db:5432/shop
+_HOST_AFTER_PLACEHOLDER = r"(?<=[>\]})])@"  # root:<password>@10.0.0.4
+# The password for root@db1 is ..., password (root@db1): ...
+_ACCOUNT_LEAD = r"""(?: for | on | at | \()["'`]?$"""
+_ACCOUNT = r"""[a-z][\w.-]*@[a-z\d][a-z\d.-]*["'`]?\)?(?::| is | was )"""
 _HASH_OR_UUID = r"[\da-f]{40}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}"
 _VALUE_BEFORE = r"""(?<!\S)["'`]?([^\s"'`]{6,})["'`]? (?:is|as|for) (?:the|my|our|your) (?:\w+ ){0,2}$"""
 
@@ -160,6 +165,13 @@ def _is_secret_word(word: str, label: _Label, between: str) -> bool:
     return len(word) >= _SHORTEST_KEY and values.is_random(word) and not re.search(r"[a-z]{4}[_-][a-z]{4}", word)
 
 
+def _is_in_address(text: str, start: int, between: str) -> bool:
+    """Whether the word that starts here says where a secret is used. The secret itself may come after it."""
+    if re.search(_ACCOUNT_LEAD, between) and re.compile(_ACCOUNT).match(text, start):
+        return True
+    return any(re.compile(part).match(text, start) for part in (_PORT, _HOST_AFTER_PLACEHOLDER))
+
+
 def _last_start(text: str, label: _Label) -> int:
     """The furthest position at which a label's secret may begin. The next setting's name ends the search."""
     reach = label.end + _REACH
@@ -180,7 +192,7 @@ def _nearby(text: str, label: _Label) -> Span | None:
         if len(word) < _SHORTEST_PLAIN or found.start() == label.end or word.startswith("//"):
             continue
         between = text[label.end : found.start()]
-        if not _is_secret_word(word, label, between):
+        if not _is_secret_word(word, label, between) or _is_in_address(text, found.start(), between):
             continue
         if (
             re.search(_SETTING_ON_LATER_LINE, between)

@@ -66,6 +66,11 @@ FRAMES = [
     "machine a.test login me password §",
     "echo § | docker login --password-stdin",
     "| API key | § |",
+    "the password for db.internal:5432/shop is §",
+    "the password for root@db1 is §",
+    "the password on `deploy@web2` is `§`",
+    "password (root@db1): §",
+    "postgres://app:password@db:5432/shop?password=§",
 ]
 NEAR_MISSES = [
     "Always use cache_key=user_id for this",
@@ -97,6 +102,11 @@ NEAR_MISSES = [
     "login(user=user, password=password)",
     "the token bug came in commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
     "docker run -u 1000:1000 -p 8080:80 app",
+    "postgres://app:password@localhost:5432/orders",
+    "postgres://app:${DB_PASSWORD}@[::1]:5432/shop?sslmode=require",
+    "mysql://root:<password>@10.0.0.4:3306/orders_v2",
+    "Reset the password at http://localhost:8080/reset",
+    "the password for root@db1 is in the vault",
 ]
 
 
@@ -106,6 +116,11 @@ def test_a_secret_goes_and_a_second_pass_changes_nothing(frame):
     assert RANDOM[:6] not in result
     assert RANDOM[-6:] not in result
     assert redact(result) == result
+
+
+@pytest.mark.parametrize("text", ["the password is p@ssw0rd: keep it safe", "the password p@ssw0rd is weak"])
+def test_a_password_that_looks_like_an_account_goes(text):
+    assert redact(text) == text.replace("p@ssw0rd", "[redacted]")
 
 
 @pytest.mark.parametrize("text", NEAR_MISSES)
