@@ -10,9 +10,6 @@ from memkit.folder.files import display_path
 from memkit.store import problems
 from memkit.store.memory import Memory
 
-# Importing makes many objects and no garbage, so frequent collections only slow a command.
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
-
 
 def _explain(memory: Memory, error: Exception) -> str:
     if isinstance(error, OSError):
@@ -32,7 +29,6 @@ def _use_utf8() -> None:
 
 def main() -> None:
     _use_utf8()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     from memkit.cli import app, invocation
 
     if instruction := os.environ.get(invocation.COMPLETION_VARIABLE):
