@@ -45,6 +45,7 @@ _LINK = (
     r"(?i)(?:(?<![a-z])(?:is|was|to|be|now|it's|as|use|try|ist|lautet|es|est|è|é|är|er|jest|это)|[:：→—是为は는은]|"
     r"""->|\|\||\?\?|\bor(?= ["'])|^["']?[,(]|^|^ [|-])[\s*]*["'`“«「]?$"""
 )
+_FORMER_LEAD = r"(?i)\bwas\W*$"
 # What comes before a random word that is no secret.
 _PUBLIC_LEAD = r"(?i)(?:commit|sha\d*|hash|digest|ids?|uuid|fingerprint|checksum|branch|request|trace|rev|in|at)\W*$"
 _PORT = r"(?<=[\w\]}]:)\d{2,5}(?:/|\?\w+=)"  # db:5432/shop
@@ -180,10 +181,8 @@ def _last_start(text: str, label: _Label) -> int:
     return reach
 
 
-def _nearby(text: str, label: _Label) -> Span | None:
-    """The secret in "the password for staging is ...", in a table's row or in a call's arguments."""
-    if not re.compile(_PROMISING).search(text, label.end, label.end + _REACH + _SHORTEST_KEY):
-        return None
+def _secret_words(text: str, label: _Label) -> Iterator[Span]:
+    """The words after a label, in its sentence, that could each be its secret."""
     last_start = _last_start(text, label)
     for found in re.compile(_WORD).finditer(text, label.end, label.end + _REACH + _JUDGED_CHARS):
         if found.start() > last_start:
@@ -201,10 +200,29 @@ def _nearby(text: str, label: _Label) -> Span | None:
         ):
             break
         if len(word) >= _JUDGED_CHARS:
-            return _whole_word(text, found.start())
-        start = found.start() + found.group().index(word)
-        return start, start + len(word)
-    return None
+            yield _whole_word(text, found.start())
+        else:
+            start = found.start() + found.group().index(word)
+            yield start, start + len(word)
+
+
+def _nearby(text: str, label: _Label) -> list[Span]:
+    """The secrets in "the password for staging is ...", in a table's row or in a call's arguments.
+
+    The first word that looks secret may be an account or a former password, so the search goes on to the one
+    that the sentence gives to the label.
+    """
+    if not re.compile(_PROMISING).search(text, label.end, label.end + _REACH + _SHORTEST_KEY):
+        return []
+    secrets: list[Span] = []
+    for start, end in _secret_words(text, label):
+        between = text[label.end : start]
+        is_linked = bool(re.search(_LINK, between))
+        if is_linked or not secrets:
+            secrets.append((start, end))
+        if is_linked and not re.search(_FORMER_LEAD, between):
+            break
+    return secrets
 
 
 def _preceding(text: str, label: _Label) -> Span | None:
@@ -218,6 +236,16 @@ def _preceding(text: str, label: _Label) -> Span | None:
     return None
 
 
+def _secrets_of(text: str, label: _Label) -> list[Span]:
+    if assigned := _assigned(text, label):
+        return [assigned]
+    if nearby := _nearby(text, label):
+        return nearby
+    if preceding := _preceding(text, label):
+        return [preceding]
+    return []
+
+
 def find(text: str, hints: list[Span]) -> Iterator[Span]:
     """The secrets that go with the labels at these hints."""
     done = 0
@@ -228,7 +256,8 @@ def find(text: str, hints: list[Span]) -> Iterator[Span]:
         if label is None:
             continue
         done = label.end
-        secret = _assigned(text, label) or _nearby(text, label) or _preceding(text, label)
-        if secret:
-            done = max(done, secret[1])
-            yield secret
+        secrets = _secrets_of(text, label)
+        if secrets:
+            _, end_of_first = secrets[0]  # a label between two secrets may have one of its own
+            done = max(done, end_of_first)
+        yield from secrets

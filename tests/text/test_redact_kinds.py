@@ -70,6 +70,10 @@ FRAMES = [
     "the password for root@db1 is §",
     "the password on `deploy@web2` is `§`",
     "password (root@db1): §",
+    "the password for user Admin@db1 should be §",
+    "the API key for account 7fK2mQ9xLp4Rv8Tz is §",
+    "change the password from old2!pass to §",
+    "the password was hunter2!x and is now §",
     "postgres://app:password@db:5432/shop?password=§",
 ]
 NEAR_MISSES = [
@@ -121,6 +125,12 @@ def test_a_secret_goes_and_a_second_pass_changes_nothing(frame):
 @pytest.mark.parametrize("text", ["the password is p@ssw0rd: keep it safe", "the password p@ssw0rd is weak"])
 def test_a_password_that_looks_like_an_account_goes(text):
     assert redact(text) == text.replace("p@ssw0rd", "[redacted]")
+
+
+def test_what_follows_the_password_stays():
+    assert redact("the password is hunter2!x and the host is db01prod") == (
+        "the password is [redacted] and the host is db01prod"
+    )
 
 
 @pytest.mark.parametrize("text", NEAR_MISSES)
