@@ -8,6 +8,7 @@ from memkit.folder import files
 from memkit.hosts.copilot_cli import HOST, PRE_APPROVES, prompts, workspace
 from memkit.store.memory import Memory
 from memkit.store.session_state import SessionState
+from memkit.text.clock import Deadline
 from memkit.text.jsontext import JsonObject
 from memkit.transcripts.action import text_in
 
@@ -27,6 +28,7 @@ _WRITES_TO_MEMORY = "[memkit] This edits memkit's own files, which is the user's
 _STARTING = "starting until"
 _EVENTS_FILE = "events file"
 _START_SECONDS = 3  # more than a session start takes, and less than the prompt hook is given
+_LATE_START_SECONDS = 0.5  # by which the session start may begin after the first prompt's hook
 _POLL_SECONDS = 0.01
 
 
@@ -54,8 +56,16 @@ def _record_starting(call: Call, until: int) -> None:
 
 def _wait_for_session_start(call: Call) -> None:
     """The first prompt's hook runs at the same time, but must know the brief. The host waits for both anyway."""
+    if not os.access(call.memory.root, os.W_OK):
+        return  # the other hook could leave no sign
     key = _event(call).context_key
-    while 0 < SessionState(call.memory, key).host_number(_STARTING) - time.time() <= _START_SECONDS:
+    late_start = Deadline(_LATE_START_SECONDS)
+    while True:
+        state = SessionState(call.memory, key)
+        is_running = 0 < state.host_number(_STARTING) - time.time() <= _START_SECONDS
+        may_yet_begin = not state.told_until() and not late_start.passed()
+        if not is_running and not may_yet_begin:
+            return
         time.sleep(_POLL_SECONDS)
 
 
@@ -103,13 +113,13 @@ class CopilotCli:
         """Gives no event for a prompt that no person wrote, or for a subagent's turn."""
         if call.name == "session-start":
             _record_starting(call, int(time.time()) + _START_SECONDS)
-        elif call.name == "prompt":
-            _wait_for_session_start(call)
         event = _event(call)
         if event.subagent and call.name not in _EVENTS_OF_SUBAGENTS:
             return None
         if prompts.is_machine_written(event.prompt):
             return None
+        if call.name == "prompt":
+            _wait_for_session_start(call)
         if call.name in ("session-start", "prompt", "stop"):
             event = _amended_from_session_folder(event, call.memory)
         return event._replace(prompt=prompts.unexpanded(event.prompt))
