@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 
 from scratch_home import OUTER, REPOSITORY, require
 
@@ -56,16 +57,28 @@ class Terminal:
         self.press("Enter")
 
 
+def _runs_in(session):
+    """Whether any process of this terminal session is still running."""
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        with contextlib.suppress(OSError):
+            state, _parent, _group, its_session, *_ = path.read_text().rpartition(")")[2].split()
+            if its_session == session and state != "Z":
+                return True
+    return False
+
+
 @contextlib.contextmanager
 def terminal(command, cwd, env):
     require(shutil.which("tmux"), "tmux")
     with tempfile.TemporaryDirectory(dir="/tmp") as short:  # a socket's path has a length limit
         opened = Terminal(f"{short}/tmux", {**env, "TERM": "xterm-256color"})
         opened.tmux("new-session", "-d", "-x", "170", "-y", "70", "-c", cwd, *command)
+        session = opened.tmux("display-message", "-p", "#{pane_pid}").strip()
         try:
             yield opened
         finally:
             opened.tmux("kill-server")
+            wait_for(lambda: not _runs_in(session))  # a host writes its settings as it ends
 
 
 def find_program(title, variable, pattern):
